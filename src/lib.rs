@@ -1,0 +1,1 @@
+//! Explains inconsistent Terraform and OpenTofu plans.
