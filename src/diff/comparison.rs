@@ -1,0 +1,77 @@
+//! Plan A against plan B.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Path, Problem};
+
+pub struct Comparison {
+    pub relation: Relation,
+    pub warnings: Vec<Warning>,
+    /// The resources that differ, in the order of A and then of B.
+    pub resources: Vec<Compared>,
+    /// The outputs that differ.
+    pub outputs: Vec<Compared>,
+    /// How many resources are the same in both.
+    pub same: usize,
+}
+
+/// How the state that B starts from stands to A's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    SameState,
+    /// Some or all of A was applied in between.
+    AfterApply,
+    /// The state differs, but not in a way that A explains.
+    OtherState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Warning {
+    /// B's timestamp is before A's.
+    Swapped,
+    BarelyOverlap,
+    /// At least one plan is text, so only what both show is compared.
+    OnlyWhatBothShow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Added,
+    Removed,
+    Changed,
+}
+
+/// Which part of a change differs between the plans.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    Action,
+    PriorState,
+    PlannedResult,
+}
+
+pub struct Compared {
+    /// The position of the change in A.
+    pub a: Option<usize>,
+    /// The position of the change in B.
+    pub b: Option<usize>,
+    pub status: Status,
+    pub aspects: Vec<Aspect>,
+    /// B starts from A's result.
+    pub applied: bool,
+    /// Where B, taken as the re-plan of A, breaks the consistency rules. Empty if `applied`.
+    pub violations: Vec<Violation>,
+    /// Where A's result, seen in B's `before`, is not what A planned. Empty unless `applied`.
+    pub surprises: Vec<Violation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Violation {
+    pub path: Path,
+    pub problem: Problem,
+    /// False where a schema could show that the engine allows it, or reports it differently.
+    pub certain: bool,
+}

@@ -1,0 +1,113 @@
+//! What the evidence means. These types are written into reports: see `docs/report-format.md`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Phrase;
+use crate::catalogue::{Blame, IssueMatch};
+use crate::model::{Address, Check, Kind, Path, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// An error says so.
+    Reported,
+    /// Two plans show it.
+    Compared,
+    /// One plan foretells it.
+    Predicted,
+}
+
+/// The surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    Confirmed,
+    Likely,
+    Possible,
+}
+
+/// One cause, with all the trouble that it makes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub basis: Basis,
+    pub confidence: Confidence,
+    /// The resource that fails, or will. An error from a function may name none.
+    pub address: Option<Address>,
+    /// The id of a pattern in the catalogue.
+    pub pattern: Option<String>,
+    pub cause: Option<Cause>,
+    pub known_issues: Vec<IssueMatch>,
+    /// What happened, in one sentence.
+    pub verdict: Phrase,
+    /// Whose bug it is, if that can be told.
+    pub blame: Option<Blame>,
+    /// The provider of the resource at fault: its source address, or its short name where no input has more.
+    pub provider: Option<String>,
+    /// The most telling first.
+    pub symptoms: Vec<Symptom>,
+    /// From the cause to the symptom. Empty where nothing could be traced.
+    pub chain: Vec<Link>,
+    /// Why we think so, and what speaks against it.
+    pub evidence: Vec<Phrase>,
+    /// Other patterns that fit, the best first.
+    pub alternatives: Vec<Alternative>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cause {
+    pub address: Address,
+    /// Empty for the whole object or its action.
+    pub attribute: Path,
+}
+
+/// One inconsistency: reported, seen between two plans, or expected.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symptom {
+    pub diagnostic: Option<Check>,
+    pub address: Address,
+    pub path: Path,
+    pub kind: Option<Kind>,
+    /// The planned value at `path`. Where the error does not print it, it is taken from the plan.
+    pub planned: Value,
+    /// The final value; for an invalid plan, the configured one.
+    pub actual: Value,
+    /// What the values cannot say: the two actions, the counts, the key that appeared, that the text was cut off.
+    pub detail: Option<Phrase>,
+    /// It only follows from another symptom, as "now unknown" follows from a replacement.
+    pub side_effect: bool,
+}
+
+/// A place that the value passes through on its way from the cause to the symptom.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    /// A resource; or a variable, output or local, such as `module.a.var.name`.
+    pub address: Address,
+    pub path: Path,
+    /// What happens here, in a few words.
+    pub note: Phrase,
+    /// The step from the previous link is a guess, not a reference in the configuration.
+    pub inferred: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alternative {
+    pub pattern: String,
+    /// Which input would decide, and what to look for in it.
+    pub decided_by: Phrase,
+}
+
+/// Where a failed apply left things.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aftermath {
+    pub applied: Vec<Address>,
+    pub failed: Vec<Address>,
+    /// In the plan, and not in the log. Empty unless the log has progress lines to tell by.
+    pub not_started: Vec<Address>,
+    /// Gone, and not made again.
+    pub destroyed: Vec<Address>,
+    pub tainted: Vec<Address>,
+    /// What a new plan and apply would destroy or replace.
+    pub next_destroys: Vec<Address>,
+    /// `next_destroys` is read from a second plan, not inferred from the first.
+    pub next_is_planned: bool,
+}

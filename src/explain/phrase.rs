@@ -1,0 +1,72 @@
+//! Sentences that keep the user's names and values apart from our words, so that they can be redacted and quoted.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Action, Address, Path, Value};
+
+/// Our words with a `{}` for each term. Backticks in the words mark code.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Phrase {
+    pub words: Cow<'static, str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<Term>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Term {
+    Address(Address),
+    Path(Path),
+    /// A value with the path that it was found at, which tells whether it is a secret. Long ones are shortened.
+    Value(Path, Value),
+    /// Other text from an input, shown as code.
+    Name(String),
+    /// Text shown as prose: a count, a version, the engine's name.
+    Plain(String),
+}
+
+/// `phrase!("{} planned {} as unchanged.", address, path)`.
+macro_rules! phrase {
+    ($words:expr $(, $term:expr)* $(,)?) => {
+        $crate::explain::Phrase { words: $words.into(), terms: vec![$($crate::explain::Term::from($term)),*] }
+    };
+}
+pub(crate) use phrase;
+
+impl From<&Address> for Term {
+    fn from(address: &Address) -> Self {
+        Self::Address(address.clone())
+    }
+}
+
+impl From<&Path> for Term {
+    fn from(path: &Path) -> Self {
+        Self::Path(path.clone())
+    }
+}
+
+impl From<(&Path, &Value)> for Term {
+    fn from((path, value): (&Path, &Value)) -> Self {
+        Self::Value(path.clone(), value.clone())
+    }
+}
+
+impl From<&str> for Term {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
+impl From<usize> for Term {
+    fn from(count: usize) -> Self {
+        Self::Plain(count.to_string())
+    }
+}
+
+impl From<Action> for Term {
+    fn from(action: Action) -> Self {
+        Self::Name(action.name().into())
+    }
+}

@@ -1,0 +1,90 @@
+//! Whole JSON documents: plans and provider schemas.
+
+mod change;
+mod configuration;
+mod plan;
+mod schema;
+mod state;
+
+use std::rc::Rc;
+
+use crate::json::{self, Lazy, Reader, Slice};
+use crate::model::Evidence;
+
+type Result<T> = std::result::Result<T, json::Error>;
+
+/// What a JSON object turned out to be.
+pub enum Document {
+    /// A plan, provider schemas, or both, as in HCP Terraform's redacted plan.
+    Evidence(Box<Evidence>),
+    /// A state file, as stored or as `show -json` prints it.
+    State,
+    /// A report that plandiff saved.
+    Report,
+    Other,
+}
+
+/// Reads the JSON object that starts at `start`, and returns the offset at which it ends.
+pub fn read(text: &Rc<String>, start: usize) -> Result<(Document, usize)> {
+    let mut reader = Reader::at(text, start);
+    let document = plan::read(&mut reader, &mut Source::new(text)).map_err(|error| {
+        // Skipping notices damage only some way after it. A full check finds the place itself.
+        Reader::at(text, start).validate().err().unwrap_or(error)
+    })?;
+    Ok((document, reader.offset()))
+}
+
+/// The document being read, for the parts that are kept as text.
+struct Source<'a> {
+    text: &'a Rc<String>,
+    /// Thousands of changes name the same few providers.
+    providers: Vec<Rc<str>>,
+}
+
+impl<'a> Source<'a> {
+    fn new(text: &'a Rc<String>) -> Self {
+        Self { text, providers: Vec::new() }
+    }
+
+    fn slice(&self, reader: &mut Reader<'_>) -> Result<Slice> {
+        Ok(Slice::new(self.text, reader.span()?))
+    }
+
+    fn lazy<T>(&self, reader: &mut Reader<'_>, read: fn(&mut Reader<'_>) -> Result<T>) -> Result<Lazy<T>> {
+        Ok(Lazy::new(self.slice(reader)?, read))
+    }
+
+    fn provider(&mut self, name: &str) -> Rc<str> {
+        const RECENT: usize = 32;
+        if let Some(known) = self.providers.iter().rev().take(RECENT).find(|known| ***known == *name) {
+            return Rc::clone(known);
+        }
+        self.providers.push(name.into());
+        Rc::clone(&self.providers[self.providers.len() - 1])
+    }
+}
+
+fn strings(reader: &mut Reader<'_>) -> Result<Vec<String>> {
+    reader.list(|reader| Ok(reader.string()?.into_owned()))
+}
+
+/// Reads an object as a list of its members, with `read` for each.
+fn named<'a, T>(reader: &mut Reader<'a>, mut read: impl FnMut(&str, &mut Reader<'a>) -> Result<T>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reader.members(&mut |name, reader| read(name, reader).map(|item| items.push(item)))?;
+    Ok(items)
+}
+
+/// Reads the members of an object that are listed, and skips the others.
+macro_rules! fields {
+    ($reader:ident { $($name:pat => $read:expr),* $(,)? }) => {
+        $reader.members(&mut |name, $reader| {
+            match name {
+                $($name => $read,)*
+                _ => $reader.skip()?,
+            }
+            Ok(())
+        })?
+    };
+}
+use fields;

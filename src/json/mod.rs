@@ -1,0 +1,16 @@
+//! A cursor over JSON text, made for reading a little of a very large document.
+//!
+//! `serde_json` reads every byte that it skips. Most of a plan is never looked at, so the [`Reader`] jumps over
+//! containers 64 bytes at a time and hands out [`Slice`]s to be parsed if they are ever needed.
+
+mod reader;
+mod skip;
+mod slice;
+
+pub use reader::{Error, Fault, MAX_DEPTH, Reader, Token};
+pub use slice::{Lazy, Slice};
+
+/// `text` as a JSON string, quotes included.
+pub fn quote(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}

@@ -1,0 +1,264 @@
+//! The cursor.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::skip::container_len;
+
+/// How deep objects and arrays may nest, in any input.
+pub const MAX_DEPTH: usize = 128;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("it ends before it is complete")]
+    CutOff,
+    #[error("{0} should come here")]
+    Expected(&'static str),
+    #[error("it nests more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+}
+
+/// A fault and the byte at which it was met.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Error {
+    pub fault: Fault,
+    pub offset: usize,
+}
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// What the next value is, told from its first byte.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Token {
+    Object,
+    Array,
+    String,
+    /// A number, `true`, `false` or `null`.
+    Literal,
+}
+
+#[derive(Clone)]
+pub struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self::at(text, 0)
+    }
+
+    pub fn at(text: &'a str, offset: usize) -> Self {
+        Self { text, at: offset, depth: 0 }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn is_at_end(&mut self) -> bool {
+        self.next_byte().is_err()
+    }
+
+    pub fn peek(&mut self) -> Result<Token> {
+        Ok(match self.next_byte()? {
+            b'{' => Token::Object,
+            b'[' => Token::Array,
+            b'"' => Token::String,
+            _ => Token::Literal,
+        })
+    }
+
+    /// Calls `visit` at the value of each member, which it must consume. `null` counts as an empty object.
+    pub fn members(&mut self, visit: &mut dyn FnMut(&str, &mut Self) -> Result<()>) -> Result<()> {
+        let mut more = self.open(b'{', b'}', "an object")?;
+        while more {
+            let key = self.string()?;
+            self.expect(b':', "a colon")?;
+            visit(&key, self)?;
+            more = self.advance(b'}', "a comma or }")?;
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` at each element, which it must consume. `null` counts as an empty array.
+    pub fn elements(&mut self, visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let mut more = self.open(b'[', b']', "an array")?;
+        while more {
+            visit(self)?;
+            more = self.advance(b']', "a comma or ]")?;
+        }
+        Ok(())
+    }
+
+    /// Reads an array with `read` for each element.
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.elements(&mut |reader| read(reader).map(|item| items.push(item)))?;
+        Ok(items)
+    }
+
+    pub fn string(&mut self) -> Result<Cow<'a, str>> {
+        let (range, has_escapes) = self.string_range()?;
+        if !has_escapes {
+            return Ok(Cow::Borrowed(&self.text[range.start + 1..range.end - 1]));
+        }
+        let invalid = Error { fault: Fault::Expected("a valid string"), offset: range.start };
+        serde_json::from_str::<String>(&self.text[range]).map(Cow::Owned).map_err(|_| invalid)
+    }
+
+    /// A string, or `None` for a value of any other type.
+    pub fn optional_string(&mut self) -> Result<Option<String>> {
+        if self.peek()? == Token::String { Ok(Some(self.string()?.into_owned())) } else { self.skip().map(|()| None) }
+    }
+
+    /// Whether the next value is `true`.
+    pub fn flag(&mut self) -> Result<bool> {
+        self.span().map(|span| &self.text[span] == "true")
+    }
+
+    /// The text of a number, `true`, `false` or `null`.
+    pub fn literal(&mut self) -> Result<&'a str> {
+        self.next_byte()?;
+        let rest = &self.text[self.at..];
+        let len = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let literal = &rest[..len];
+        let is_number = || {
+            literal.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
+                && literal.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))
+        };
+        if !matches!(literal, "true" | "false" | "null") && !is_number() {
+            return Err(if len == rest.len() { self.cut_off() } else { self.fail(Fault::Expected("a value")) });
+        }
+        self.at += len;
+        Ok(literal)
+    }
+
+    /// Jumps over the next value. Inside a container, only that strings and brackets pair up is checked.
+    pub fn span(&mut self) -> Result<Range<usize>> {
+        let token = self.peek()?;
+        let start = self.at;
+        match token {
+            Token::Object | Token::Array => {
+                self.at += container_len(&self.text.as_bytes()[start..]).ok_or_else(|| self.cut_off())?;
+            }
+            Token::String => drop(self.string_range()?),
+            Token::Literal => drop(self.literal()?),
+        }
+        Ok(start..self.at)
+    }
+
+    pub fn skip(&mut self) -> Result<()> {
+        self.span().map(drop)
+    }
+
+    /// Passes over the next value and checks all of it.
+    pub fn validate(&mut self) -> Result<()> {
+        match self.peek()? {
+            Token::Object => self.members(&mut |_, reader| reader.validate()),
+            Token::Array => self.elements(&mut Self::validate),
+            Token::String => self.string().map(drop),
+            Token::Literal => self.literal().map(drop),
+        }
+    }
+
+    pub fn fail(&self, fault: Fault) -> Error {
+        Error { fault, offset: self.at }
+    }
+
+    fn cut_off(&self) -> Error {
+        Error { fault: Fault::CutOff, offset: self.text.len() }
+    }
+
+    /// Steps into a container, and tells whether there is anything in it.
+    fn open(&mut self, open: u8, close: u8, what: &'static str) -> Result<bool> {
+        if self.next_byte()? == b'n' {
+            return self.literal().map(|_| false);
+        }
+        if self.depth == MAX_DEPTH {
+            return Err(self.fail(Fault::TooDeep));
+        }
+        self.expect(open, what)?;
+        let is_empty = self.next_byte()? == close;
+        self.at += usize::from(is_empty);
+        self.depth += usize::from(!is_empty);
+        Ok(!is_empty)
+    }
+
+    /// Steps over a comma or out of the container, and tells whether there is more in it.
+    fn advance(&mut self, close: u8, what: &'static str) -> Result<bool> {
+        if self.next_byte()? == close {
+            self.at += 1;
+            self.depth -= 1;
+            return Ok(false);
+        }
+        self.expect(b',', what).map(|()| true)
+    }
+
+    /// The range of a string with its quotes, and whether it holds escapes.
+    fn string_range(&mut self) -> Result<(Range<usize>, bool)> {
+        self.expect(b'"', "a string")?;
+        let (bytes, start) = (self.text.as_bytes(), self.at - 1);
+        let (mut at, mut has_escapes) = (self.at, false);
+        loop {
+            at += bytes.get(at..).and_then(quote_or_backslash).ok_or_else(|| self.cut_off())?;
+            if bytes[at] == b'"' {
+                self.at = at + 1;
+                return Ok((start..self.at, has_escapes));
+            }
+            has_escapes = true;
+            at += 2;
+        }
+    }
+
+    #[inline]
+    fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
+        if self.next_byte()? != byte {
+            return Err(self.fail(Fault::Expected(what)));
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    /// Passes over white space and returns the byte after it, unconsumed.
+    #[inline]
+    fn next_byte(&mut self) -> Result<u8> {
+        loop {
+            match self.text.as_bytes().get(self.at) {
+                Some(b' ' | b'\n' | b'\r' | b'\t') => self.at += 1,
+                Some(&byte) => return Ok(byte),
+                None => return Err(self.cut_off()),
+            }
+        }
+    }
+}
+
+#[inline]
+fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
+    memchr::memchr2(b'"', b'\\', bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault(text: &str) -> Option<(Fault, usize)> {
+        Reader::new(text).validate().err().map(|error| (error.fault, error.offset))
+    }
+
+    #[test]
+    fn accepts_every_kind_of_value() {
+        assert_eq!(fault(r#" {"a": [1, -2.5e+3, true, null, "x\"\u00e9"], "b": {}, "c": []} "#), None);
+    }
+
+    #[test]
+    fn names_the_fault_and_its_place() {
+        assert_eq!(fault(r#"{"a": [1, 2"#), Some((Fault::CutOff, 11)));
+        assert_eq!(fault(r#"{"a": "b\"#), Some((Fault::CutOff, 9)));
+        assert_eq!(fault(r#"{"a": tr"#), Some((Fault::CutOff, 8)));
+        assert_eq!(fault(r#"{"a" 1}"#), Some((Fault::Expected("a colon"), 5)));
+        assert_eq!(fault(r#"{"a": oops}"#), Some((Fault::Expected("a value"), 6)));
+        assert_eq!(fault(&"[".repeat(10_000)), Some((Fault::TooDeep, MAX_DEPTH)));
+    }
+}

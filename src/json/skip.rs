@@ -1,0 +1,130 @@
+//! Finds the end of a JSON object or array without reading what is inside.
+
+use wide::u8x16;
+
+const BLOCK: usize = 64;
+
+/// The length of the container that opens at `bytes[0]`, or `None` if it never closes.
+pub fn container_len(bytes: &[u8]) -> Option<usize> {
+    let mut scanner = Scanner::default();
+    let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+    for (index, block) in blocks.iter().enumerate() {
+        if let Some(end) = scanner.feed(block) {
+            return Some(index * BLOCK + end);
+        }
+    }
+    let mut last = [b' '; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+    scanner.feed(&last).map(|end| blocks.len() * BLOCK + end)
+}
+
+/// What carries over from one block to the next.
+#[derive(Default)]
+struct Scanner {
+    depth: u32,
+    in_string: bool,
+    first_byte_escaped: bool,
+}
+
+impl Scanner {
+    /// The offset just past the closing bracket, if it is in this block.
+    #[inline]
+    fn feed(&mut self, block: &[u8; BLOCK]) -> Option<usize> {
+        let Marks { quotes, backslashes, opens, closes } = Marks::of(block);
+        let strings = self.strings(quotes, backslashes);
+        let (opens, closes) = (opens & !strings, closes & !strings);
+        if closes.count_ones() < self.depth {
+            self.depth = self.depth + opens.count_ones() - closes.count_ones();
+            return None;
+        }
+        let mut brackets = opens | closes;
+        while brackets != 0 {
+            let at = brackets.trailing_zeros();
+            self.depth = if opens >> at & 1 == 1 { self.depth + 1 } else { self.depth.saturating_sub(1) };
+            if self.depth == 0 {
+                return Some(at as usize + 1);
+            }
+            brackets &= brackets - 1;
+        }
+        None
+    }
+
+    /// One bit for each byte that lies inside a string.
+    #[inline]
+    fn strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
+        // A running XOR turns the marks at both ends of a string into a mask over it.
+        let mut inside = quotes & !self.escaped(backslashes);
+        inside ^= inside << 1;
+        inside ^= inside << 2;
+        inside ^= inside << 4;
+        inside ^= inside << 8;
+        inside ^= inside << 16;
+        inside ^= inside << 32;
+        if self.in_string {
+            inside = !inside;
+        }
+        self.in_string = inside >> 63 == 1;
+        inside
+    }
+
+    /// One bit for each byte that a backslash escapes.
+    #[inline]
+    fn escaped(&mut self, backslashes: u64) -> u64 {
+        let mut escaped = u64::from(self.first_byte_escaped);
+        let mut pending = backslashes & !escaped;
+        if pending & (pending << 1) == 0 {
+            self.first_byte_escaped = pending >> 63 == 1;
+            return escaped | pending << 1;
+        }
+        while pending != 0 {
+            let backslash = pending & pending.wrapping_neg();
+            self.first_byte_escaped = backslash >> 63 == 1;
+            escaped |= backslash << 1;
+            pending &= !(backslash | backslash << 1);
+        }
+        escaped
+    }
+}
+
+/// Where each structural character stands in a block, one bit a byte.
+#[derive(Default)]
+struct Marks {
+    quotes: u64,
+    backslashes: u64,
+    opens: u64,
+    closes: u64,
+}
+
+impl Marks {
+    #[inline]
+    fn of(block: &[u8; BLOCK]) -> Self {
+        let mut marks = Self::default();
+        for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
+            let bytes = u8x16::from_array(*lane);
+            // Square and curly brackets differ in this one bit.
+            let curly = bytes | u8x16::splat(0x20);
+            let find = |lane: u8x16, byte| u64::from(lane.simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
+            marks.quotes |= find(bytes, b'"');
+            marks.backslashes |= find(bytes, b'\\');
+            marks.opens |= find(curly, b'{');
+            marks.closes |= find(curly, b'}');
+        }
+        marks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn ends_where_the_container_ends(strings in prop::collection::vec(r#"[a\\"\[\]{} ]{0,90}"#, 0..8)) {
+            let json = serde_json::json!({ "a": [strings, {}], "b": [[strings]] }).to_string();
+            prop_assert_eq!(container_len(format!("{json}, [1]]").as_bytes()), Some(json.len()));
+            prop_assert_eq!(container_len(&json.as_bytes()[..json.len() - 1]), None);
+        }
+    }
+}

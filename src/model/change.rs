@@ -1,0 +1,133 @@
+//! The planned change to one resource instance or output.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Address, Path, Value, provider_name};
+use crate::json::Slice;
+
+pub struct Change {
+    pub address: Address,
+    /// The key of a deposed object. Together with the address it identifies a change.
+    pub deposed: Option<String>,
+    /// The provider's source address, or its short name before Terraform 0.13.
+    pub provider: Option<Rc<str>>,
+    pub action: Action,
+    /// Why the action was chosen, in the words of plan JSON: `replace_because_tainted`.
+    pub reason: Option<String>,
+    /// The attributes that force a replacement.
+    pub replace_paths: Vec<Path>,
+    pub moved_from: Option<Address>,
+    pub import: Option<Import>,
+    pub values: Values,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    pub id: Option<String>,
+}
+
+impl Change {
+    pub fn new(address: Address, action: Action, values: Values) -> Self {
+        let (deposed, provider, reason, moved_from, import) = Default::default();
+        Self { address, deposed, provider, action, reason, replace_paths: Vec::new(), moved_from, import, values }
+    }
+
+    pub fn before(&self) -> &Value {
+        &self.values.sides().before
+    }
+
+    pub fn after(&self) -> &Value {
+        &self.values.sides().after
+    }
+
+    /// What identifies the change in its plan.
+    pub fn key(&self) -> (&str, Option<&str>) {
+        (self.address.as_str(), self.deposed.as_deref())
+    }
+
+    /// The provider's short name: `aws`.
+    pub fn provider_name(&self) -> &str {
+        self.provider.as_deref().map_or_else(|| self.address.implied_provider(), provider_name)
+    }
+}
+
+/// An object before and after its change. A side that does not exist is null.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sides {
+    pub before: Value,
+    pub after: Value,
+}
+
+/// One side as plan JSON has it: the value and its masks.
+#[derive(Clone, Default)]
+pub struct RawSide {
+    pub value: Slice,
+    pub unknown: Slice,
+    pub sensitive: Slice,
+}
+
+impl RawSide {
+    pub fn parse(&self) -> Value {
+        let mut value = match self.value.as_str() {
+            "" => Value::Null,
+            json => Value::from_json(json).unwrap_or(Value::NotShown),
+        };
+        let mask = |slice: &Slice| {
+            // A mask that cannot be read covers everything.
+            let json = slice.as_str();
+            json.contains("true").then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
+        };
+        if let Some(mask) = mask(&self.unknown) {
+            value.mark_unknown(&mask);
+        }
+        if let Some(mask) = mask(&self.sensitive) {
+            value.mark_sensitive(&mask);
+        }
+        value
+    }
+
+    /// Whether the text alone shows the two to be equal.
+    pub fn is_spelt_like(&self, other: &Self) -> bool {
+        self.value.as_str() == other.value.as_str() && self.unknown.as_str() == other.unknown.as_str()
+    }
+}
+
+/// The two sides of a change. Those from plan JSON are parsed on first use, and most never are.
+#[derive(Default)]
+pub struct Values {
+    raw: Option<[RawSide; 2]>,
+    sides: OnceCell<Sides>,
+}
+
+impl Values {
+    pub fn new(before: Value, after: Value) -> Self {
+        Self { raw: None, sides: OnceCell::from(Sides { before, after }) }
+    }
+
+    pub fn lazy(before: RawSide, after: RawSide) -> Self {
+        Self { raw: Some([before, after]), sides: OnceCell::new() }
+    }
+
+    /// Before and after as JSON text, for a quick look that avoids the parse.
+    pub fn raw(&self) -> Option<&[RawSide; 2]> {
+        self.raw.as_ref()
+    }
+
+    pub fn sides(&self) -> &Sides {
+        self.sides.get_or_init(|| self.parse())
+    }
+
+    /// The sides without keeping them in memory, for a pass over a whole plan.
+    pub fn peek(&self) -> Cow<'_, Sides> {
+        self.sides.get().map_or_else(|| Cow::Owned(self.parse()), Cow::Borrowed)
+    }
+
+    fn parse(&self) -> Sides {
+        let sides = |[before, after]: &[RawSide; 2]| Sides { before: before.parse(), after: after.parse() };
+        self.raw.as_ref().map(sides).unwrap_or_default()
+    }
+}

@@ -1,0 +1,76 @@
+//! A plan, from JSON or from text.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Change, Configuration, Engine, Path, RawSide, Value};
+use crate::json::Lazy;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanForm {
+    #[default]
+    Json,
+    /// Whole plan text. It leaves out the resources that do not change.
+    Text,
+    /// A part of plan text: a resource that it lacks may still be in the plan.
+    Fragment,
+    /// The `-json` stream, which has actions but no values.
+    Stream,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub form: PlanForm,
+    pub engine: Option<Engine>,
+    pub timestamp: Option<String>,
+    /// Planning failed, so the list of changes is partial.
+    pub errored: bool,
+    /// The plan says that another round is needed, as after `-target`.
+    pub incomplete: bool,
+    pub changes: Vec<Change>,
+    /// Root outputs, at addresses like `output.name`.
+    pub outputs: Vec<Change>,
+    /// What changed outside Terraform: from the last state to the refreshed one.
+    pub drift: Vec<Change>,
+    /// Changes put off to a later plan.
+    pub deferred: Vec<Change>,
+    pub variables: Vec<(String, Value)>,
+    /// The refreshed state. Only here are the data sources that were read during planning.
+    pub state: Vec<StateResource>,
+    pub relevant_attributes: Lazy<Vec<RelevantAttribute>>,
+    pub configuration: Configuration,
+    /// Positions in `changes` of the objects that are not deposed. Built on the first look-up.
+    pub(crate) index: OnceCell<HashMap<Address, usize>>,
+}
+
+impl Plan {
+    /// The change to the current object at `address`.
+    pub fn change(&self, address: &Address) -> Option<&Change> {
+        self.position(address).map(|at| &self.changes[at])
+    }
+
+    pub fn position(&self, address: &Address) -> Option<usize> {
+        let index = self.index.get_or_init(|| {
+            let current = self.changes.iter().enumerate().filter(|(_, change)| change.deposed.is_none());
+            current.map(|(at, change)| (change.address.clone(), at)).collect()
+        });
+        index.get(address).copied()
+    }
+}
+
+pub struct StateResource {
+    pub address: Address,
+    pub values: RawSide,
+    /// The resources that it depended on when it was last applied, without instance keys.
+    pub depends_on: Lazy<Vec<Address>>,
+}
+
+/// An attribute that feeds some change in the plan. The address may lack its key, and the path may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RelevantAttribute {
+    pub resource: Address,
+    pub path: Path,
+}
