@@ -7,3 +7,7 @@ mod explain;
 mod input;
 mod json;
 mod model;
+
+#[cfg(feature = "worker")]
+#[doc(hidden)]
+pub mod web;

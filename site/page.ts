@@ -1,0 +1,12 @@
+// The page's entry point: starts the Leptos app.
+import startApp from "plandiff:app";
+import { compileAsset } from "./assets.ts";
+
+startApp({ module_or_path: compileAsset(BUILD.appWasm) }).catch((error: unknown) => {
+  const message = document.createElement("p");
+  message.setAttribute("role", "alert");
+  message.textContent =
+    "plandiff could not start. Reload the page, and check that this browser is recent and has WebAssembly turned on. " +
+    `The browser said: ${String(error)}`;
+  document.body.replaceChildren(message);
+});

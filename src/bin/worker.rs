@@ -1,0 +1,5 @@
+//! The analysis worker.
+
+fn main() {
+    plandiff::web::worker::serve();
+}

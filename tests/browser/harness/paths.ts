@@ -1,0 +1,11 @@
+import { resolve } from "node:path";
+
+const ROOT = resolve(import.meta.dirname, "../../..");
+
+/** The built site under test. */
+export const DIST = resolve(ROOT, process.env.PLANDIFF_DIST ?? "dist");
+
+/** The absolute path of a file under tests/fixtures/. */
+export function fixturePath(...parts: string[]): string {
+  return resolve(ROOT, "tests/fixtures", ...parts);
+}
