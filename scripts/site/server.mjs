@@ -62,7 +62,8 @@ export class StaticServer {
       const { origin, pathname } = new URL(address, this.url);
       if (!(origin + pathname).startsWith(this.url)) return undefined;
       const root = resolve(this.root);
-      const file = join(root, decodeURIComponent(pathname.slice(this.#path.length)) || "index.html");
+      const path = decodeURIComponent(pathname.slice(this.#path.length));
+      const file = join(root, path, pathname.endsWith("/") ? "index.html" : "");
       return file.startsWith(root + sep) && statSync(file).isFile() ? file : undefined;
     } catch {
       return undefined;
