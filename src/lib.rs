@@ -8,6 +8,12 @@ mod input;
 mod json;
 mod model;
 
+mod session;
+#[doc(hidden)]
+pub mod view;
 #[cfg(feature = "worker")]
 #[doc(hidden)]
 pub mod web;
+
+pub use input::MAX_INPUT_BYTES;
+pub use session::Session;

@@ -1,0 +1,94 @@
+//! What the page asks of a report, and the answers: plain, redacted data that is ready to draw.
+//!
+//! The same questions are answered from live evidence and from a saved report. These types pass between the page and
+//! its worker, which are always of one release, so they are no stable format.
+
+mod catalogue;
+mod changes;
+mod findings;
+mod rows;
+mod summary;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::catalogue::*;
+pub use self::changes::*;
+pub use self::findings::*;
+pub use self::rows::*;
+pub use self::summary::*;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    /// Analyses the inputs that were added. Every request but `Catalogue` is about the latest analysis.
+    Analyse(Setup),
+    /// The next few findings, from this one on.
+    Findings(usize),
+    List(ListQuery),
+    /// Reads every change in a section, so ask only once the first rows are on screen.
+    Review(Section, Folding),
+    Detail(DetailQuery),
+    Share(ShareOptions),
+    Catalogue,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    Summary(Box<Summary>),
+    Findings(Vec<FindingCard>),
+    List(Listing),
+    Review(Review),
+    Detail(Box<Detail>),
+    Share(Share),
+    Catalogue(Catalogue),
+    /// Nothing is analysed, or the request names something that is not there.
+    NotFound,
+}
+
+/// Prose with code in it.
+pub type Sentence = Vec<Span>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Span {
+    Words(String),
+    Code(String),
+}
+
+/// A link that comes from the catalogue, never from an input.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExternalLink {
+    pub label: String,
+    pub url: String,
+}
+
+/// How much of a report is shared.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// The findings, and what changes on the resources involved in them.
+    Findings,
+    #[default]
+    All,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShareOptions {
+    pub scope: Scope,
+    /// Replace account ids and IP addresses with consistent stand-ins.
+    pub stand_ins: bool,
+    /// The page's own address, without a fragment.
+    pub base_url: String,
+    pub folding: Folding,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    /// `BASE#r1=…`. Append `&finding=N`, counted from 1, to point at a finding.
+    pub link: String,
+    /// Exactly what the link holds: the report as JSON, which is also the report file.
+    pub file: String,
+    pub markdown: String,
+    /// What is in it and what is left out, a line each.
+    pub contents: Vec<String>,
+    /// Where the link is too long to survive.
+    pub warning: Option<String>,
+}

@@ -1,0 +1,117 @@
+//! The inputs, and the first things to know about them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryRef, FindingCard, Scope, Section, Sentence, Verb};
+
+/// Chosen by whoever adds the input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct InputId(pub u32);
+
+/// All that an analysis depends on, so that a restarted worker can make it again.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    /// In order. Inputs that are not listed are forgotten.
+    pub inputs: Vec<InputId>,
+    /// The second plan is A and the first is B.
+    pub swapped: bool,
+    /// What the user typed, by [`VersionField::component`]. Empty text restores what was found.
+    pub versions: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub inputs: Vec<InputChip>,
+    /// The report came from a link or a file. It cannot be combined with other inputs, nor reveal anything.
+    pub shared: Option<Scope>,
+    /// `terraform` or `tofu`.
+    pub command: String,
+    pub versions: Vec<VersionField>,
+    /// The result in one sentence, for when there are no findings or several.
+    pub headline: Sentence,
+    /// The input that would help most next.
+    pub hint: Option<Hint>,
+    pub notes: Vec<Sentence>,
+    /// The first few; ask for more with [`super::Request::Findings`].
+    pub findings: Vec<FindingCard>,
+    pub finding_count: usize,
+    pub state: Option<State>,
+    pub other_errors: Vec<OtherErrorCard>,
+    /// The first is the one to open.
+    pub sections: Vec<SectionTab>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputChip {
+    pub id: InputId,
+    /// "A" or "B", or both for an input with two plans. Empty unless there are two plans.
+    pub role: String,
+    /// "plan, 181 resources", "40 errors", "aws 5.45.0".
+    pub found: Vec<String>,
+    /// Why the input cannot be used.
+    pub error: Option<Sentence>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VersionField {
+    /// `terraform` for the engine, else a provider's short name.
+    pub component: String,
+    pub label: String,
+    pub version: Option<String>,
+    /// Where it was found, what disagrees with it, or why what was typed is not used.
+    pub remark: String,
+    pub invalid: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hint {
+    pub text: Sentence,
+    pub command: Option<String>,
+}
+
+/// Where a failed apply left things.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    /// Applied, failed, not started, destroyed, tainted: those that are not empty.
+    pub groups: Vec<StateGroup>,
+    /// What the next apply would destroy. Show it above any command.
+    pub next_destroys: Option<StateGroup>,
+    pub remark: Sentence,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Good,
+    Neutral,
+    Bad,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StateGroup {
+    pub label: String,
+    pub tone: Tone,
+    /// The first few of `total`.
+    pub resources: Vec<EntryRef>,
+    pub total: usize,
+}
+
+/// An error that is not a consistency error.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OtherErrorCard {
+    pub summary: String,
+    pub place: String,
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SectionTab {
+    pub section: Section,
+    pub title: String,
+    /// What to know before reading it: how B stands to A, what is not shared.
+    pub about: Vec<Sentence>,
+    pub warnings: Vec<Sentence>,
+    /// The plans seem to be the wrong way round.
+    pub suggest_swap: bool,
+    /// The summary by action, the most drastic first. Each is also a filter.
+    pub counts: Vec<(Verb, usize)>,
+}
