@@ -100,7 +100,10 @@ test.describe("offline", () => {
     const server = await serve(DIST);
     await visit(page, server.url);
     await server.stop();
-    const [download] = await Promise.all([page.waitForEvent("download"), page.locator(SINGLE_FILE_LINK).first().click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.locator(SINGLE_FILE_LINK).first().click(),
+    ]);
     expect(download.suggestedFilename()).toBe("plandiff.html");
     const saved = test.info().outputPath("saved copy.html");
     await download.saveAs(saved);
@@ -133,7 +136,10 @@ test.describe("updates", () => {
     await expectMainJobResult(otherTab);
   });
 
-  test("without consent the old version stays, even after every tab has closed", async ({ context, serve }, testInfo) => {
+  test("without consent the old version stays, even after every tab has closed", async ({
+    context,
+    serve,
+  }, testInfo) => {
     const server = await serve(DIST);
     const page = await context.newPage();
     await visit(page, server.url);

@@ -1,0 +1,118 @@
+// Measures the app from outside, through its file input and its performance marks.
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+const PATIENCE_MS = 300_000;
+// A person needs at least this long to pick a file, and the page uses it to start the worker.
+const SETTLE_MS = 1000;
+
+/**
+ * Opens the app in a new profile, so that no run profits from another's caches.
+ * @template T
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} url
+ * @param {(page: Page) => Promise<T>} measure
+ */
+export async function withApp(browser, url, measure) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  try {
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(url);
+    await page.locator("input[type=file]").first().waitFor({ state: "attached" });
+    await page.waitForTimeout(SETTLE_MS);
+    await page.evaluate(markEvents);
+    return await measure(page);
+  } finally {
+    await page.close();
+  }
+}
+
+function markEvents() {
+  addEventListener("change", () => performance.mark("bench:handed-over"), { capture: true });
+  new PerformanceObserver((tasks) => {
+    for (const task of tasks.getEntries()) performance.mark("bench:long-task", { detail: task.duration });
+  }).observe({ type: "longtask" });
+}
+
+/**
+ * Milliseconds from handing over the files to their painted result.
+ * @param {Page} page
+ * @param {string[]} files
+ */
+export async function timeToShow(page, files) {
+  await page.evaluate(() => {
+    performance.clearMarks("bench:handed-over");
+    performance.clearMarks("plandiff:shown");
+  });
+  await page.locator("input[type=file][multiple]").first().setInputFiles(files);
+  await page.waitForFunction(() => performance.getEntriesByName("plandiff:shown").length > 0, null, { polling: 250 });
+  return page.evaluate(() => {
+    /** @type {(name: string) => number} */
+    const timeOf = (name) => performance.getEntriesByName(name)[0]?.startTime ?? NaN;
+    return timeOf("plandiff:shown") - timeOf("bench:handed-over");
+  });
+}
+
+/**
+ * The peak of the worker's and the page's wasm memory together, in bytes.
+ * @param {Page} page
+ */
+export async function peakMemory(page) {
+  return Math.max(...(await markDetails(page, "plandiff:wasm-memory")));
+}
+
+/**
+ * The longest task on the page since the last call, in milliseconds, or 0 if none reached 50 ms.
+ * @param {Page} page
+ */
+export async function longestTask(page) {
+  await page.waitForTimeout(500);
+  const durations = await markDetails(page, "bench:long-task");
+  await page.evaluate(() => {
+    performance.clearMarks("bench:long-task");
+  });
+  return Math.max(0, ...durations);
+}
+
+/**
+ * Scrolls the page, and then the tallest list that scrolls by itself, from top to bottom.
+ * @param {Page} page
+ */
+export async function scroll(page) {
+  await page.evaluate(async () => {
+    const lists = [...document.querySelectorAll("body *")].filter((element) =>
+      /auto|scroll/.test(getComputedStyle(element).overflowY),
+    );
+    lists.sort((one, other) => other.scrollHeight - one.scrollHeight);
+    for (const element of [document.documentElement, ...lists.slice(0, 1)]) {
+      for (let step = 1; step <= 60; step++) {
+        element.scrollTop = (element.scrollHeight * step) / 60;
+        await new Promise((resolve) => setTimeout(resolve, 30));
+      }
+    }
+  });
+}
+
+/**
+ * Types a search, letter by letter. Returns false if the page has no search box.
+ * @param {Page} page
+ */
+export async function search(page) {
+  const box = page.locator("input[type=search]:visible").first();
+  if ((await box.count()) === 0) return false;
+  await box.pressSequentially("team-12", { delay: 150 });
+  await page.waitForTimeout(2000);
+  await box.clear();
+  return true;
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+function markDetails(page, name) {
+  return page.evaluate(
+    (name) => performance.getEntriesByName(name).map((mark) => Number(/** @type {PerformanceMark} */ (mark).detail)),
+    name,
+  );
+}

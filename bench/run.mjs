@@ -1,0 +1,167 @@
+// The benchmark. scripts/bench builds the site, runs this and explains its options.
+import { chromium } from "@playwright/test";
+import { readFileSync, readdirSync, statSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { gzipSync } from "node:zlib";
+import { StaticServer } from "../scripts/site/server.mjs";
+import { longestTask, peakMemory, scroll, search, timeToShow, withApp } from "./app.mjs";
+import { timeBaselines } from "./baselines.mjs";
+import { LARGE_INPUTS, planPair, save } from "./inputs.mjs";
+
+const { values: options } = parseArgs({
+  options: {
+    resources: { type: "string", default: "5000,50000" },
+    scale: { type: "string", default: "1" },
+    runs: { type: "string", default: "5" },
+  },
+});
+const sizes = options.resources.split(",").map(Number);
+const scale = Number(options.scale);
+const runs = Number(options.runs);
+if (!(runs >= 1 && scale >= 0 && sizes.every((size) => size > 0))) throw new Error("the options take positive numbers");
+
+const dist = process.env.PLANDIFF_DIST ?? "dist";
+const server = await new StaticServer(dist).start();
+const browser = await chromium.launch({ executablePath: process.env.PLANDIFF_CHROMIUM || undefined });
+try {
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model ?? ""}. Medians of ${runs} runs.`);
+  console.log(`\nDownload (wasm, script and style, gzipped): ${(downloadBytes() / 1000).toFixed(0)} KB.`);
+  await reportPlanPairs();
+  if (scale > 0) await reportLargeInputs();
+} finally {
+  await browser.close();
+  await server.stop();
+}
+
+async function reportPlanPairs() {
+  /** @type {Awaited<ReturnType<typeof measurePlanPair>>[]} */
+  const results = [];
+  for (const size of sizes) results.push(await medians(`${size} resources`, () => measurePlanPair(size)));
+  /** @type {(label: string, cell: (result: (typeof results)[number]) => string) => string[]} */
+  const row = (label, cell) => [label, ...results.map(cell)];
+  printTable([
+    ["Two plans", ...sizes.map((size) => `${count(size)} resources`)],
+    row("Input, both files", (result) => megabytes(result.bytes)),
+    row("plandiff, to the painted result", (result) => milliseconds(result.shown)),
+    row("`JSON.parse` of both", (result) => milliseconds(result.parse)),
+    row("`JSON.parse` and jsondiffpatch by address", (result) => milliseconds(result.diff)),
+    row("plandiff ÷ `JSON.parse`", (result) => times(result.shown / result.parse)),
+    row("plandiff ÷ its time in the first column", (result) => times(result.shown / (results[0]?.shown ?? NaN))),
+    row("Peak wasm memory", (result) => `${megabytes(result.memory)} (${times(result.memory / result.bytes)})`),
+    row("An error added", (result) => `${milliseconds(result.added)} (${times(result.added / result.shown)})`),
+    row("Longest task, analysing", (result) => task(result.analysing)),
+    row("Longest task, scrolling", (result) => task(result.scrolling)),
+    row("Longest task, searching", (result) => task(result.searching)),
+  ]);
+}
+
+/** @param {number} resources */
+async function measurePlanPair(resources) {
+  const { plans, error } = planPair(resources);
+  const app = await withApp(browser, server.url, async (page) => {
+    const shown = await timeToShow(page, plans);
+    const analysing = await longestTask(page);
+    await scroll(page);
+    const scrolling = await longestTask(page);
+    const searching = (await search(page)) ? await longestTask(page) : NaN;
+    const added = await timeToShow(page, [error]);
+    const analysingBoth = Math.max(analysing, await longestTask(page));
+    return { shown, analysing: analysingBoth, scrolling, searching, added, memory: await peakMemory(page) };
+  });
+  const bytes = plans.reduce((sum, plan) => sum + statSync(plan).size, 0);
+  return { bytes, ...app, ...(await timeBaselines(browser, plans)) };
+}
+
+async function reportLargeInputs() {
+  const rows = [["One input", "At a tenth", "In full", "Growth", "Peak wasm memory", "Longest task"]];
+  for (const { unit, size, make } of LARGE_INPUTS) {
+    const fullSize = Math.round(size * scale);
+    const label = `${count(fullSize)} ${unit}`;
+    const tenth = await measureInput(`a tenth of ${label}`, make(Math.round(fullSize / 10)));
+    const full = await measureInput(label, make(fullSize));
+    const timings = [milliseconds(tenth.shown), milliseconds(full.shown), times(full.shown / tenth.shown)];
+    rows.push([label, ...timings, megabytes(full.memory), task(full.task)]);
+  }
+  printTable(rows);
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+function measureInput(label, text) {
+  const file = save("large-input", text);
+  return medians(label, () =>
+    withApp(browser, server.url, async (page) => ({
+      shown: await timeToShow(page, [file]),
+      task: await longestTask(page),
+      memory: await peakMemory(page),
+    })),
+  );
+}
+
+/**
+ * Measures repeatedly, and gives the median of each figure: NaN if any run lacks it.
+ * @template {Record<string, number>} Figures
+ * @param {string} label
+ * @param {() => Promise<Figures>} measure
+ */
+async function medians(label, measure) {
+  /** @type {Figures[]} */
+  const results = [];
+  for (let run = 1; run <= runs; run++) {
+    console.error(`${label}: run ${run} of ${runs}`);
+    results.push(await measure());
+  }
+  const names = Object.keys(results[0] ?? {});
+  /** @type {[string, number][]} */
+  const entries = names.map((name) => [name, median(results.map((result) => result[name] ?? NaN))]);
+  return /** @type {Figures} */ (Object.fromEntries(entries));
+}
+
+/** @param {number[]} values */
+function median(values) {
+  if (values.some(Number.isNaN)) return NaN;
+  const sorted = values.toSorted((one, other) => one - other);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
+}
+
+function downloadBytes() {
+  const entries = readdirSync(join(dist, "assets"), { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  return files.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0);
+}
+
+/** @param {string[][]} rows */
+function printTable([heading = [], ...rows]) {
+  const alignment = heading.map((_, column) => (column === 0 ? "---" : "---:"));
+  console.log(["", ...[heading, alignment, ...rows].map((cells) => `| ${cells.join(" | ")} |`)].join("\n"));
+}
+
+/** @param {number} value */
+function count(value) {
+  return value.toLocaleString("en", { maximumFractionDigits: 0 });
+}
+
+/** @param {number} value */
+function milliseconds(value) {
+  return Number.isNaN(value) ? "not measured" : `${count(value)} ms`;
+}
+
+/** @param {number} longest */
+function task(longest) {
+  return longest < 50 ? "under 50 ms" : milliseconds(longest);
+}
+
+/** @param {number} bytes */
+function megabytes(bytes) {
+  return `${count(bytes / 1e6)} MB`;
+}
+
+/** @param {number} ratio */
+function times(ratio) {
+  return Number.isNaN(ratio) ? "not measured" : `${ratio.toFixed(2)}×`;
+}
