@@ -1,0 +1,144 @@
+//! Matches the changes of two plans, and judges each pair.
+
+use std::collections::HashMap;
+
+use super::applied::was_applied;
+use super::rules::{Types, check_action, check_object};
+use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
+use crate::model::{Action, Case, Change, Plan, PlanForm};
+
+/// Below this share of resources in common, two plans are probably of different configurations.
+const MIN_OVERLAP_PERCENT: usize = 25;
+
+/// Plan A against plan B, if the case has both.
+pub fn compare(case: &Case<'_>) -> Option<Comparison> {
+    let (a, b) = case.plan.zip(case.replan)?;
+    let pairs = pair_up(&a.changes, &b.changes);
+    let shared = pairs.iter().filter(|(in_a, in_b)| in_a.is_some() && in_b.is_some()).count();
+    let differing = |ours: &[Change], theirs: &[Change], (in_a, in_b): Pair, case: Option<&Case<'_>>| {
+        let judged = match (in_a.map(|at| &ours[at]), in_b.map(|at| &theirs[at])) {
+            (Some(ours), Some(theirs)) => changed(ours, theirs, case),
+            (Some(ours), None) => one_sided(Status::Removed, ours, b),
+            (None, theirs) => one_sided(Status::Added, theirs?, a),
+        };
+        Some(Compared { a: in_a, b: in_b, ..judged? })
+    };
+    let resources: Vec<_> =
+        pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect();
+    let outputs = pair_up(&a.outputs, &b.outputs);
+    Some(Comparison {
+        relation: relation(&resources, a, b),
+        warnings: warnings(a, b, shared),
+        same: shared - resources.iter().filter(|resource| resource.status == Status::Changed).count(),
+        outputs: outputs.into_iter().filter_map(|pair| differing(&a.outputs, &b.outputs, pair, None)).collect(),
+        resources,
+    })
+}
+
+/// A position in A and one in B.
+type Pair = (Option<usize>, Option<usize>);
+
+fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
+    let mut unpaired: HashMap<_, _> = b.iter().enumerate().rev().map(|(at, change)| (change.key(), at)).collect();
+    let mut pairs: Vec<Pair> =
+        a.iter().enumerate().map(|(at, change)| (Some(at), unpaired.remove(&change.key()))).collect();
+    let mut is_paired = vec![false; b.len()];
+    pairs.iter().filter_map(|pair| pair.1).for_each(|at| is_paired[at] = true);
+    pairs.extend((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
+    pairs
+}
+
+fn blank(status: Status) -> Compared {
+    let (a, b, aspects, applied, violations, surprises) = Default::default();
+    Compared { a, b, status, aspects, applied, violations, surprises }
+}
+
+/// A change that the `other` plan lacks. That is a difference only if it would have been listed there.
+fn one_sided(status: Status, change: &Change, other: &Plan) -> Option<Compared> {
+    let would_be_listed = match other.form {
+        PlanForm::Json => true,
+        PlanForm::Text | PlanForm::Stream => change.action != Action::NoOp,
+        PlanForm::Fragment => false,
+    };
+    // A whole plan lists every object in its state, so one that it lacks is gone.
+    let lists_its_state = other.form == PlanForm::Json && !other.incomplete && !other.errored;
+    let applied =
+        status == Status::Removed && lists_its_state && matches!(change.action, Action::Delete | Action::Forget);
+    would_be_listed.then(|| Compared { applied, ..blank(status) })
+}
+
+/// Without a case the changes are outputs, to which no rule applies.
+fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> {
+    let raw = a.values.raw().zip(b.values.raw());
+    let is_spelt_alike = |side: usize| raw.is_some_and(|(a, b)| a[side].is_spelt_like(&b[side]));
+    let (same_before, same_after) = (is_spelt_alike(0), is_spelt_alike(1));
+    if a.action == b.action && same_before && same_after {
+        return None;
+    }
+    let (ours, theirs) = (a.values.peek(), b.values.peek());
+    let aspects = [
+        (Aspect::Action, a.action != b.action),
+        (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),
+        (Aspect::PlannedResult, !same_after && ours.after.differs(&theirs.after)),
+    ];
+    let aspects: Vec<_> = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect();
+    let applied = aspects.contains(&Aspect::PriorState) && was_applied(a.action, &ours, b.action, &theirs);
+    let mut compared = Compared { applied, aspects, ..blank(Status::Changed) };
+    match case.map(|case| types(a, case)) {
+        Some(types) if applied => compared.surprises = check_object(&ours.after, &theirs.before, types),
+        Some(types) => {
+            compared.violations.extend(check_action(a.action, b.action));
+            compared.violations.extend(check_object(&ours.after, &theirs.after, types));
+        }
+        None => {}
+    }
+    (!compared.aspects.is_empty()).then_some(compared)
+}
+
+fn types<'a>(change: &Change, case: &Case<'a>) -> Types<'a> {
+    let resource_type = change.address.resource_type();
+    match case.schema(resource_type) {
+        Some(block) if change.action != Action::Read => Types::Schema(block),
+        // The engine's own resource takes values of any type.
+        _ if resource_type == "terraform_data" => Types::GuessedDynamic,
+        _ => Types::Guessed,
+    }
+}
+
+fn relation(resources: &[Compared], a: &Plan, b: &Plan) -> Relation {
+    let is_in_state =
+        |plan: &Plan, at: Option<usize>| at.is_some_and(|at| !plan.changes[at].values.peek().before.is_null());
+    let has_other_state = |resource: &Compared| match resource.status {
+        Status::Changed => resource.aspects.contains(&Aspect::PriorState),
+        Status::Added => a.form == PlanForm::Json && !a.incomplete && is_in_state(b, resource.b),
+        Status::Removed => b.form == PlanForm::Json && !b.incomplete && is_in_state(a, resource.a),
+    };
+    let is_half_replaced = |resource: &Compared| {
+        let actions =
+            resource.a.zip(resource.b).map(|(ours, theirs)| (a.changes[ours].action, b.changes[theirs].action));
+        actions == Some((Action::DeleteThenCreate, Action::Create))
+    };
+    if resources.iter().any(|resource| resource.applied || is_half_replaced(resource)) {
+        Relation::AfterApply
+    } else if resources.iter().any(has_other_state) {
+        Relation::OtherState
+    } else {
+        Relation::SameState
+    }
+}
+
+fn warnings(a: &Plan, b: &Plan, shared: usize) -> Vec<Warning> {
+    let are_json = a.form == PlanForm::Json && b.form == PlanForm::Json;
+    let (fewer, more) = (a.changes.len().min(b.changes.len()), a.changes.len().max(b.changes.len()));
+    // Text lists only what changes, so it can be held only against the shorter list.
+    let expected = if are_json { more } else { fewer };
+    [
+        // The engine writes timestamps in UTC, so they sort as text.
+        (Warning::Swapped, a.timestamp.as_ref().zip(b.timestamp.as_ref()).is_some_and(|(a, b)| b < a)),
+        (Warning::BarelyOverlap, fewer > 0 && shared * 100 < expected * MIN_OVERLAP_PERCENT),
+        (Warning::OnlyWhatBothShow, !are_json),
+    ]
+    .into_iter()
+    .filter_map(|(warning, holds)| holds.then_some(warning))
+    .collect()
+}

@@ -1,0 +1,69 @@
+//! Text that hides in a string as base64, gzipped or not.
+
+use std::io::{Read, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+/// Shorter strings are too often base64 by accident.
+const MIN_ENCODED_LEN: usize = 16;
+const MAX_DECODED_BYTES: u64 = 16 << 20;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Base64,
+    GzipBase64,
+}
+
+impl Encoding {
+    pub fn encode(self, text: &str) -> String {
+        match self {
+            Self::Base64 => STANDARD.encode(text),
+            Self::GzipBase64 => {
+                let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+                STANDARD.encode(gzip.write_all(text.as_bytes()).and_then(|()| gzip.finish()).unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// The readable text that all of `encoded` stands for.
+pub fn decode(encoded: &str) -> Option<(Encoding, String)> {
+    if encoded.len() < MIN_ENCODED_LEN || !encoded.len().is_multiple_of(4) {
+        return None;
+    }
+    let bytes = STANDARD.decode(encoded).ok()?;
+    let (encoding, bytes) = gunzip(&bytes).map_or((Encoding::Base64, bytes), |plain| (Encoding::GzipBase64, plain));
+    let text = String::from_utf8(bytes).ok()?;
+    text.chars().all(|c| !c.is_control() || c.is_ascii_whitespace()).then_some((encoding, text))
+}
+
+pub fn gunzip(bytes: &[u8]) -> Option<Vec<u8>> {
+    bytes.starts_with(&GZIP_MAGIC).then_some(())?;
+    let mut plain = Vec::new();
+    let len = GzDecoder::new(bytes).take(MAX_DECODED_BYTES).read_to_end(&mut plain).ok()?;
+    ((len as u64) < MAX_DECODED_BYTES).then_some(plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_scripts_in_both_encodings() {
+        for encoding in [Encoding::Base64, Encoding::GzipBase64] {
+            let script = "#!/bin/sh\necho hello\n";
+            assert_eq!(decode(&encoding.encode(script)), Some((encoding, script.into())));
+        }
+    }
+
+    #[test]
+    fn leaves_hashes_and_names_alone() {
+        assert_eq!(decode("47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU="), None);
+        assert_eq!(decode("productionserver"), None);
+    }
+}

@@ -1,0 +1,55 @@
+//! The rules for sets, whose elements have no identity but their value.
+
+use std::collections::HashSet;
+
+use super::{Checker, Context};
+use crate::model::{Problem, Side, Value};
+
+/// How many pairs of elements may be tried against each other.
+const PAIR_BUDGET: usize = 250_000;
+
+type Check<'a> = &'a dyn Fn(&mut Checker, &Value, &Value);
+
+impl Checker {
+    pub(super) fn set(&mut self, planned: &[Value], actual: &[Value], check: Check<'_>, context: Context) {
+        // The engine names the final elements without a partner only if every planned one has one.
+        for (side, own, other) in [(Side::Planned, planned, actual), (Side::Actual, actual, planned)] {
+            let (strangers, is_exact) = self.without_partner(side, own, other, check);
+            for element in &strangers {
+                let problem = Problem::SetUncorrelated { side, element: context.copy(element) };
+                self.report(problem, context.certain_if(is_exact));
+            }
+            if !strangers.is_empty() {
+                break;
+            }
+        }
+        // Unknown elements may turn out equal and merge, so a set can shrink, but never grow.
+        if actual.len() > planned.len() {
+            self.report(Problem::LengthChanged { planned: planned.len(), actual: actual.len() }, context);
+        }
+    }
+
+    /// The elements of `own` that are compatible with none of `other`, and whether every pair could be tried.
+    fn without_partner<'a>(
+        &mut self,
+        side: Side,
+        own: &'a [Value],
+        other: &[Value],
+        check: Check<'_>,
+    ) -> (Vec<&'a Value>, bool) {
+        let equals: HashSet<&Value> = other.iter().collect();
+        let mut strangers: Vec<_> = own.iter().filter(|element| !equals.contains(element)).collect();
+        if strangers.len().saturating_mul(other.len()) > PAIR_BUDGET {
+            strangers.retain(|element| !element.has_unknown());
+            return (strangers, false);
+        }
+        strangers.retain(|element| {
+            !other.iter().any(|candidate| {
+                let (planned, actual) =
+                    if side == Side::Planned { (*element, candidate) } else { (candidate, *element) };
+                self.trial(|checker| check(checker, planned, actual)).is_empty()
+            })
+        });
+        (strangers, true)
+    }
+}
