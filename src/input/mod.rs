@@ -1,14 +1,31 @@
 //! From bytes to evidence.
+//!
+//! [`decode`] makes text of the bytes. [`embedded`] takes the JSON documents out of it, and [`log`] reads the rest line
+//! by line: it looks for [`cue`]s, learns the [`frame`] around each, and calls the parser for that kind of text.
 
+mod cue;
+mod decode;
 mod document;
+mod embedded;
+mod error;
+mod frame;
+mod log;
+mod message;
+mod plan_text;
+mod progress;
+mod stream;
+mod versions;
 
 use std::rc::Rc;
 
-use self::document::Document;
-use crate::model::Evidence;
+pub use self::error::InputError;
+use crate::model::{Evidence, VersionSource};
 
 /// The largest input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
+
+/// How much a person or a chat app may have written in front of a link.
+const MAX_LINK_PREAMBLE: usize = 400;
 
 pub enum Input {
     Evidence(Box<Evidence>),
@@ -18,19 +35,52 @@ pub enum Input {
     Link(String),
 }
 
-/// Why an input cannot be used. The message is one or two whole sentences, and quotes nothing from the input.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum InputError {
-    #[error("This is nothing that plandiff can read.")]
-    Unrecognised,
-}
-
 /// Recognises an input by its content and reads it.
 pub fn read(bytes: Vec<u8>) -> Result<Input, InputError> {
-    let text = Rc::new(String::from_utf8(bytes).map_err(|_| InputError::Unrecognised)?);
-    match document::read(&text, 0) {
-        Ok((Document::Evidence(evidence), _)) => Ok(Input::Evidence(evidence)),
-        Ok((Document::Report, _)) => Ok(Input::Report(text)),
-        _ => Err(InputError::Unrecognised),
+    let text = Rc::new(decode::text(bytes, MAX_INPUT_BYTES)?);
+    let found = embedded::find(&text);
+    if let Some(report) = found.report {
+        return Ok(Input::Report(report));
     }
+    let mut log = log::Log::new(found.evidence, text.len());
+    found.between.into_iter().for_each(|range| log.read(&text[range]));
+    let (mut evidence, saw_engine_output) = log.finish();
+
+    let is_substantial = is_substantial(&evidence);
+    match found.problem {
+        Some(problem) if !is_substantial => return Err(problem),
+        Some(problem) => evidence.notes.push(format!("A part of this input was left out. {problem}")),
+        None => {}
+    }
+    if !is_substantial && let Some(link) = link(&text) {
+        return Ok(Input::Link(link.into()));
+    }
+    if is_substantial || saw_engine_output || tells_versions(&evidence, &text) {
+        Ok(Input::Evidence(Box::new(evidence)))
+    } else {
+        Err(InputError::for_text(&text))
+    }
+}
+
+fn is_substantial(evidence: &Evidence) -> bool {
+    let Evidence { plans, diagnostics, other_errors, events, tolerated, .. } = evidence;
+    plans.len() + diagnostics.len() + other_errors.len() + events.len() + tolerated.len() > 0
+        || evidence.schemas.is_some()
+}
+
+/// A `.tf` file may pin a version, but whoever gives one needs to hear that it is no plan.
+fn tells_versions(evidence: &Evidence, text: &str) -> bool {
+    evidence.versions.iter().any(|sighting| sighting.source != VersionSource::BugReport)
+        || !evidence.versions.is_empty() && !error::is_configuration(text)
+}
+
+/// The text from the start of the link to a report, if little comes before it.
+fn link(text: &str) -> Option<&str> {
+    let is_report_fragment = |after: &str| {
+        let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        rest.len() < after.len() && rest.starts_with('=')
+    };
+    let (hash, _) = text.match_indices("#r").find(|(at, _)| is_report_fragment(&text[at + 2..]))?;
+    let preamble = text[..hash].trim_end_matches(|c: char| !c.is_whitespace() && !"<(\"'`\u{feff}".contains(c));
+    (preamble.trim().len() <= MAX_LINK_PREAMBLE).then(|| text[preamble.len()..].trim_end())
 }

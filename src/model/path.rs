@@ -13,7 +13,15 @@ pub enum Step {
     Index(usize),
 }
 
+/// What the engine prints in place of the key of a set's element.
+const SOME_ELEMENT: &str = "...";
+
 impl Step {
+    /// An element of a set, which has no key to name it by: `[...]`.
+    pub fn some_element() -> Self {
+        Self::Key(SOME_ELEMENT.into())
+    }
+
     /// An attribute if `name` can be written as one, else a key.
     pub fn named(name: &str) -> Self {
         if is_identifier(name) { Self::Attribute(name.into()) } else { Self::Key(name.into()) }
@@ -35,6 +43,9 @@ impl Step {
         if let Some((key, rest)) = unquote(inside) {
             return Some((Self::Key(key), rest.strip_prefix(']')?));
         }
+        if let Some(rest) = inside.strip_prefix(SOME_ELEMENT) {
+            return Some((Self::some_element(), rest.strip_prefix(']')?));
+        }
         let (digits, rest) = inside.split_at(inside.bytes().take_while(u8::is_ascii_digit).count());
         Some((Self::Index(digits.parse().ok()?), rest.strip_prefix(']')?))
     }
@@ -53,6 +64,7 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attribute(name) => write!(f, ".{name}"),
+            Self::Key(key) if key == SOME_ELEMENT => write!(f, "[{key}]"),
             Self::Key(key) => write!(f, "[{}]", quote(key)),
             Self::Index(index) => write!(f, "[{index}]"),
         }

@@ -1,0 +1,137 @@
+//! The words by which the engine's output is recognised, wherever in a line they stand.
+
+use crate::model::Operation::{self, Create, Destroy, Modify, Read};
+use crate::model::Stage::{self, Complete, Started};
+
+/// What may start at a place in a line. The parser that a cue calls for has the last word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    /// The first word of a consistency message.
+    Message,
+    /// The middle of one, for a paste that lacks the beginning.
+    MessageTail,
+    Error,
+    Progress(Operation, Stage),
+    /// The words after the address in a plan's `# ADDRESS will be created`.
+    Header,
+    /// A plan's `resource "type" "name" {`.
+    Body,
+    Landmark(Landmark),
+    /// A line of the `-json` stream.
+    Record,
+    Version,
+    Applied,
+    /// Output that says nothing more than that the engine ran.
+    Activity,
+}
+
+/// The sentences that give plan text its outline.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Landmark {
+    Drift,
+    Actions,
+    FailedActions,
+    Totals,
+    Outputs,
+    NoChanges,
+    /// The end of a plan that has no totals.
+    End,
+    Partial,
+    /// Atlantis's heading for each of several projects.
+    Project,
+}
+
+const CUES: &[(&str, Cue)] = &[
+    ("When", Cue::Message),
+    ("After", Cue::Message),
+    ("Provider", Cue::Message),
+    ("to include new", Cue::MessageTail),
+    ("produced an", Cue::MessageTail),
+    ("changed the planned", Cue::MessageTail),
+    ("Error: ", Cue::Error),
+    (": Creating", Cue::Progress(Create, Started)),
+    (": Still creating", Cue::Progress(Create, Started)),
+    (": Creation complete", Cue::Progress(Create, Complete)),
+    (": Modifying", Cue::Progress(Modify, Started)),
+    (": Still modifying", Cue::Progress(Modify, Started)),
+    (": Modifications complete", Cue::Progress(Modify, Complete)),
+    (": Destroying", Cue::Progress(Destroy, Started)),
+    (": Still destroying", Cue::Progress(Destroy, Started)),
+    (": Destruction complete", Cue::Progress(Destroy, Complete)),
+    (": Reading", Cue::Progress(Read, Started)),
+    (": Still reading", Cue::Progress(Read, Started)),
+    (": Read complete", Cue::Progress(Read, Complete)),
+    (" will be ", Cue::Header),
+    (" will no longer be ", Cue::Header),
+    (" must be replaced", Cue::Header),
+    (" is tainted, ", Cue::Header),
+    (" has changed", Cue::Header),
+    (" has been ", Cue::Header),
+    (" has moved to ", Cue::Header),
+    (" was deferred", Cue::Header),
+    (" resource \"", Cue::Body),
+    (" data \"", Cue::Body),
+    ("Objects have changed outside of ", Cue::Landmark(Landmark::Drift)),
+    (" will perform the following actions", Cue::Landmark(Landmark::Actions)),
+    (" planned the following actions, but", Cue::Landmark(Landmark::FailedActions)),
+    ("Plan: ", Cue::Landmark(Landmark::Totals)),
+    ("Changes to Outputs:", Cue::Landmark(Landmark::Outputs)),
+    ("No changes. Your infrastructure", Cue::Landmark(Landmark::NoChanges)),
+    ("No changes. Infrastructure is", Cue::Landmark(Landmark::NoChanges)),
+    ("No changes. No objects", Cue::Landmark(Landmark::NoChanges)),
+    ("You can apply this plan to save", Cue::Landmark(Landmark::End)),
+    ("This is a refresh-only plan", Cue::Landmark(Landmark::End)),
+    ("This is a partial plan", Cue::Landmark(Landmark::Partial)),
+    ("Resource targeting is in effect", Cue::Landmark(Landmark::Partial)),
+    (" workspace: ", Cue::Landmark(Landmark::Project)),
+    ("\"@level\"", Cue::Record),
+    ("Terraform", Cue::Version),
+    ("terraform", Cue::Version),
+    ("TERRAFORM", Cue::Version),
+    ("OpenTofu", Cue::Version),
+    ("Provider", Cue::Version),
+    ("provider", Cue::Version),
+    ("Install", Cue::Version),
+    ("Using ", Cue::Version),
+    ("source ", Cue::Version),
+    ("Apply complete!", Cue::Applied),
+    ("Destroy complete!", Cue::Applied),
+    (": Refreshing state", Cue::Activity),
+    (": Importing", Cue::Activity),
+    ("Initializing the backend", Cue::Activity),
+    ("Initializing provider plugins", Cue::Activity),
+    ("Planning failed.", Cue::Activity),
+];
+
+/// For each byte, a bit for every cue that has it at `offset`. Four look-ups then rule out nearly every place in a line.
+const fn cues_by_byte(offset: usize) -> [u64; 256] {
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < CUES.len() {
+        table[CUES[index].0.as_bytes()[offset] as usize] |= 1 << index;
+        index += 1;
+    }
+    table
+}
+
+static BY_BYTE: [[u64; 256]; 4] = [cues_by_byte(0), cues_by_byte(1), cues_by_byte(2), cues_by_byte(3)];
+
+/// Every cue in `line` with its offset, from left to right.
+pub fn find(line: &str) -> impl Iterator<Item = (usize, Cue)> {
+    let bytes = line.as_bytes();
+    let (mut at, mut next, mut candidates) = (0, 0, 0_u64);
+    std::iter::from_fn(move || {
+        loop {
+            while candidates == 0 {
+                let [a, b, c, d] = bytes.get(next..)?.first_chunk()?.map(usize::from);
+                candidates = BY_BYTE[0][a] & BY_BYTE[1][b] & BY_BYTE[2][c] & BY_BYTE[3][d];
+                (at, next) = (next, next + 1);
+            }
+            let (words, cue) = CUES[candidates.trailing_zeros() as usize];
+            candidates &= candidates - 1;
+            if bytes[at..].starts_with(words.as_bytes()) {
+                return Some((at, cue));
+            }
+        }
+    })
+}

@@ -1,0 +1,101 @@
+//! Why an input cannot be used.
+
+use super::MAX_INPUT_BYTES;
+use crate::json::{self, Fault};
+
+/// Why an input cannot be used. The message is one or two whole sentences, and quotes nothing from the input.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum InputError {
+    #[error("This is empty. If a command was meant to write it, check that the command succeeded.")]
+    Empty,
+    #[error("This is larger than {} MiB, the most that plandiff reads, also after decompression.", MAX_INPUT_BYTES >> 20)]
+    TooLarge,
+    #[error("There is not enough memory to unpack this.")]
+    OutOfMemory,
+    #[error("This gzip file is damaged or cut off.")]
+    DamagedGzip,
+    #[error("This is a binary plan file. Run `terraform show -json PLANFILE > plan.json` and use plan.json.")]
+    BinaryPlan,
+    #[error(
+        "This is an encrypted OpenTofu plan or state. For a plan, run `tofu show -json PLANFILE > plan.json` and use plan.json."
+    )]
+    Encrypted,
+    #[error("This is a {0} archive. Unpack it and use the plan or log inside.")]
+    Archive(&'static str),
+    #[error("This is {0}, not text. Copy the text of the error or plan instead.")]
+    Picture(&'static str),
+    #[error("This is a binary file, not a plan or a log.")]
+    Binary,
+    #[error(
+        "This is a state, not a plan. Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`."
+    )]
+    State,
+    #[error(
+        "This is Terraform configuration, not a plan. Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`."
+    )]
+    Configuration,
+    #[error(
+        "This JSON is cut off: it ends at line {line}, column {column}, before it is complete. Save the whole output of `terraform show -json` to a file and use that."
+    )]
+    CutOffJson { line: usize, column: usize },
+    #[error("This JSON cannot be read at line {line}, column {column}: {fault}.")]
+    DamagedJson { line: usize, column: usize, fault: Fault },
+    #[error(
+        "This is a part of plan JSON without its beginning. Save the whole output of `terraform show -json` to a file and use that."
+    )]
+    HeadlessJson,
+    #[error("This is JSON, but not a plan or a provider schema. Run `terraform show -json PLANFILE` to get a plan.")]
+    OtherJson,
+    #[error("This looks like plan text, but it names no resource. Copy it from the line that starts with `#`.")]
+    HeadlessPlanText,
+    #[error(
+        "No plan, error or version was found in this text. plandiff reads plan JSON, plan text, apply logs, `terraform version` output and lock files."
+    )]
+    Unrecognised,
+}
+
+impl InputError {
+    pub(super) fn in_json(text: &str, error: json::Error) -> Self {
+        let before = &text[..text.floor_char_boundary(error.offset)];
+        let before = if error.fault == Fault::CutOff { before.trim_end() } else { before };
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        let last = before.rsplit('\n').next().unwrap_or_default();
+        let column = last.trim_start_matches('\u{feff}').chars().count() + 1;
+        match error.fault {
+            Fault::CutOff => Self::CutOffJson { line, column },
+            fault => Self::DamagedJson { line, column, fault },
+        }
+    }
+
+    /// Names a text in which nothing usable was found.
+    pub(super) fn for_text(text: &str) -> Self {
+        let head = &text[..text.floor_char_boundary(1 << 16)];
+        let head = head.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        if head.is_empty() {
+            Self::Empty
+        } else if head.contains('\0') {
+            Self::Binary
+        } else if head.contains("\"encrypted_data\"") {
+            Self::Encrypted
+        } else if head.contains("\"after_unknown\"") || head.contains("\"provider_config_key\"") {
+            Self::HeadlessJson
+        } else if head.contains("(known after apply)") || head.contains(" unchanged attribute") {
+            Self::HeadlessPlanText
+        } else if is_configuration(head) {
+            Self::Configuration
+        } else if json::Reader::new(head).validate().is_ok() && head.starts_with(['{', '[']) {
+            Self::OtherJson
+        } else {
+            Self::Unrecognised
+        }
+    }
+}
+
+/// Whether a line opens one of the top-level blocks of a `.tf` file.
+pub(super) fn is_configuration(text: &str) -> bool {
+    const BLOCKS: [&str; 8] = ["resource", "data", "module", "variable", "output", "provider", "locals", "terraform"];
+    text.lines().any(|line| {
+        let (keyword, rest) = line.trim().split_once(' ').unwrap_or_default();
+        BLOCKS.contains(&keyword) && rest.starts_with(['"', '{']) && rest.contains('{')
+    })
+}

@@ -1,0 +1,15 @@
+//! Takes off what terminals, CI systems, wrappers and web pages put around the engine's output.
+//!
+//! Nothing here knows a product's format. [`Lines`] removes what is never content, such as colours. What stands before
+//! a cue in its line is then taken to be that log's [`Frame`], and a [`Block`] gives the lines that have the same one.
+
+mod ansi;
+mod block;
+mod escape;
+mod lines;
+mod prefix;
+
+pub use block::{Block, Budget};
+pub use escape::{Wrapping, wrapping};
+pub use lines::Lines;
+pub use prefix::{Frame, is_box, is_gutter};

@@ -1,0 +1,254 @@
+//! One pass over text: a log, an error, plan text, a thread, or any mix of them.
+
+use super::cue::{self, Cue};
+use super::frame::{Block, Budget, Frame, Lines, Wrapping, wrapping};
+use super::message::{self, Heading, Message};
+use super::plan_text::PlanText;
+use super::versions::Versions;
+use super::{progress, stream};
+use crate::model::{Diagnostic, Engine, Event, Evidence, OtherError, Stage, Tolerated};
+
+/// How many tools may each have escaped the output of the one before.
+const MAX_ESCAPE_LAYERS: usize = 4;
+/// A debug log repeats a provider's errors without end, and nobody reads that many.
+const MAX_OTHER_ERRORS: usize = 1000;
+
+pub struct Log {
+    found: Found,
+    budget: Budget,
+}
+
+/// All that the lines so far have told.
+#[derive(Default)]
+pub struct Found {
+    pub evidence: Evidence,
+    pub plans: PlanText,
+    pub versions: Versions,
+    pub saw_engine_output: bool,
+    /// A message without its beginning, and a heading without its message. They count only if nothing better comes.
+    tail: Option<Diagnostic>,
+    bare_heading: Option<OtherError>,
+    /// How many consistency errors the boxed headings announce.
+    announced: usize,
+    dropped_errors: usize,
+}
+
+/// A line, and the way to those after it.
+pub struct Context<'a, 'b> {
+    pub line: &'b str,
+    /// What stands before the string that holds `line`, in a log of records.
+    record: Option<&'b str>,
+    lines: &'b mut Lines<'a>,
+    budget: &'a Budget,
+}
+
+impl<'a> Context<'a, '_> {
+    /// The following lines that are framed like this one, whose content starts at `at`.
+    pub fn block(&self, at: usize) -> Block<'a> {
+        Block::new(Frame::learn(&self.line[..at]).within(self.record), self.lines.clone(), self.budget)
+    }
+
+    pub fn resume_after(&mut self, block: &Block<'a>) {
+        *self.lines = block.resume();
+    }
+}
+
+impl Log {
+    pub fn new(evidence: Evidence, input_len: usize) -> Self {
+        Self { found: Found { evidence, ..Found::default() }, budget: Budget::for_input(input_len) }
+    }
+
+    pub fn read(&mut self, text: &str) {
+        self.found.read(text, &self.budget, 0);
+    }
+
+    /// The evidence, and whether any of the text was the engine's output at all.
+    pub fn finish(self) -> (Evidence, bool) {
+        let mut found = self.found;
+        found.note_gaps();
+        let Found { mut evidence, plans, versions, saw_engine_output, .. } = found;
+        if self.budget.is_spent() {
+            evidence.notes.push("The lines of this log are too entangled to follow, so some were left out.".into());
+        }
+        plans.finish(&mut evidence);
+        versions.finish(&mut evidence);
+        (evidence, saw_engine_output)
+    }
+}
+
+impl Found {
+    fn read(&mut self, text: &str, budget: &Budget, layers: usize) {
+        let mut lines = Lines::new(text);
+        while let Some(line) = lines.next() {
+            self.versions.next_line(&line);
+            let (mut first, mut has_cues) = (None, false);
+            for (at, cue) in cue::find(&line) {
+                has_cues = true;
+                if cue != Cue::Version && (cue != Cue::Message || message::opens(&line[at..])) {
+                    first = Some((at, cue));
+                    break;
+                }
+            }
+            if !has_cues || first.is_some_and(|(at, cue)| self.is_done_with(&line, at, cue)) {
+                continue;
+            }
+            match first.map_or(Wrapping::Plain, |(at, _)| wrapping_of(&line, at)) {
+                Wrapping::Escaped(text) if layers < MAX_ESCAPE_LAYERS => self.read(&text, budget, layers + 1),
+                Wrapping::Record { prefix, content } => {
+                    self.read_line(&mut Context { line: &content, record: Some(prefix), lines: &mut lines, budget });
+                }
+                _ => self.read_line(&mut Context { line: &line, record: None, lines: &mut lines, budget }),
+            }
+        }
+    }
+
+    /// Reads a line of the `-json` stream, and passes over GitHub's echo of output that was already read.
+    fn is_done_with(&mut self, line: &str, at: usize, cue: Cue) -> bool {
+        let before = &line[..at];
+        let is_echo = before.contains("::debug::std") || before.contains("::set-output ");
+        if is_echo && (!self.evidence.diagnostics.is_empty() || before.contains("stdout") && self.saw_engine_output) {
+            return true;
+        }
+        cue == Cue::Record && before.rfind('{').is_some_and(|brace| stream::read(&line[brace..], self))
+    }
+
+    fn read_line(&mut self, context: &mut Context<'_, '_>) {
+        let line = context.line;
+        let (mut has_heading, mut has_tail) = (false, false);
+        for (at, cue) in cue::find(line) {
+            let remaining = context.lines.remaining();
+            match cue {
+                Cue::Message if message::opens(&line[at..]) => self.message(context, at),
+                Cue::MessageTail if !std::mem::replace(&mut has_tail, true) => self.message_tail(context, at),
+                Cue::Error if !std::mem::replace(&mut has_heading, true) => self.error(context, at),
+                Cue::Progress(operation, stage) => {
+                    if let Some(event) = progress::event(line, at, operation, stage) {
+                        self.add_event(event, line[at..].starts_with(": Still"));
+                    }
+                }
+                Cue::Header => self.saw_engine_output |= self.plans.header(context, at),
+                Cue::Body => self.plans.body(context, at),
+                Cue::Landmark(landmark) => self.plans.landmark(context, at, landmark),
+                Cue::Version => self.versions.at_cue(line, at),
+                Cue::Applied => (self.evidence.apply_completed, self.saw_engine_output) = (true, true),
+                Cue::Activity => self.saw_engine_output = true,
+                Cue::Message | Cue::MessageTail | Cue::Error | Cue::Record => {}
+            }
+            if context.lines.remaining() != remaining {
+                break;
+            }
+        }
+    }
+
+    fn message(&mut self, context: &mut Context<'_, '_>, at: usize) {
+        let mut block = context.block(at);
+        match message::message(&context.line[at..], &mut block) {
+            Some(Message::Error(diagnostic)) => {
+                self.plans.failed_in(block.frame.unit());
+                self.add_diagnostic(diagnostic);
+            }
+            Some(Message::Tolerated(check, address)) => {
+                let problems = message::tolerated_problems(check, &mut block);
+                self.evidence.tolerated.push(Tolerated { check, address, problems });
+            }
+            None => return,
+        }
+        context.resume_after(&block);
+    }
+
+    fn message_tail(&mut self, context: &Context<'_, '_>, at: usize) {
+        if self.tail.is_some() || !self.evidence.diagnostics.is_empty() || context.line.contains("[WARN]") {
+            return;
+        }
+        let (before, first) = context.line.split_at(at);
+        let named = before.rfind(", provider").map_or(before.trim_end(), |end| &before[..end]);
+        let subject = progress::subject(named);
+        let mut block = context.block(subject.as_ref().map_or(at, |subject| subject.prefix.len()));
+        if let Some(Message::Error(diagnostic)) =
+            message::tail(first, subject.as_ref().map(|it| &it.address), &mut block)
+        {
+            self.tail = Some(diagnostic);
+        }
+    }
+
+    fn error(&mut self, context: &Context<'_, '_>, at: usize) {
+        let (before, summary) = (&context.line[..at], &context.line[at + "Error: ".len()..]);
+        let mut block = context.block(at);
+        let is_logged = ["[DEBUG]", "[TRACE]", "[WARN]"].iter().any(|level| before.contains(level));
+        if before.ends_with(char::is_alphanumeric) || is_logged || before.len() > 512 || !block.frame.is_mechanical() {
+            return;
+        }
+        match message::heading(summary) {
+            Heading::Consistency => {
+                self.announced += usize::from(block.frame.is_boxed());
+                self.bare_heading.get_or_insert_with(|| message::from_parts(summary, ""));
+            }
+            Heading::Other if self.evidence.other_errors.len() >= MAX_OTHER_ERRORS => self.dropped_errors += 1,
+            Heading::Other => self.evidence.other_errors.push(message::other_error(summary, &mut block)),
+            Heading::Exit => {}
+        }
+    }
+
+    pub fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.provider.as_ref().is_some_and(|source| source.starts_with("registry.opentofu.org/")) {
+            self.evidence.engine = Some(Engine::OpenTofu);
+        }
+        self.evidence.diagnostics.push(diagnostic);
+    }
+
+    /// `Still creating...` is news only in a log that starts after `Creating...`.
+    pub fn add_event(&mut self, event: Event, is_reminder: bool) {
+        const RECENT: usize = 256;
+        let is_start = |earlier: &Event| earlier.stage == Stage::Started && earlier.address == event.address;
+        if !is_reminder || !self.evidence.events.iter().rev().take(RECENT).any(is_start) {
+            self.evidence.events.push(event);
+        }
+    }
+
+    fn note_gaps(&mut self) {
+        let mut notes = Vec::new();
+        if self.evidence.diagnostics.is_empty() {
+            if let Some(tail) = self.tail.take() {
+                notes.push("The error lacks its beginning. Copy it from the line that starts with \"Error:\".".into());
+                self.add_diagnostic(tail);
+            } else if let Some(heading) = self.bare_heading.take() {
+                notes.push(
+                    "Only the error's heading could be read. The lines under it name the resource and the values."
+                        .into(),
+                );
+                self.evidence.other_errors.push(heading);
+            }
+        } else if self.announced > self.evidence.diagnostics.len() {
+            let (all, read) = (self.announced, self.evidence.diagnostics.len());
+            notes.push(format!("Of {all} consistency errors, the text of only {read} could be read."));
+        }
+        match self.evidence.diagnostics.iter().filter(|diagnostic| diagnostic.cut_off).count() {
+            0 => {}
+            1 => notes
+                .push("An error is cut off or was shortened. What is missing from it is marked as not shown.".into()),
+            count => notes.push(format!(
+                "{count} errors are cut off or were shortened. What is missing from them is marked as not shown."
+            )),
+        }
+        if self.dropped_errors > 0 {
+            notes.push(format!(
+                "After the first {MAX_OTHER_ERRORS} other errors, {} were left out.",
+                self.dropped_errors
+            ));
+        }
+        self.evidence.notes.extend(notes);
+    }
+}
+
+/// A record that is not the engine's own is unwrapped by what its strings hold.
+fn wrapping_of(line: &str, first: usize) -> Wrapping<'_> {
+    let is_content = |&(at, cue): &(usize, Cue)| at >= first && !matches!(cue, Cue::Record | Cue::Version);
+    let mut ways = cue::find(line).filter(is_content).take(3).map(|(at, _)| wrapping(line, at));
+    match ways.next() {
+        // A summary may have a field of its own, before the field with the message.
+        Some(record @ Wrapping::Record { .. }) => {
+            ways.find(|way| matches!(way, Wrapping::Escaped(_))).unwrap_or(record)
+        }
+        way => way.unwrap_or(Wrapping::Plain),
+    }
+}

@@ -1,0 +1,165 @@
+//! Values as go-cty prints them: `cty.ListVal([]cty.Value{cty.StringVal("a")})`.
+
+use super::scanner::Scanner;
+use crate::json::MAX_DEPTH;
+use crate::model::{ListKind, Number, Object, ObjectKind, Value};
+
+#[derive(Clone, Copy)]
+enum Form {
+    Bool(bool),
+    String,
+    Number,
+    QuotedNumber,
+    Null,
+    Unknown,
+    List(ListKind),
+    Object(ObjectKind),
+    EmptyList(ListKind),
+    EmptyObject(ObjectKind),
+}
+
+/// A name that ends in a bracket takes arguments.
+const FORMS: [(&str, Form); 20] = [
+    ("StringVal(", Form::String),
+    ("NullVal(", Form::Null),
+    ("UnknownVal(", Form::Unknown),
+    ("True", Form::Bool(true)),
+    ("False", Form::Bool(false)),
+    ("NumberIntVal(", Form::Number),
+    ("NumberFloatVal(", Form::Number),
+    ("MustParseNumberVal(", Form::QuotedNumber),
+    ("ObjectVal(", Form::Object(ObjectKind::Attributes)),
+    ("MapVal(", Form::Object(ObjectKind::Map)),
+    ("ListVal(", Form::List(ListKind::List)),
+    ("TupleVal(", Form::List(ListKind::List)),
+    ("SetVal(", Form::List(ListKind::Set)),
+    ("ListValEmpty(", Form::EmptyList(ListKind::List)),
+    ("SetValEmpty(", Form::EmptyList(ListKind::Set)),
+    ("MapValEmpty(", Form::EmptyObject(ObjectKind::Map)),
+    ("EmptyTupleVal", Form::EmptyList(ListKind::List)),
+    ("EmptyObjectVal", Form::EmptyObject(ObjectKind::Attributes)),
+    ("DynamicVal", Form::Unknown),
+    ("NilVal", Form::Null),
+];
+
+/// Methods that narrow an unknown. Nothing else that plandiff reads has refinements, so they are dropped.
+const REFINEMENTS: [&str; 10] = [
+    ".RefineNotNull(",
+    ".Refine(",
+    ".NotNull(",
+    ".Null(",
+    ".StringPrefixFull(",
+    ".NumberLowerBound(",
+    ".NumberUpperBound(",
+    ".CollectionLengthLowerBound(",
+    ".CollectionLengthUpperBound(",
+    ".NewValue(",
+];
+
+/// Reads a value. What cannot be read is [`Value::NotShown`], and the scanner is then broken.
+pub fn value(scanner: &mut Scanner<'_>) -> Value {
+    let mut own = Scanner::new(scanner.rest);
+    let value = nested(&mut own, 0);
+    *scanner = Scanner { rest: own.rest, broken_at: scanner.broken_at.or(own.broken_at) };
+    value
+}
+
+fn nested(scanner: &mut Scanner<'_>, depth: usize) -> Value {
+    let Some(mut value) = base(scanner, depth) else {
+        scanner.fail();
+        return Value::NotShown;
+    };
+    while !scanner.is_broken() && scanner.sees(".") {
+        if scanner.eat(".Mark(") || scanner.eat(".WithMarks(") {
+            // A mark that is cut off may have been the one that matters.
+            let marks = arguments(scanner).unwrap_or("sensitive");
+            if marks.contains("ensitive") || marks.contains("Ephemeral") {
+                value = value.into_sensitive();
+            }
+        } else if REFINEMENTS.iter().any(|method| scanner.eat(method)) {
+            arguments(scanner);
+        } else {
+            break;
+        }
+    }
+    value
+}
+
+fn base(scanner: &mut Scanner<'_>, depth: usize) -> Option<Value> {
+    if depth >= MAX_DEPTH || !scanner.eat("cty.") {
+        return None;
+    }
+    let &(name, form) = FORMS.iter().find(|(name, _)| scanner.eat(name))?;
+    let value = match form {
+        Form::Bool(flag) => Value::Bool(flag),
+        Form::String => Value::String(scanner.string_before(")")?),
+        Form::Number => {
+            let digits = scanner.take(|c| c.is_ascii_digit() || matches!(c, '.' | 'e' | '+' | '-' | '\n'));
+            Value::Number(Number::parse(&digits.replace('\n', "")).filter(|_| scanner.sees(")"))?)
+        }
+        Form::QuotedNumber => Value::Number(Number::parse(&scanner.string_before(")")?.replace(' ', ""))?),
+        Form::Null => Value::Null,
+        Form::Unknown => Value::Unknown,
+        Form::List(kind) => list(scanner, kind, depth)?,
+        Form::Object(kind) => object(scanner, kind, depth)?,
+        Form::EmptyList(kind) => Value::list(kind, Vec::new()),
+        Form::EmptyObject(kind) => Value::object(kind, Vec::new()),
+    };
+    if name.ends_with('(') && !scanner.is_broken() {
+        arguments(scanner);
+    }
+    Some(value)
+}
+
+fn list(scanner: &mut Scanner<'_>, kind: ListKind, depth: usize) -> Option<Value> {
+    // Markdown eats the `[]` of `[]cty.Value{`.
+    scanner.until_within(32, &["{"])?;
+    let mut items = Vec::new();
+    while !scanner.is_broken() && !scanner.eat("}") {
+        items.push(nested(scanner, depth + 1));
+        scanner.eat(",");
+    }
+    if scanner.is_broken() {
+        items.retain(|item| *item != Value::NotShown);
+        return Some(Value::list(ListKind::SomeBlocks, items));
+    }
+    Some(Value::list(kind, items))
+}
+
+fn object(scanner: &mut Scanner<'_>, kind: ObjectKind, depth: usize) -> Option<Value> {
+    scanner.until_within(32, &["{"])?;
+    let mut entries = Vec::new();
+    while !scanner.is_broken() && !scanner.eat("}") {
+        match scanner.string_before(":") {
+            Some(name) if scanner.eat(":") => entries.push((name, nested(scanner, depth + 1))),
+            _ => drop(scanner.fail()),
+        }
+        scanner.eat(",");
+    }
+    let mut object = Object::new(kind, entries);
+    object.partial = scanner.is_broken();
+    Some(Value::Object(object))
+}
+
+/// Passes over types or marks up to the bracket that closes a call, and returns them.
+fn arguments<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
+    let (mut depth, mut in_string, mut is_escaped) = (1_usize, false, false);
+    let end = scanner.rest.find(|c| {
+        match c {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = true,
+            '"' => in_string = !in_string,
+            '(' if !in_string => depth += 1,
+            ')' if !in_string => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    });
+    let Some(end) = end else {
+        scanner.fail();
+        return None;
+    };
+    let (inside, rest) = scanner.rest.split_at(end);
+    scanner.rest = &rest[1..];
+    Some(inside)
+}

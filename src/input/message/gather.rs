@@ -1,0 +1,142 @@
+//! Puts a message together again from the lines that it was wrapped into.
+
+use super::place;
+use super::problem::{self, CLOSING};
+use super::scanner::Scanner;
+use super::template::{self, Message, Parsed, opens};
+use crate::input::cue::{self, Cue};
+use crate::input::frame::{Block, is_box};
+use crate::input::progress;
+use crate::model::{Address, Check, Path, Problem};
+
+/// How many lines of a paste that has a blank line after each are put together.
+const MAX_SPACED_LINES: usize = 2000;
+
+/// What a line inside an error is to that error.
+pub enum Role {
+    Text,
+    /// Progress or logging that was printed at the same time.
+    Intruder,
+    /// Something else starts at this offset.
+    Boundary(usize),
+}
+
+pub fn role(content: &str) -> Role {
+    const LEVELS: [&str; 5] = [" [TRACE] ", " [DEBUG] ", " [INFO] ", " [WARN] ", " [ERROR] "];
+    if content.starts_with(|c: char| c.is_ascii_digit()) && LEVELS.iter().any(|level| content.contains(level)) {
+        return Role::Intruder;
+    }
+    let role = |(at, cue)| match cue {
+        Cue::Progress(operation, stage) => progress::event(content, at, operation, stage).map(|_| Role::Intruder),
+        Cue::Error if at == 0 => Some(Role::Boundary(0)),
+        Cue::Message if starts_message(content, at) => Some(Role::Boundary(at)),
+        _ => None,
+    };
+    cue::find(content).find_map(role).unwrap_or(Role::Text)
+}
+
+/// A first word at the end of a line is too little to end the message before it.
+fn starts_message(text: &str, at: usize) -> bool {
+    opens(&text[at..]) && text[at..].trim_end().contains(' ')
+}
+
+/// Reads the message at the start of `first`, which is the rest of a line. `block` has the lines after it.
+pub fn message(first: &str, block: &mut Block<'_>) -> Option<Message> {
+    let next = cue::find(first).find(|&(at, cue)| at > 0 && cue == Cue::Message && starts_message(first, at));
+    match next {
+        Some((at, _)) => template::parse(&first[..at]).map(|parsed| parsed.message),
+        None => best_reading(first, block, &template::parse),
+    }
+}
+
+/// Reads a message whose beginning is missing.
+pub fn tail(first: &str, address: Option<&Address>, block: &mut Block<'_>) -> Option<Message> {
+    best_reading(first, block, &|text| template::parse_tail(text, address))
+}
+
+/// A paste does not say how it was framed, but the grammar tells a right guess from a wrong one.
+fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Option<Parsed>) -> Option<Message> {
+    if let Some(parsed) = parse(first).filter(|parsed| parsed.is_whole) {
+        return Some(parsed.message);
+    }
+    let mut best: Option<Parsed> = None;
+    for is_spaced in [false, true] {
+        for mut guess in [Some(block.clone()), block.loosened()].into_iter().flatten() {
+            let text = paragraph(first, &mut guess, is_spaced);
+            let Some(parsed) = parse(&text) else { continue };
+            if parsed.is_whole {
+                if text.len().saturating_sub(parsed.understood) <= ".\n".len() {
+                    *block = guess;
+                }
+                return Some(parsed.message);
+            }
+            if best.as_ref().is_none_or(|best| parsed.understood > best.understood) {
+                best = Some(parsed);
+            }
+        }
+    }
+    best.map(|parsed| parsed.message)
+}
+
+/// The lines up to the end of the paragraph, with a line feed wherever the engine wrapped them.
+fn paragraph(first: &str, block: &mut Block<'_>, is_spaced: bool) -> String {
+    let mut text = first.trim_end().to_owned();
+    let (mut was_boxed, mut count) = (block.frame.is_boxed(), 0);
+    while let Some(line) = block.next_line() {
+        let content = block.frame.strip_gutter(&line).trim_end();
+        let gutter = &line[..line.len() - block.frame.strip_gutter(&line).len()];
+        let is_boxed = gutter.contains(|c| is_box(c) || c == '|');
+        count += 1;
+        if gutter.contains('╵') || content.starts_with(CLOSING) || is_spaced && count > MAX_SPACED_LINES {
+            break;
+        }
+        let end = match role(content) {
+            _ if content.is_empty() && is_spaced => continue,
+            _ if content.is_empty() => break,
+            Role::Intruder => {
+                block.leave_line();
+                continue;
+            }
+            Role::Boundary(at) => at,
+            Role::Text => content.len(),
+        };
+        // A line without the box continues a line that was too long for the terminal, perhaps within a word.
+        if is_boxed || !was_boxed || !gutter.is_empty() {
+            text.push('\n');
+        }
+        text.push_str(&content[..end]);
+        if end < content.len() {
+            break;
+        }
+        was_boxed |= is_boxed;
+        block.take_lines();
+    }
+    text
+}
+
+/// Reads the list under the warning that a legacy resource is tolerated.
+pub fn tolerated_problems(check: Check, block: &mut Block<'_>) -> Vec<(Path, Problem)> {
+    // Only the warning's first line has the time and the level.
+    if let Some(loose) = block.loosened() {
+        *block = loose;
+    }
+    let mut problems = Vec::new();
+    while let Some(line) = block.next_line() {
+        let content = block.frame.strip_gutter(&line);
+        if let Some(item) = content.strip_prefix("- ") {
+            problems.push(tolerated_problem(check, &mut Scanner::new(item)));
+        } else if !content.starts_with("The following problems") {
+            break;
+        }
+        block.take_lines();
+    }
+    problems
+}
+
+fn tolerated_problem(check: Check, scanner: &mut Scanner<'_>) -> (Path, Problem) {
+    if check != Check::InvalidPlan {
+        return problem::at_path(scanner);
+    }
+    let path = scanner.sees(".").then(|| problem::subject(scanner)).flatten();
+    (path.map(place::path).unwrap_or_default(), problem::invalid_plan(scanner))
+}

@@ -1,0 +1,13 @@
+//! The engine's errors and warnings.
+
+mod cty;
+mod gather;
+mod other;
+mod place;
+mod problem;
+mod scanner;
+mod template;
+
+pub use gather::{message, tail, tolerated_problems};
+pub use other::{Heading, block_address, from_parts, heading, other_error};
+pub use template::{Message, opens, parse};

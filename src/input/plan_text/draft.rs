@@ -1,0 +1,98 @@
+//! One printed plan, or a piece of one, while it is being read.
+
+use std::collections::HashMap;
+
+use crate::model::{Action, Address, Change, Plan, PlanForm};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Changes,
+    Drift,
+    Deferred,
+}
+
+/// To add, to change and to destroy.
+pub type Totals = [usize; 3];
+
+#[derive(Default)]
+pub struct Draft {
+    /// Which of several configurations it is the plan of; empty if the text does not say.
+    pub unit: String,
+    pub plan: Plan,
+    pub has_heading: bool,
+    pub totals: Option<Totals>,
+    /// No more resources belong to it.
+    pub is_closed: bool,
+    /// Positions in the plan's changes, by [`key`].
+    index: HashMap<Address, usize>,
+}
+
+fn key(change: &Change) -> Address {
+    let with_key = |key: &String| Address::new(&[change.address.as_str(), key].join(" "));
+    change.deposed.as_ref().map_or_else(|| change.address.clone(), with_key)
+}
+
+impl Draft {
+    pub fn of(unit: &str) -> Self {
+        Self { unit: unit.into(), plan: Plan { form: PlanForm::Fragment, ..Plan::default() }, ..Self::default() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        let Plan { changes, drift, outputs, deferred, .. } = &self.plan;
+        changes.len() + drift.len() + outputs.len() + deferred.len() == 0 && self.totals.is_none()
+    }
+
+    /// The position of this draft's change to the same object.
+    pub fn position(&self, change: &Change) -> Option<usize> {
+        self.index.get(&key(change)).copied()
+    }
+
+    pub fn has(&self, section: Section, change: &Change) -> bool {
+        section == Section::Changes && self.position(change).is_some()
+    }
+
+    pub fn add(&mut self, section: Section, change: Change) {
+        match section {
+            Section::Changes => {
+                self.index.insert(key(&change), self.plan.changes.len());
+                self.plan.changes.push(change);
+            }
+            Section::Drift => self.plan.drift.push(change),
+            Section::Deferred => self.plan.deferred.push(change),
+        }
+    }
+
+    /// Of two changes at one address, a delete is that of a deposed object, whose key the stream does not give.
+    pub fn add_streamed(&mut self, section: Section, mut change: Change) {
+        if let Some(at) = self.position(&change).filter(|_| section == Section::Changes) {
+            if change.action != Action::Delete {
+                std::mem::swap(&mut self.plan.changes[at], &mut change);
+            }
+            change.deposed = Some(format!("unnamed-{}", self.plan.changes.len()));
+        }
+        self.add(section, change);
+    }
+
+    /// Closes a plan that prints no totals, with all that it has.
+    pub fn end(&mut self) {
+        self.totals = self.totals.or(Some(self.counted()));
+        self.is_closed = true;
+    }
+
+    pub fn counted(&self) -> Totals {
+        let count = |test: fn(Action) -> bool| self.plan.changes.iter().filter(|change| test(change.action)).count();
+        [count(Action::creates), count(|action| action == Action::Update), count(Action::destroys)]
+    }
+
+    /// Whether it has every change that its totals count.
+    pub fn is_whole(&self) -> bool {
+        self.totals.is_some_and(|totals| totals.into_iter().zip(self.counted()).all(|(stated, read)| read >= stated))
+    }
+}
+
+/// Reads `Plan: 1 to add, 0 to change, 2 to destroy.`
+pub fn totals(text: &str) -> Option<Totals> {
+    let text = &text[..text.floor_char_boundary(200)];
+    let count = |what: &str| text.split_once(what)?.0.rsplit(' ').next()?.parse().ok();
+    Some([count(" to add")?, count(" to change")?, count(" to destroy")?])
+}
