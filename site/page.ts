@@ -1,7 +1,10 @@
 // The page's entry point: starts the Leptos app.
 import startApp from "plandiff:app";
+import { compileWorker } from "./analysis-worker.ts";
 import { compileAsset } from "./assets.ts";
 
+// Both programs download at once.
+void compileWorker();
 startApp({ module_or_path: compileAsset(BUILD.appWasm) }).catch((error: unknown) => {
   const message = document.createElement("p");
   message.setAttribute("role", "alert");

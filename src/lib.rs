@@ -11,7 +11,7 @@ mod model;
 mod session;
 #[doc(hidden)]
 pub mod view;
-#[cfg(feature = "worker")]
+#[cfg(any(feature = "web", feature = "worker"))]
 #[doc(hidden)]
 pub mod web;
 

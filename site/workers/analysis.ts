@@ -1,15 +1,91 @@
-// The analysis worker's entry point. Its first message is the compiled module; src/web/worker.rs handles the rest.
-import { initSync } from "plandiff:worker";
+// The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
+import { Analyser, Incoming, initSync, makeRoom } from "plandiff:worker";
+import type { Job, Report } from "../worker-messages.ts";
+import { readChunks } from "./read.ts";
 
 declare const self: DedicatedWorkerGlobalScope;
 
-self.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
-  self.onmessage = null;
-  initSync({ module: data });
+const PROGRESS_INTERVAL_MS = 100;
+
+class Unreadable extends Error {
+  constructor(
+    readonly input: number,
+    cause: unknown,
+  ) {
+    super(String(cause));
+  }
+}
+
+/** The ids of the inputs that the analyser holds. */
+let held = new Set<number>();
+/** Where the analyser panicked, if it did. */
+let panic: string | undefined;
+
+self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
+  const { memory } = initSync({ module });
+  const analyser = new Analyser((place) => (panic = place));
+  // Reading is asynchronous, and no job may overtake another.
+  let queue = Promise.resolve();
+  self.onmessage = ({ data: job }: MessageEvent<Job>) => {
+    queue = queue
+      .then(async () => {
+        if (job.inputs) await load(analyser, job.inputs);
+        const text = analyser.answer(job.request);
+        report({ kind: "reply", ticket: job.ticket, text, memory: memory.buffer.byteLength });
+      })
+      .catch((error: unknown) => {
+        report(failure(error, job.ticket));
+      });
+  };
 };
 
-// The page learns of a failure through the worker's `error` event, which a rejected promise does not raise by itself.
-self.onunhandledrejection = (event) => {
-  event.preventDefault();
-  reportError(event.reason);
-};
+/** Reads, all at once, the inputs that the analyser lacks. If one cannot be read, none is added. */
+async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void> {
+  const missing = [...inputs].filter(([id]) => !held.has(id));
+  const total = missing.reduce((sum, [, blob]) => sum + blob.size, 0);
+  if (total > 0) makeRoom(total);
+  const advance = progress(total);
+  const reads = missing.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size) }));
+  const results = await Promise.allSettled(reads.map(({ id, blob, incoming }) => read(id, blob, incoming, advance)));
+  const failed = results.find((result) => result.status === "rejected");
+  if (failed) {
+    for (const { incoming } of reads) incoming.free();
+    throw failed.reason;
+  }
+  report({ kind: "analysing" });
+  for (const { id, incoming } of reads) analyser.add(id, incoming);
+  held = new Set(inputs.keys());
+}
+
+async function read(id: number, blob: Blob, incoming: Incoming, advance: (bytes: number) => void): Promise<void> {
+  try {
+    await readChunks(blob, (chunk) => {
+      incoming.append(chunk);
+      advance(chunk.length);
+    });
+  } catch (error) {
+    throw error instanceof WebAssembly.RuntimeError ? error : new Unreadable(id, error);
+  }
+}
+
+function progress(total: number): (bytes: number) => void {
+  let done = 0;
+  let reportedAt = performance.now();
+  return (bytes) => {
+    done += bytes;
+    if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+    reportedAt = performance.now();
+    report({ kind: "reading", done, total });
+  };
+}
+
+function failure(error: unknown, ticket: number): Report {
+  if (error instanceof Unreadable) return { kind: "unreadable", ticket, input: error.input, text: error.message };
+  // Rust meets a failed allocation with the same trap as a panic, but without calling the panic hook.
+  const aborted = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+  return aborted && panic === undefined ? { kind: "out-of-memory" } : { kind: "crashed", text: panic ?? String(error) };
+}
+
+function report(message: Report): void {
+  self.postMessage(message);
+}

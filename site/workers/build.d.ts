@@ -1,4 +1,18 @@
-/** The bindings that wasm-bindgen makes for src/bin/worker.rs. */
+/** The bindings that wasm-bindgen makes for src/web/worker.rs. */
 declare module "plandiff:worker" {
-  export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+
+  export function makeRoom(inputBytes: number): void;
+
+  export class Incoming {
+    constructor(size: number);
+    append(chunk: Uint8Array): void;
+    free(): void;
+  }
+
+  export class Analyser {
+    constructor(onPanic: (place: string) => void);
+    add(id: number, input: Incoming): void;
+    answer(request: string): string;
+  }
 }

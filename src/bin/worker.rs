@@ -1,5 +1,5 @@
-//! The analysis worker.
+//! The analysis worker: the library's wasm-bindgen exports, as a program of their own.
 
-fn main() {
-    plandiff::web::worker::serve();
-}
+use plandiff as _;
+
+fn main() {}

@@ -1,15 +1,53 @@
-//! What the page's script, site/host.ts, does for the app: the parts that differ between the site and its one-file form.
+//! What the page's script, site/host.ts, does for the app.
 
+use js_sys::Map;
 use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReportKind {
+    Reading = "reading",
+    Analysing = "analysing",
+    Reply = "reply",
+    Unreadable = "unreadable",
+    OutOfMemory = "out-of-memory",
+    Crashed = "crashed",
+    Unavailable = "unavailable",
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A message from the worker. site/worker-messages.ts says which kind has which fields.
+    pub type Report;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn kind(this: &Report) -> ReportKind;
+    #[wasm_bindgen(method, getter)]
+    pub fn ticket(this: &Report) -> u32;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Report) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn input(this: &Report) -> u32;
+    #[wasm_bindgen(method, getter)]
+    pub fn done(this: &Report) -> usize;
+    #[wasm_bindgen(method, getter)]
+    pub fn total(this: &Report) -> usize;
+
+    /// The readable form of anything thrown.
+    #[wasm_bindgen(js_name = String)]
+    pub fn describe(value: &JsValue) -> String;
+}
 
 #[wasm_bindgen(raw_module = "plandiff:host")]
 extern "C" {
-    #[wasm_bindgen(js_name = spawnWorker, catch)]
-    pub fn spawn_worker() -> Result<web_sys::Worker, JsValue>;
+    pub type AnalysisWorker;
 
-    /// The worker's compiled `WebAssembly.Module`.
-    #[wasm_bindgen(js_name = workerModule, catch)]
-    pub async fn worker_module() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_report: &JsValue, page_memory: &JsValue) -> AnalysisWorker;
+    #[wasm_bindgen(method)]
+    pub fn send(this: &AnalysisWorker, ticket: u32, request: &str, inputs: Option<&Map>);
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &AnalysisWorker);
 
     /// An array of `File`.
     #[wasm_bindgen(js_name = readSample, catch)]
@@ -20,7 +58,6 @@ extern "C" {
 
     #[wasm_bindgen(js_name = watchForUpdate)]
     pub fn watch_for_update(on_ready: &JsValue);
-
     #[wasm_bindgen(js_name = acceptUpdate)]
     pub fn accept_update();
 }

@@ -1,4 +1,74 @@
-//! The worker's side of the bridge.
+//! What the worker's script, site/workers/analysis.ts, calls: a [`Session`] that speaks JSON.
 
-/// Starts answering the page.
-pub fn serve() {}
+use std::cell::OnceCell;
+use std::hint::black_box;
+use std::panic::{self, PanicHookInfo};
+
+use js_sys::{Function, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use crate::Session;
+use crate::view::InputId;
+
+thread_local! {
+    static ON_PANIC: OnceCell<Function> = const { OnceCell::new() };
+}
+
+/// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would grow
+/// it 64 KiB at a time, and each step is a call into the browser.
+#[wasm_bindgen(js_name = makeRoom)]
+pub fn make_room(input_bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    // Failure is no error yet: the inputs may still fit one by one.
+    let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4));
+    black_box(room);
+}
+
+/// An input that is being read, straight into the buffer that its evidence will own.
+#[wasm_bindgen]
+pub struct Incoming(Vec<u8>);
+
+#[wasm_bindgen]
+impl Incoming {
+    #[wasm_bindgen(constructor)]
+    pub fn new(size: usize) -> Self {
+        Self(Vec::with_capacity(size))
+    }
+
+    pub fn append(&mut self, chunk: &Uint8Array) {
+        let start = self.0.len();
+        // Safe Rust must fill what it lends out. A chunk at a time, that happens in the processor's cache.
+        self.0.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut self.0[start..]);
+    }
+}
+
+#[wasm_bindgen]
+pub struct Analyser(Session);
+
+#[wasm_bindgen]
+impl Analyser {
+    /// `on_panic` is called with the place of a panic, just before it traps.
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_panic: Function) -> Self {
+        ON_PANIC.with(|cell| cell.set(on_panic).ok());
+        panic::set_hook(Box::new(report_panic));
+        Self(Session::new())
+    }
+
+    pub fn add(&mut self, id: u32, input: Incoming) {
+        self.0.add(InputId(id), input.0);
+    }
+
+    /// Answers a `Request` with a `Reply`.
+    pub fn answer(&mut self, request: &str) -> Result<String, JsError> {
+        let reply = self.0.answer(serde_json::from_str(request)?);
+        Ok(serde_json::to_string(&reply)?)
+    }
+}
+
+/// Passes on only the place: the message of a panic may quote an input, and people paste errors into bug reports.
+fn report_panic(panic: &PanicHookInfo<'_>) {
+    let place = panic.location().map_or_else(String::new, ToString::to_string);
+    ON_PANIC.with(|cell| cell.get().map(|on_panic| on_panic.call1(&JsValue::NULL, &place.into())));
+}

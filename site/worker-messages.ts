@@ -1,0 +1,19 @@
+// What passes between the page and the analysis worker, after the compiled module. src/web/host.rs mirrors `Report`.
+
+export interface Job {
+  ticket: number;
+  /** A `Request`, as JSON. */
+  request: string;
+  /** For an analysis, all of its inputs by id: the worker reads those that it lacks, and forgets any others. */
+  inputs?: Map<number, Blob>;
+}
+
+export type Report =
+  | { kind: "reading"; done: number; total: number }
+  | { kind: "analysing" }
+  | { kind: "reply"; ticket: number; text: string; memory: number }
+  | { kind: "unreadable"; ticket: number; input: number; text: string }
+  // After any of these the worker is of no further use.
+  | { kind: "out-of-memory" }
+  | { kind: "crashed"; text: string }
+  | { kind: "unavailable"; text: string };
