@@ -7,6 +7,7 @@ mod explain;
 mod input;
 mod json;
 mod model;
+mod redact;
 
 mod session;
 #[doc(hidden)]

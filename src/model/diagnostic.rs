@@ -136,14 +136,13 @@ impl Problem {
 
     /// The planned and the actual value, as far as the problem itself tells them.
     pub fn values(&self) -> (Value, Value) {
-        let secret = || Value::NotShown.into_sensitive();
         let or_hidden = |value: &Option<Value>| value.clone().unwrap_or(Value::NotShown);
         match self {
             Self::ValueChanged { planned, actual } => (planned.clone(), actual.clone()),
             Self::BecameNull { planned } => (planned.clone(), Value::Null),
             Self::WasNull { actual } => (Value::Null, actual.clone()),
             Self::BecameUnknown => (Value::NotShown, Value::Unknown),
-            Self::SensitiveChanged => (secret(), secret()),
+            Self::SensitiveChanged => Value::changed_secret(),
             Self::SetUncorrelated { side: Side::Planned, element } => (element.clone(), Value::NotShown),
             Self::SetUncorrelated { side: Side::Actual, element } => (Value::NotShown, element.clone()),
             Self::ObjectVanished => (Value::NotShown, Value::Null),

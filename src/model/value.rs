@@ -165,6 +165,30 @@ impl Value {
         if matches!(self, Self::Sensitive(_)) { self } else { Self::Sensitive(Box::new(self)) }
     }
 
+    /// A secret before and after a change, from an input that says that it changes but shows neither value.
+    pub fn changed_secret() -> (Self, Self) {
+        // The second mark is all that tells them apart, so no comparison can claim more than the input does.
+        let hidden = Self::NotShown.into_sensitive();
+        (hidden.clone(), Self::Sensitive(Box::new(hidden)))
+    }
+
+    /// Marks as sensitive each part whose counterpart in `other` is.
+    pub fn mark_like(&mut self, other: &Self) {
+        match (&mut *self, other) {
+            (Self::NotShown | Self::Masked(_), _) => {}
+            (_, Self::Sensitive(_)) => *self = std::mem::take(self).into_sensitive(),
+            (Self::List(list), Self::List(other)) if list.items.len() == other.items.len() => {
+                list.items.iter_mut().zip(&other.items).for_each(|(item, other)| item.mark_like(other));
+            }
+            (Self::Object(object), Self::Object(other)) => {
+                for (name, value) in &mut object.entries {
+                    other.get(name).into_iter().for_each(|other| value.mark_like(other));
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// The value under its sensitive mark. Values inside it keep theirs.
     pub fn unmarked(&self) -> &Self {
         if let Self::Sensitive(inner) = self { inner.unmarked() } else { self }
@@ -204,8 +228,12 @@ impl Value {
     /// A copy of the value at `path`, marked as sensitive if anything around it is.
     pub fn extract(&self, path: &[Step]) -> Option<Self> {
         let value = self.at(path)?.clone();
-        let is_covered = (0..path.len()).any(|len| matches!(self.at(&path[..len]), Some(Self::Sensitive(_))));
-        Some(if is_covered { value.into_sensitive() } else { value })
+        Some(if self.is_sensitive_at(path) { value.into_sensitive() } else { value })
+    }
+
+    /// Whether a mark covers all that is at `path`.
+    pub fn is_sensitive_at(&self, path: &[Step]) -> bool {
+        (0..=path.len()).any(|len| matches!(self.at(&path[..len]), Some(Self::Sensitive(_))))
     }
 
     pub fn is_null(&self) -> bool {

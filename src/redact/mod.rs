@@ -1,0 +1,66 @@
+//! Finds secrets and masks them. This is the only place that turns a raw value into one that may be shown.
+//!
+//! Renderers take [`Safe`] data, and nothing outside this module can make a `Safe`.
+
+mod collect;
+mod encoded;
+mod mask;
+mod names;
+mod secrets;
+mod shapes;
+mod stand_ins;
+#[cfg(test)]
+mod tests;
+mod traverse;
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+pub use self::mask::Mask;
+pub use self::secrets::Secrets;
+use self::stand_ins::StandIns;
+pub use self::traverse::Redact;
+pub(crate) use self::traverse::redact_fields;
+
+/// What stands in a string for a secret that was taken out of it, up to the number that it may have.
+const PLACEHOLDER: &str = "(sensitive";
+
+/// Data that has passed through a [`Redactor`].
+pub struct Safe<T>(T);
+
+impl<T> Deref for Safe<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Masks the secrets that it knows, what is marked as sensitive, and what looks like a secret.
+#[derive(Default)]
+pub struct Redactor {
+    known: Vec<Rc<Secrets>>,
+}
+
+impl Redactor {
+    pub fn new(known: Vec<Rc<Secrets>>) -> Self {
+        Self { known: known.into_iter().filter(|secrets| !secrets.is_empty()).collect() }
+    }
+
+    /// Redacting again changes nothing, so data put together from safe parts can pass through a second time.
+    pub fn redact<T: Redact>(&self, mut data: T) -> Safe<T> {
+        data.redact(&mut Mask::new(&self.known, None));
+        Safe(data)
+    }
+
+    /// Also replaces account ids and IP addresses, each with the same stand-in wherever it occurs.
+    pub fn anonymise<T: Redact>(&self, mut data: T) -> Safe<T> {
+        data.redact(&mut Mask::new(&self.known, Some(StandIns::default())));
+        Safe(data)
+    }
+}
+
+/// Whether something was taken out of this text.
+pub fn is_masked(text: &str) -> bool {
+    text.contains(PLACEHOLDER)
+}

@@ -1,0 +1,128 @@
+//! Where raw text and values sit in the types that reach a report.
+//!
+//! Each struct is taken apart without `..`, so that a new field does not compile until it is dealt with.
+
+use super::Mask;
+use super::names::is_secret_name;
+use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
+use crate::model::quote::{quote, unquote};
+use crate::model::{Address, Import, Path, Sides, Step};
+
+pub trait Redact {
+    fn redact(&mut self, mask: &mut Mask<'_>);
+}
+
+/// `redact_fields!(Type { redacted, fields } harmless { other, fields })`.
+macro_rules! redact_fields {
+    ($name:ident { $($raw:ident),* $(,)? } $(harmless { $($harmless:ident),* $(,)? })?) => {
+        impl $crate::redact::Redact for $name {
+            fn redact(&mut self, mask: &mut $crate::redact::Mask<'_>) {
+                let Self { $($raw,)* $($($harmless: _,)*)? } = self;
+                $($raw.redact(mask);)*
+            }
+        }
+    };
+}
+pub(crate) use redact_fields;
+
+impl<T: Redact> Redact for Vec<T> {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        self.iter_mut().for_each(|item| item.redact(mask));
+    }
+}
+
+impl<T: Redact> Redact for Option<T> {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        self.iter_mut().for_each(|item| item.redact(mask));
+    }
+}
+
+impl Redact for String {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        mask.text(self);
+    }
+}
+
+/// Names are written in the configuration. Only the keys come from values.
+impl Redact for Address {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        if !self.as_str().contains('"') {
+            return;
+        }
+        let (mut out, mut rest) = (String::new(), self.as_str());
+        while let Some(at) = rest.find('"') {
+            let (key, after) = unquote(&rest[at..]).unwrap_or_else(|| (rest[at + 1..].into(), ""));
+            let mut shown = key.clone();
+            mask.text(&mut shown);
+            out.push_str(&rest[..at]);
+            out.push_str(&if shown == key { rest[at..rest.len() - after.len()].to_owned() } else { quote(&shown) });
+            rest = after;
+        }
+        *self = Self::new(&(out + rest));
+    }
+}
+
+impl Redact for Path {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let shown = |step: &Step| {
+            let Some(name) = step.name() else { return step.clone() };
+            let mut shown = name.to_owned();
+            mask.key("", &mut shown);
+            if shown == name { step.clone() } else { Step::Key(shown) }
+        };
+        *self = self.iter().map(shown).collect();
+    }
+}
+
+impl Redact for Sides {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { before, after } = self;
+        mask.side_by_side("", &mut [before, after]);
+    }
+}
+
+fn last_name(path: &Path) -> String {
+    path.names().next_back().unwrap_or_default().to_owned()
+}
+
+impl Redact for Symptom {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { address, path, planned, actual, detail, diagnostic: _, kind: _, side_effect: _ } = self;
+        mask.side_by_side(&last_name(path), &mut [planned, actual]);
+        address.redact(mask);
+        path.redact(mask);
+        detail.redact(mask);
+    }
+}
+
+impl Redact for Phrase {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { terms, words: _ } = self;
+        // A sentence that holds two values sets them against each other.
+        let (mut name, mut values) = (String::new(), Vec::new());
+        for term in terms {
+            match term {
+                Term::Address(address) => address.redact(mask),
+                Term::Path(path) => path.redact(mask),
+                Term::Name(text) | Term::Plain(text) => mask.key("", text),
+                Term::Value(path, value) => {
+                    if !is_secret_name(&name) {
+                        name = last_name(path);
+                    }
+                    path.redact(mask);
+                    values.push(value);
+                }
+            }
+        }
+        mask.side_by_side(&name, &mut values);
+    }
+}
+
+redact_fields!(Finding { address, cause, verdict, symptoms, chain, evidence, alternatives }
+    harmless { basis, confidence, pattern, known_issues, blame, provider });
+redact_fields!(Cause { address, attribute });
+redact_fields!(Link { address, path, note } harmless { inferred });
+redact_fields!(Alternative { decided_by } harmless { pattern });
+redact_fields!(Aftermath { applied, failed, not_started, destroyed, tainted, next_destroys } harmless { next_is_planned });
+redact_fields!(Neighbour { address } harmless { inferred });
+redact_fields!(Import { id });
