@@ -50,14 +50,6 @@ add_wasm_target() {
   have rustup && rustup target add "$wasm_target" >/dev/null 2>&1 && has_wasm_target
 }
 
-need_rustup_trunk() {
-  PATH="$PATH:$cache/trunk-$trunk_version/bin"
-  have trunk && return
-  say "Installing Trunk $trunk_version"
-  cargo install trunk --locked --version "$trunk_version" --root "$cache/trunk-$trunk_version"
-}
-
-# Trunk downloads wasm-bindgen itself, but a machine that rustup cannot serve is unlikely to allow that.
 need_wasm_bindgen() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"$/\1/p;}' Cargo.lock)
@@ -67,17 +59,26 @@ need_wasm_bindgen() {
   cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$cache/wasm-bindgen-$version"
 }
 
-# Rust with the wasm target, and Trunk: through rustup where it has or can add the target, else from conda-forge.
-need_rust() {
-  if has_wasm_target || { [[ ! -x $cache/toolchain/bin/trunk ]] && add_wasm_target; }; then
-    need_rustup_trunk
+# Trunk downloads wasm-bindgen and wasm-opt itself, which a machine that only reaches package registries cannot do.
+# So where conda-forge is at hand, all three come from registries.
+need_trunk() {
+  if conda_install trunk trunk "trunk=$trunk_version" binaryen; then
+    need_wasm_bindgen
+    export TRUNK_OFFLINE=true
     return
   fi
-  conda_install toolchain trunk "rust=$conda_rust_version" "rust-std-$wasm_target=$conda_rust_version" \
-    "trunk=$trunk_version" binaryen ||
+  PATH="$PATH:$cache/trunk-$trunk_version/bin"
+  have trunk && return
+  say "Installing Trunk $trunk_version"
+  cargo install trunk --locked --version "$trunk_version" --root "$cache/trunk-$trunk_version"
+}
+
+# Rust with the wasm target: through rustup where it has or can add the target, else from conda-forge.
+need_rust() {
+  has_wasm_target && return
+  [[ ! -x $cache/rust/bin/cargo ]] && add_wasm_target && return
+  conda_install rust cargo "rust=$conda_rust_version" "rust-std-$wasm_target=$conda_rust_version" ||
     die "no Rust with the $wasm_target target: install rustup (https://rustup.rs) or micromamba, and run this again"
-  need_wasm_bindgen
-  export TRUNK_OFFLINE=true
 }
 
 has_node() {
