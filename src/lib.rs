@@ -1,6 +1,7 @@
 //! Explains inconsistent Terraform and OpenTofu plans.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+mod advice;
 mod catalogue;
 mod diff;
 mod explain;

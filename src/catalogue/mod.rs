@@ -1,5 +1,14 @@
-//! Patterns, known issues and provider facts: the data in `catalogue/`.
+//! Patterns, known issues and provider facts: the data in `catalogue/`, which `build.rs` checks and embeds.
 
+mod facts;
+mod issue;
 mod issue_match;
+mod matcher;
+mod pattern;
+mod standing;
 
+pub use facts::{Condition, Fact, Facts, facts};
+pub use issue::{Issue, IssueBasis, issue, issues};
 pub use issue_match::{Blame, IssueMatch, MatchReason, Standing};
+pub use matcher::{Query, Subject, matching};
+pub use pattern::{Pattern, Recipe, Rerun, When, pattern, patterns};

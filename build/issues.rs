@@ -1,0 +1,123 @@
+//! `catalogue/issues/<provider>/<id>.toml`.
+
+use std::io;
+use std::path::Path;
+
+use semver::Version;
+use serde::Deserialize;
+
+use super::check::{self, Entry, Faults, Verdict, require};
+use super::patterns::Pattern;
+
+const DIAGNOSTICS: [&str; 4] = ["final_plan", "result_after_apply", "invalid_plan", "invalid_result"];
+const KINDS: [&str; 16] = [
+    "action_changed",
+    "value_changed",
+    "became_null",
+    "was_null",
+    "became_unknown",
+    "sensitive_changed",
+    "type_changed",
+    "element_appeared",
+    "element_vanished",
+    "set_uncorrelated",
+    "length_changed",
+    "block_count_changed",
+    "object_vanished",
+    "object_appeared",
+    "plan_invalid",
+    "still_unknown",
+];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Issue {
+    #[serde(default)]
+    resource_types: Vec<String>,
+    #[serde(default)]
+    attributes: Vec<String>,
+    diagnostic: Option<String>,
+    #[serde(default)]
+    kinds: Vec<String>,
+    pattern: Option<String>,
+    pattern_guess: Option<String>,
+    introduced_in: Option<Version>,
+    fixed_in: Option<Version>,
+    urls: Vec<String>,
+    summary: String,
+    workaround: Option<String>,
+    basis: String,
+    #[serde(default)]
+    listed_only: bool,
+}
+
+impl Entry<Issue> {
+    /// The provider, and the rest of the id.
+    fn split_id(&self) -> (&str, &str) {
+        self.id.split_once('-').unwrap_or_default()
+    }
+
+    /// In the order in which `src/catalogue/issue.rs` reads them.
+    fn cells(&self) -> [String; 14] {
+        let issue = &self.data;
+        let text = |text: &Option<String>| text.clone().unwrap_or_default();
+        let version = |version: &Option<Version>| version.as_ref().map(Version::to_string).unwrap_or_default();
+        [
+            self.id.clone(),
+            issue.resource_types.join(" "),
+            issue.attributes.join(" "),
+            text(&issue.diagnostic),
+            issue.kinds.join(" "),
+            text(&issue.pattern),
+            text(&issue.pattern_guess),
+            version(&issue.introduced_in),
+            version(&issue.fixed_in),
+            issue.urls.join(" ").replace(self.split_id().1, "*"),
+            issue.summary.clone(),
+            text(&issue.workaround),
+            issue.basis.clone(),
+            if issue.listed_only { "x" } else { "" }.into(),
+        ]
+    }
+}
+
+pub fn load(root: &Path, patterns: &[Entry<Pattern>], faults: &mut Faults) -> io::Result<Vec<Entry<Issue>>> {
+    let patterns: Vec<_> = patterns.iter().map(|pattern| pattern.id.as_str()).collect();
+    let mut issues = Vec::new();
+    for folder in check::children(root)? {
+        if folder.is_dir() {
+            issues.extend(faults.read(&folder, |entry| validate(entry, check::file_name(&folder), &patterns))?);
+        } else {
+            faults.add(&folder, "an entry belongs in the folder of its provider");
+        }
+    }
+    Ok(issues)
+}
+
+fn validate(entry: &Entry<Issue>, provider: &str, patterns: &[&str]) -> Verdict {
+    let (issue, (prefix, rest)) = (&entry.data, entry.split_id());
+    require(prefix == provider && !rest.is_empty(), format!("name the file {provider}-<issue number>.toml"))?;
+    issue.resource_types.iter().try_for_each(|name| check::resource_type(provider, name.trim_end_matches('*')))?;
+    issue.attributes.iter().try_for_each(|name| check::attribute(name))?;
+    issue.diagnostic.iter().try_for_each(|word| check::one_of("diagnostic", word, &DIAGNOSTICS))?;
+    issue.kinds.iter().try_for_each(|word| check::one_of("kinds", word, &KINDS))?;
+    issue.pattern.iter().try_for_each(|id| check::one_of("pattern", id, patterns))?;
+    issue.pattern_guess.iter().try_for_each(|id| check::one_of("pattern_guess", id, patterns))?;
+    require(issue.pattern.is_none() || issue.pattern_guess.is_none(), "give `pattern` or `pattern_guess`, not both")?;
+    if let (Some(introduced), Some(fixed)) = (&issue.introduced_in, &issue.fixed_in) {
+        require(introduced < fixed, format!("`introduced_in` ({introduced}) must be before `fixed_in` ({fixed})"))?;
+    }
+    require(!issue.urls.is_empty(), "`urls` needs at least one link")?;
+    issue.urls.iter().try_for_each(|url| check::url(url))?;
+    check::sentence("summary", &issue.summary)?;
+    issue.workaround.iter().try_for_each(|text| check::sentence("workaround", text))?;
+    check::one_of("basis", &issue.basis, &["changelog", "thread", "report"])
+}
+
+/// One line for each field, with a cell for each entry: like values side by side compress best.
+/// In a link, `*` stands for what follows the provider in the id.
+pub fn table(issues: &[Entry<Issue>]) -> String {
+    let rows: Vec<_> = issues.iter().map(Entry::cells).collect();
+    let column = |at: usize| rows.iter().map(|row| row[at].as_str()).collect::<Vec<_>>().join("\t");
+    (0..rows.first().map_or(0, |row| row.len())).map(column).collect::<Vec<_>>().join("\n")
+}

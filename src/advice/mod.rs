@@ -1,0 +1,178 @@
+//! What to do about a finding.
+//!
+//! All of it is a pure function of a redacted [`Finding`], which may come from a stranger's link. So sentences hold
+//! only our words and checked identifiers, with backticks around code, and the user's text is quoted inside [`Code`].
+
+mod blanks;
+mod known;
+mod quoting;
+mod tracker;
+mod upstream;
+
+use serde::Serialize;
+
+use self::blanks::Blanks;
+pub use self::known::{standing, why_matched};
+pub use self::upstream::{Upstream, upstream};
+pub use crate::catalogue::Rerun;
+use crate::catalogue::{self, Blame, Pattern, Recipe, When};
+use crate::explain::{Basis, Finding};
+use crate::model::{Check, Engine};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Advice {
+    pub blame: Option<(Blame, String)>,
+    /// Only where something has failed.
+    pub rerun: Option<(Rerun, String)>,
+    /// How to get this change through, in the order to try.
+    pub unblock: Vec<Remedy>,
+    /// How to stop it recurring.
+    pub prevent: Vec<Remedy>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Remedy {
+    pub text: String,
+    pub code: Option<Code>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Code {
+    /// `shell` or `hcl`.
+    pub language: &'static str,
+    pub text: String,
+}
+
+const REPLAN: Recipe = Recipe {
+    when: When::Always,
+    text: "A saved plan cannot be used again after a failed apply or a change to the configuration. Make a new one, \
+           and read what it destroys before you apply it.",
+    code: Some(("shell", "{{command}} plan -out=tfplan")),
+};
+
+const UNEXPLAINED_UNBLOCK: [Recipe; 2] = [
+    Recipe {
+        when: When::Failed,
+        text: "Plan again, and add the new plan and the one that failed here. What differs often names the cause.",
+        code: Some(("shell", "{{command}} plan -out=tfplan && {{command}} show -json tfplan > replan.json")),
+    },
+    Recipe {
+        when: When::AfterApply,
+        text: "If this was a create, the object may exist and be tainted, so the next apply would replace it. If it \
+               is sound, keep it.",
+        code: Some(("shell", "{{command}} untaint {{address}}")),
+    },
+];
+
+const UNEXPLAINED_PREVENT: [Recipe; 2] = [
+    Recipe {
+        when: When::Always,
+        text: "Try the newest provider release. If it began with an upgrade, pin the release before it.",
+        code: None,
+    },
+    Recipe {
+        when: When::FinalPlan,
+        text: "If it returns, keep the engine's warnings and add them here. They name resources that broke their \
+               plan without an error, and may hold secrets.",
+        code: Some(("shell", "TF_LOG=WARN TF_LOG_PATH=apply.log {{command}} apply")),
+    },
+];
+
+/// How far the run had got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Moment {
+    Foreseen,
+    /// Two plans differ, and no error is known.
+    Compared,
+    Planning,
+    FinalPlan,
+    AfterApply,
+}
+
+impl Moment {
+    fn of(finding: &Finding) -> Self {
+        match (finding.basis, finding.symptoms.iter().find_map(|symptom| symptom.diagnostic)) {
+            (Basis::Predicted, _) => Self::Foreseen,
+            (Basis::Compared, _) => Self::Compared,
+            (Basis::Reported, Some(Check::InvalidPlan)) => Self::Planning,
+            (Basis::Reported, Some(Check::ResultAfterApply | Check::InvalidResult)) => Self::AfterApply,
+            (Basis::Reported, Some(Check::FinalPlan) | None) => Self::FinalPlan,
+        }
+    }
+
+    fn calls_for(self, when: When) -> bool {
+        match when {
+            When::Always => true,
+            When::Foreseen => matches!(self, Self::Foreseen | Self::Planning),
+            When::Failed => matches!(self, Self::FinalPlan | Self::AfterApply),
+            When::FinalPlan => self == Self::FinalPlan,
+            When::AfterApply => self == Self::AfterApply,
+        }
+    }
+
+    fn rerun(self, pattern: Option<&Pattern>) -> Option<(Rerun, &'static str)> {
+        Some(match (self, pattern) {
+            (Self::Foreseen | Self::Compared, _) => return None,
+            (Self::Planning, _) => (Rerun::No, "The plan itself is rejected, and will be again."),
+            (Self::FinalPlan, Some(pattern)) => pattern.rerun,
+            (Self::AfterApply, Some(pattern)) => pattern.rerun_after_apply,
+            (Self::FinalPlan, None) => (Rerun::Maybe, "It often helps, as values that were unknown are now known."),
+            (Self::AfterApply, None) => (Rerun::Maybe, "The change may have been made. A new plan shows what is left."),
+        })
+    }
+}
+
+pub fn advise(finding: &Finding, engine: Engine) -> Advice {
+    let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
+    let (moment, blanks) = (Moment::of(finding), Blanks::of(finding, engine));
+    let remedies = |recipes: &[Recipe]| -> Vec<_> {
+        recipes.iter().filter(|recipe| moment.calls_for(recipe.when)).map(|recipe| blanks.remedy(recipe)).collect()
+    };
+    let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
+    let mut advice = Advice {
+        blame: blame.map(|blame| (blame, blanks.prose(blame_why(blame, pattern)))),
+        rerun: moment.rerun(pattern).map(|(answer, why)| (answer, blanks.prose(why))),
+        unblock: remedies(pattern.map_or(&UNEXPLAINED_UNBLOCK, |pattern| pattern.unblock)),
+        prevent: remedies(pattern.map_or(&UNEXPLAINED_PREVENT, |pattern| pattern.prevent)),
+    };
+    known::add_remedies(&mut advice, finding, engine);
+    if moment != Moment::Planning {
+        advice.remind_to_plan_again(blanks.remedy(&REPLAN));
+    }
+    advice
+}
+
+/// A pattern's advice for no finding in particular, with made-up names.
+pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
+    let blanks = Blanks::example(engine);
+    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect();
+    let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply) {
+        (before, after) if before == after => (before.0, before.1.to_owned()),
+        ((_, before), (_, after)) => (Rerun::Maybe, format!("For a final plan: {before} After apply: {after}")),
+    };
+    Advice {
+        blame: Some((pattern.blame, blanks.prose(pattern.blame_why))),
+        rerun: Some((answer, blanks.prose(&why))),
+        unblock: remedies(pattern.unblock),
+        prevent: remedies(pattern.prevent),
+    }
+}
+
+impl Advice {
+    fn remind_to_plan_again(&mut self, mut reminder: Remedy) {
+        let mut commands = self.unblock.iter().filter_map(|remedy| remedy.code.as_ref());
+        if commands.any(|code| code.language == "shell" && code.text.contains(" plan ")) {
+            reminder.code = None;
+        }
+        self.unblock.push(reminder);
+    }
+}
+
+fn blame_why(blame: Blame, pattern: Option<&Pattern>) -> &'static str {
+    match (blame, pattern) {
+        (_, Some(pattern)) if pattern.blame == blame => pattern.blame_why,
+        (Blame::Provider, _) => "The provider contradicted its own plan.",
+        (Blame::Engine, _) => "The fault is in {{engine}} itself, not in the provider.",
+        (Blame::Configuration, _) => "The configuration gave the provider different values at plan and at apply.",
+    }
+}

@@ -1,0 +1,254 @@
+//! Which known issues describe a failure. A wrong match is worse than none.
+
+use super::{Blame, Issue, IssueMatch, MatchReason, Standing, issues, pattern};
+use crate::model::{Check, Engine, Kind, Path, Step, Versions, provider_name};
+
+const MAX_MATCHES: usize = 3;
+
+/// The patterns in which a resource's plan holds a value that its own apply then changes.
+const STALE_VALUE: [&str; 2] = ["upstream-value-changed", "computed-not-unknown"];
+
+/// An attribute of a resource.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject<'a> {
+    /// A short name or a source address.
+    pub provider: &'a str,
+    pub resource_type: &'a str,
+    /// Empty for the whole object or its action, and where the attribute is not known.
+    pub path: &'a Path,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Query<'a> {
+    /// What the error names.
+    pub blamed: Subject<'a>,
+    /// What is really at fault: another resource's attribute, or the blamed resource's own input.
+    pub cause: Option<Subject<'a>>,
+    pub diagnostic: Option<Check>,
+    pub kind: Option<Kind>,
+    /// Bugs of the engine match only by this.
+    pub pattern: Option<&'a str>,
+    pub engine: Engine,
+    pub versions: &'a Versions,
+}
+
+/// How an entry and a query compare in one respect.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fit {
+    Same,
+    Differs,
+    /// One of the two does not say.
+    Open,
+}
+
+impl Fit {
+    fn of(both_say: bool, same: bool) -> Self {
+        match (both_say, same) {
+            (false, _) => Self::Open,
+            (true, true) => Self::Same,
+            (true, false) => Self::Differs,
+        }
+    }
+}
+
+/// The best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    /// The same attribute, or the same fault in the whole object.
+    Specific,
+    /// The same mechanism, without an attribute to go by.
+    Mechanism,
+    /// The same mechanism was fixed for other attributes.
+    Sibling,
+    /// Only the same error heading on the same resource type.
+    Vague,
+}
+
+/// An entry held against one subject of a query.
+struct Candidate<'a> {
+    issue: &'static Issue,
+    query: &'a Query<'a>,
+    subject: Subject<'a>,
+    /// The subject is not the resource that the error names.
+    upstream: bool,
+    resource_type: Fit,
+    attribute: Fit,
+    diagnostic: Fit,
+    kind: Fit,
+    pattern: Fit,
+}
+
+/// The entries that describe a failure, the best first. A version that conflicts ranks lower, but still matches.
+pub fn matching(query: &Query<'_>) -> Vec<IssueMatch> {
+    let mut found: Vec<((Strength, usize), IssueMatch)> = Vec::new();
+    for issue in issues().iter().filter(|issue| !issue.listed_only && issue.concerns(query.engine)) {
+        let subjects = query.cause.into_iter().chain([query.blamed]);
+        let ranked = subjects.filter_map(|subject| Candidate::new(issue, query, subject)?.ranked());
+        if let Some(best) = ranked.min_by_key(|(rank, _)| *rank) {
+            found.insert(found.partition_point(|(rank, _)| *rank <= best.0), best);
+        }
+    }
+    let best = found.first().map(|((strength, _), _)| *strength);
+    found.retain(|((strength, _), _)| *strength <= Strength::Mechanism || Some(*strength) == best);
+    found.into_iter().take(MAX_MATCHES).map(|(_, found)| found).collect()
+}
+
+impl<'a> Candidate<'a> {
+    fn new(issue: &'static Issue, query: &'a Query<'a>, subject: Subject<'a>) -> Option<Self> {
+        let is_own = |name: &str| name.trim_end_matches("-beta") == issue.provider;
+        if issue.engine().is_none() && !is_own(provider_name(subject.provider)) {
+            return None;
+        }
+        let (types, attributes, kinds) = (&issue.resource_types, &issue.attributes, &issue.kinds);
+        let same_type = types.iter().any(|name| is_type(name, subject.resource_type));
+        let same_attribute = attributes.iter().any(|name| is_attribute(name, subject.path));
+        let same_kind = query.kind.is_some_and(|kind| kinds.contains(&kind));
+        let same_diagnostic = issue.diagnostic == query.diagnostic;
+        Some(Self {
+            issue,
+            query,
+            subject,
+            upstream: subject.resource_type != query.blamed.resource_type,
+            resource_type: Fit::of(!types.is_empty(), same_type),
+            attribute: Fit::of(!attributes.is_empty() && !subject.path.is_empty(), same_attribute),
+            diagnostic: Fit::of(issue.diagnostic.is_some() && query.diagnostic.is_some(), same_diagnostic),
+            kind: Fit::of(!kinds.is_empty() && query.kind.is_some(), same_kind),
+            pattern: Fit::of(issue.pattern.is_some() && query.pattern.is_some(), issue.pattern == query.pattern),
+        })
+    }
+
+    fn strength(&self) -> Option<Strength> {
+        if self.resource_type == Fit::Differs {
+            None
+        } else if self.upstream {
+            self.strength_upstream()
+        } else if self.diagnostic == Fit::Differs || !self.mechanism_allows() {
+            None
+        } else if self.resource_type == Fit::Open {
+            self.strength_on_any_type()
+        } else {
+            self.strength_on_type()
+        }
+    }
+
+    /// A stale value fails as whatever its consumer makes of it, so the kind says nothing here.
+    fn strength_upstream(&self) -> Option<Strength> {
+        let is_stale = |pattern: &str| STALE_VALUE.contains(&pattern);
+        let mechanism = self.issue.pattern.or(self.issue.pattern_guess);
+        if self.resource_type != Fit::Same || !mechanism.into_iter().chain(self.query.pattern).all(is_stale) {
+            return None;
+        }
+        match self.attribute {
+            Fit::Same => Some(Strength::Specific),
+            Fit::Open => (self.pattern == Fit::Same).then_some(Strength::Mechanism),
+            Fit::Differs => self.sibling(),
+        }
+    }
+
+    fn strength_on_any_type(&self) -> Option<Strength> {
+        if self.issue.attributes.is_empty() {
+            (self.pattern == Fit::Same && self.kind != Fit::Differs).then_some(Strength::Mechanism)
+        } else {
+            (self.attribute == Fit::Same && self.kind_allows()).then_some(Strength::Specific)
+        }
+    }
+
+    fn strength_on_type(&self) -> Option<Strength> {
+        let whole_object = self.query.kind.is_some_and(is_about_whole_object);
+        let other_input = self.query.cause.is_some_and(|cause| self.names_other_attribute(cause));
+        match self.attribute {
+            Fit::Same => self.kind_allows().then_some(Strength::Specific),
+            Fit::Differs => self.sibling(),
+            Fit::Open if other_input || self.kind == Fit::Differs => None,
+            Fit::Open if self.kind == Fit::Same && whole_object => Some(Strength::Specific),
+            Fit::Open if self.pattern == Fit::Same => Some(Strength::Mechanism),
+            Fit::Open => {
+                let is_bare = self.issue.attributes.is_empty() && self.issue.pattern.is_none();
+                (is_bare && self.diagnostic == Fit::Same).then_some(Strength::Vague)
+            }
+        }
+    }
+
+    fn sibling(&self) -> Option<Strength> {
+        let is_stale = self.issue.pattern.is_some_and(|pattern| STALE_VALUE.contains(&pattern));
+        (is_stale && self.pattern == Fit::Same && self.issue.fixed_in.is_some()).then_some(Strength::Sibling)
+    }
+
+    fn names_other_attribute(&self, cause: Subject<'_>) -> bool {
+        let attributes = &self.issue.attributes;
+        !cause.path.is_empty()
+            && !attributes.is_empty()
+            && !attributes.iter().any(|name| is_attribute(name, cause.path))
+    }
+
+    /// One mechanism can show as several kinds, and a sensitive value hides which it was.
+    fn kind_allows(&self) -> bool {
+        let is_hidden = self.query.kind == Some(Kind::SensitiveChanged) || self.issue.kinds == [Kind::SensitiveChanged];
+        self.kind != Fit::Differs || self.pattern == Fit::Same || (is_hidden && self.pattern != Fit::Differs)
+    }
+
+    fn mechanism_allows(&self) -> bool {
+        let is_providers = |id: &str| pattern(id).is_none_or(|pattern| pattern.blame == Blame::Provider);
+        let is_same_message = [self.resource_type, self.attribute, self.kind] == [Fit::Same; 3];
+        let mechanism = self.issue.pattern.or(self.issue.pattern_guess);
+        match self.pattern {
+            Fit::Same => true,
+            // A fixed bug with the very same message is worth ruling out.
+            Fit::Differs => is_same_message && self.issue.fixed_in.is_some(),
+            Fit::Open if mechanism.is_some() && mechanism == self.query.pattern => true,
+            // The fault is known to lie elsewhere than in this resource's provider.
+            Fit::Open if self.query.pattern.is_some_and(|id| !is_providers(id)) => false,
+            Fit::Open if self.query.pattern == Some(STALE_VALUE[0]) => self.attribute == Fit::Same,
+            Fit::Open => mechanism.is_none_or(is_providers) || is_same_message,
+        }
+    }
+
+    fn ranked(&self) -> Option<((Strength, usize), IssueMatch)> {
+        let (issue, query, strength) = (self.issue, self.query, self.strength()?);
+        let (mut standing, version) =
+            issue.standing(query.engine, provider_name(self.subject.provider), query.versions);
+        if strength == Strength::Sibling {
+            standing = Standing::FixCoversOtherAttributes;
+        }
+        let fits = [
+            (MatchReason::Provider, issue.engine().is_none()),
+            (MatchReason::ResourceType, self.resource_type == Fit::Same),
+            (MatchReason::Attribute, self.attribute == Fit::Same),
+            (MatchReason::Diagnostic, self.diagnostic == Fit::Same),
+            (MatchReason::Kind, self.kind == Fit::Same),
+            (MatchReason::Pattern, self.pattern == Fit::Same),
+            (MatchReason::UpstreamCause, self.upstream),
+        ];
+        let reasons: Vec<_> = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect();
+        // A conflict weighs more than all that is left open, and that more than the basis.
+        let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Fit::Differs);
+        let doubt = 100 * conflicts + 10 * (fits.len() - reasons.len()) + issue.basis as usize;
+        let found = IssueMatch {
+            id: issue.id.into(),
+            url: issue.urls.first()?.clone(),
+            fixed_in: issue.fixed_in.clone(),
+            fixed_component: issue.provider.into(),
+            reasons,
+            standing,
+            version_in_use: version.cloned(),
+        };
+        Some(((strength, doubt), found))
+    }
+}
+
+fn is_about_whole_object(kind: Kind) -> bool {
+    matches!(kind, Kind::ActionChanged | Kind::ObjectVanished | Kind::ObjectAppeared)
+}
+
+fn is_type(listed: &str, resource_type: &str) -> bool {
+    listed.strip_suffix('*').map_or(listed == resource_type, |prefix| resource_type.starts_with(prefix))
+}
+
+/// Whether one of the two lies within the other, or `listed` is the path's last attributes.
+fn is_attribute(listed: &str, path: &Path) -> bool {
+    let from_start = listed.split('.').zip(path.names()).all(|(ours, theirs)| ours == theirs);
+    // A map's key is the user's word, so it is not taken for an attribute of the same name.
+    let mut attributes = path.iter().rev().filter(|step| matches!(step, Step::Attribute(_))).map(Step::name);
+    path.names().next().is_some()
+        && (from_start || listed.rsplit('.').all(|ours| attributes.next() == Some(Some(ours))))
+}

@@ -1,0 +1,68 @@
+//! The mechanisms behind inconsistent plans, and what to do about each.
+
+use serde::{Deserialize, Serialize};
+
+use super::Blame;
+
+static PATTERNS: &[Pattern] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
+
+/// Backticks in its sentences mark code. From `blame_why` on they hold placeholders, which `advice` fills in.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    /// How it shows in the error.
+    pub in_error: &'static str,
+    /// How it shows in the plan.
+    pub in_plan: &'static str,
+    pub blame: Blame,
+    pub blame_why: &'static str,
+    pub rerun: (Rerun, &'static str),
+    /// Where the provider had made the change before the check failed.
+    pub rerun_after_apply: (Rerun, &'static str),
+    pub unblock: &'static [Recipe],
+    pub prevent: &'static [Recipe],
+}
+
+/// What a new plan and apply would do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rerun {
+    Helps,
+    /// It gets past the error by replacing the resource.
+    Destroys,
+    Maybe,
+    No,
+}
+
+/// A remedy before it is fitted to a finding.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub when: When,
+    pub text: &'static str,
+    /// The language, `shell` or `hcl`, and the code.
+    pub code: Option<(&'static str, &'static str)>,
+}
+
+/// The findings that a remedy is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Always,
+    /// Nothing has been applied yet.
+    Foreseen,
+    /// Either of the two below.
+    Failed,
+    /// The engine stopped before it changed the resource.
+    FinalPlan,
+    /// The provider made the change, and its result was rejected.
+    AfterApply,
+}
+
+pub fn patterns() -> &'static [Pattern] {
+    PATTERNS
+}
+
+pub fn pattern(id: &str) -> Option<&'static Pattern> {
+    PATTERNS.iter().find(|pattern| pattern.id == id)
+}
