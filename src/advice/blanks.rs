@@ -1,10 +1,11 @@
 //! Fills in the placeholders of the catalogue's sentences and code.
 
-use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_masked, is_resource, shell_address};
+use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_resource, shell_address};
 use super::{Code, Remedy};
 use crate::catalogue::Recipe;
 use crate::explain::{Finding, Link, Symptom};
 use crate::model::{Address, Engine, Mode, Path, Step};
+use crate::redact::is_masked;
 
 /// What a finding offers to fill them with.
 pub struct Blanks<'a> {

@@ -4,14 +4,10 @@ use std::fmt::Write;
 
 use crate::model::quote::is_invisible;
 use crate::model::{Address, Step, Value};
+use crate::redact::is_masked;
 
 /// Longer literals are better copied from the comparison.
 const MAX_LITERAL: usize = 400;
-
-/// Whether redaction has replaced a part of the text.
-pub fn is_masked(text: &str) -> bool {
-    text.contains("(sensitive")
-}
 
 pub fn is_identifier(text: &str) -> bool {
     text.len() <= 128
