@@ -1,7 +1,14 @@
-//! From evidence to findings.
+//! From evidence to findings. `docs/explanations.md` tells how.
+//!
+//! [`graph`] follows references, [`clues`] asks questions of the evidence, each of the [`patterns`] makes a hypothesis
+//! from the answers, and [`findings`] picks among the hypotheses and groups them by cause.
 
+mod aftermath;
+mod clues;
 mod finding;
+mod findings;
 mod graph;
+mod patterns;
 mod phrase;
 
 pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Symptom};
@@ -9,7 +16,9 @@ pub use graph::{Graph, Neighbour};
 pub(crate) use phrase::phrase;
 pub use phrase::{Phrase, Term};
 
-use crate::diff::Comparison;
+use self::clues::history::History;
+use self::clues::scene::{Roles, Scene};
+use crate::diff::{self, Comparison};
 use crate::model::{Case, Engine, Plan, Versions};
 
 pub struct Explanation {
@@ -19,16 +28,31 @@ pub struct Explanation {
 }
 
 /// What the apply of a plan is likely to hit.
-pub fn foresee(_plan: &Plan, _graph: &Graph, _versions: &Versions, _engine: Engine) -> Vec<Finding> {
-    Vec::new()
+pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Vec<Finding> {
+    let roles = Roles { plan: Some(plan), replan: None };
+    findings::before_apply(&Scene::new(roles, graph, History::default(), versions, engine))
 }
 
 /// All findings of a case. `graph` is that of plan A, and `foreseen` comes from the latest plan.
 pub fn explain(
-    _case: &Case<'_>,
-    _graph: Option<&Graph>,
-    _comparison: Option<&Comparison>,
+    case: &Case<'_>,
+    graph: Option<&Graph>,
+    comparison: Option<&Comparison>,
     foreseen: &[Finding],
 ) -> Explanation {
-    Explanation { findings: foreseen.to_vec(), aftermath: None }
+    let roles = Roles::of(case);
+    let is_b = |plan: Option<&Plan>| plan.zip(case.replan).is_some_and(|(plan, b)| std::ptr::eq(plan, b));
+    let b_failed = is_b(roles.plan);
+    let graph_of_b = Graph::default();
+    let graph = graph.filter(|_| !b_failed).unwrap_or(&graph_of_b);
+    let reversed = b_failed.then(|| diff::compare(&Case { plan: roles.plan, replan: roles.replan, ..Case::default() }));
+    let comparison = reversed.as_ref().map_or(comparison, Option::as_ref).filter(|_| roles.plan.is_some());
+
+    let scene = Scene::new(roles, graph, History::of(case, roles, comparison), &case.versions, case.engine);
+    let foresees_next_apply = !b_failed && roles.replan.is_some();
+    let findings = findings::after_apply(&scene, case, comparison);
+    Explanation {
+        findings: findings::with_foreseen(findings, foreseen, &scene, foresees_next_apply),
+        aftermath: aftermath::of(&scene, case, comparison),
+    }
 }

@@ -1,10 +1,12 @@
 //! Sentences that keep the user's names and values apart from our words, so that they can be redacted and quoted.
 
 use std::borrow::Cow;
+use std::ops::Add;
 
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Action, Address, Path, Value};
+use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,5 +70,27 @@ impl From<usize> for Term {
 impl From<Action> for Term {
     fn from(action: Action) -> Self {
         Self::Name(action.name().into())
+    }
+}
+
+impl From<Engine> for Term {
+    fn from(engine: Engine) -> Self {
+        Self::Plain(engine.name().into())
+    }
+}
+
+impl From<&Version> for Term {
+    fn from(version: &Version) -> Self {
+        Self::Plain(version.to_string())
+    }
+}
+
+impl Add for Phrase {
+    type Output = Self;
+
+    fn add(mut self, rest: Self) -> Self {
+        self.words.to_mut().push_str(&rest.words);
+        self.terms.extend(rest.terms);
+        self
     }
 }

@@ -1,6 +1,25 @@
-//! Which resource uses which.
+//! Which resource uses which: by the references in the configuration and, where those end, by what state recorded.
 
-use crate::model::{Address, Plan};
+mod instances;
+mod reference;
+mod sources;
+mod users;
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use self::instances::Instances;
+pub use self::instances::block_of;
+use self::sources::Walk;
+pub use self::sources::{Origin, Source};
+use self::users::Users;
+use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
+
+/// Steps for following one expression in search of a cause.
+const TRACE_FUEL: usize = 256;
+/// Steps for listing all that one resource depends on.
+const LIST_FUEL: usize = 200_000;
 
 /// A resource that another depends on, or is used by.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -10,20 +29,178 @@ pub struct Neighbour {
     pub inferred: bool,
 }
 
-/// An index over one plan. Every method takes the plan that it was made for.
+/// Indexes over one plan, each built on first use. Every method takes the plan that the graph was made for.
 #[derive(Default)]
-pub struct Graph {}
+pub struct Graph {
+    instances: OnceCell<Instances>,
+    users: OnceCell<Users>,
+    state: OnceCell<HashMap<Address, usize>>,
+    /// For each block, the positions in state of the resources that depend on it.
+    recorded: OnceCell<HashMap<String, Vec<usize>>>,
+    /// `block.attribute` for each relevant attribute.
+    relevant: OnceCell<HashSet<String>>,
+}
 
 impl Graph {
     pub fn new(_plan: &Plan) -> Self {
-        Self {}
+        Self::default()
     }
 
-    pub fn dependencies(&self, _plan: &Plan, _address: &Address) -> Vec<Neighbour> {
-        Vec::new()
+    /// The resources that `address` uses directly, in order of address.
+    pub fn dependencies(&self, plan: &Plan, address: &Address) -> Vec<Neighbour> {
+        let tracer = self.over(plan);
+        let recorded = tracer.recorded_directly(address);
+        let recorded = recorded.flat_map(|block| tracer.instances().of_block(block.as_str(), Some(address)));
+        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect())
     }
 
-    pub fn dependents(&self, _plan: &Plan, _address: &Address) -> Vec<Neighbour> {
-        Vec::new()
+    /// The resources that use `address` directly, in order of address.
+    pub fn dependents(&self, plan: &Plan, address: &Address) -> Vec<Neighbour> {
+        let (tracer, block) = (self.over(plan), block_of(address));
+        let mut certain = tracer.possible_users(&block, None, &mut HashSet::new());
+        certain.retain(|user| tracer.referenced(user, Some(address), TRACE_FUEL * 16).contains(address));
+        let recorded = tracer.recorded_users(&block).filter(|user| {
+            shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
+        });
+        neighbours(certain, recorded.cloned().collect())
+    }
+
+    pub(super) fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
+        Tracer { plan, graph: self }
+    }
+}
+
+fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbour> {
+    certain.sort();
+    let mut all = [certain.clone(), recorded].concat();
+    all.sort();
+    all.dedup();
+    all.into_iter().map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address }).collect()
+}
+
+/// Whether the two are in the same instance of every module that both are in.
+fn shares_module_instances(left: &Address, right: &Address) -> bool {
+    let mut shared = left.modules().zip(right.modules()).take_while(|(left, right)| left.0 == right.0);
+    shared.all(|(left, right)| left.1 == right.1)
+}
+
+/// A plan with its graph.
+#[derive(Clone, Copy)]
+pub(super) struct Tracer<'a> {
+    pub plan: &'a Plan,
+    graph: &'a Graph,
+}
+
+impl<'a> Tracer<'a> {
+    /// Whether the plan describes its configuration, as plan text does not.
+    pub fn has_configuration(self) -> bool {
+        let root = &self.plan.configuration.root;
+        !root.resources.is_empty() || !root.calls.is_empty()
+    }
+
+    pub fn block(self, address: &Address) -> Option<&'a ConfigResource> {
+        self.plan.configuration.resource(address)
+    }
+
+    /// Where the value of an expression in the block of `user` comes from.
+    pub fn sources(self, user: &Address, expression: &Expression) -> Vec<Source> {
+        Walk::new(self, None, TRACE_FUEL).run(user, &mut [expression].into_iter())
+    }
+
+    /// The resources that `user` refers to, or names in `depends_on`.
+    pub fn used_by(self, user: &Address) -> Vec<Address> {
+        self.referenced(user, None, TRACE_FUEL)
+    }
+
+    /// The instances of every block that may use a block, or one attribute of it. See [`Users::of_block`].
+    pub fn possible_users(self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Address> {
+        let blocks = self.users().of_block(block, attribute, seen);
+        blocks.iter().flat_map(|block| self.instances().of_block(block, None)).collect()
+    }
+
+    pub fn is_used(self, block: &str, attribute: &str) -> bool {
+        self.users().is_used(block, attribute)
+    }
+
+    /// Whether `user` depended on `used` when it was last applied, however indirectly.
+    pub fn recorded_dependency(self, user: &Address, source: &Address) -> bool {
+        let quoted = ["\"", &block_of(source), "\""].concat();
+        self.state(user).is_some_and(|user| user.depends_on.text().contains(&quoted))
+            && shares_module_instances(user, source)
+    }
+
+    /// The resources that depended on a block when they were last applied, however indirectly.
+    pub fn recorded_users(self, block: &str) -> impl Iterator<Item = &'a Address> + use<'a> {
+        let index = self.graph.recorded.get_or_init(|| {
+            let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+            for (at, resource) in self.plan.state.iter().enumerate() {
+                // Blocks have no keys, and so no quotes or escapes of their own.
+                for block in resource.depends_on.text().split('"').skip(1).step_by(2) {
+                    match index.get_mut(block) {
+                        Some(users) => users.push(at),
+                        None => drop(index.insert(block.into(), vec![at])),
+                    }
+                }
+            }
+            index
+        });
+        index.get(block).into_iter().flatten().map(|&at| &self.plan.state[at].address)
+    }
+
+    /// Whether the plan lists that attribute of a block, or all of the block, as feeding one of its changes.
+    pub fn is_relevant(self, block: &str, attribute: &str) -> bool {
+        let relevant = self.graph.relevant.get_or_init(|| {
+            let key = |listed: &RelevantAttribute| {
+                [&block_of(&listed.resource), ".", listed.path.names().next().unwrap_or_default()].concat()
+            };
+            self.plan.relevant_attributes.iter().map(key).collect()
+        });
+        !relevant.is_empty() && [attribute, ""].iter().any(|name| relevant.contains(&[block, ".", name].concat()))
+    }
+
+    pub fn dependents(self, address: &Address) -> Vec<Neighbour> {
+        self.graph.dependents(self.plan, address)
+    }
+
+    fn referenced(self, user: &Address, focus: Option<&'a Address>, fuel: usize) -> Vec<Address> {
+        let Some(block) = self.block(user) else { return Vec::new() };
+        let depends_on = Expression::References(block.depends_on.clone());
+        let arguments = block.arguments.iter().map(|argument| &argument.expression);
+        let sources =
+            Walk::new(self, focus, fuel).run(user, &mut arguments.chain(&block.repetition).chain([&depends_on]));
+        let resources = sources.into_iter().filter_map(|source| match source.origin {
+            Origin::Resource(address, _) if address != *user => Some(address),
+            _ => None,
+        });
+        resources.collect()
+    }
+
+    /// The blocks that state records for `user`, less those that the references explain, and those that it only
+    /// depends on through another.
+    fn recorded_directly(self, user: &Address) -> impl Iterator<Item = &'a Address> + use<'a> {
+        let recorded = self.state(user).map_or(&[][..], |resource| &resource.depends_on);
+        let mut explained: Vec<_> = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect();
+        for block in recorded.iter().take(TRACE_FUEL) {
+            let instances = self.instances().of_block(block.as_str(), Some(user));
+            let further = instances.first().and_then(|instance| self.state(instance));
+            explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
+        }
+        explained.sort();
+        recorded.iter().filter(move |block| explained.binary_search(block).is_err())
+    }
+
+    fn state(self, address: &Address) -> Option<&'a StateResource> {
+        let index = self.graph.state.get_or_init(|| {
+            self.plan.state.iter().enumerate().map(|(at, resource)| (resource.address.clone(), at)).collect()
+        });
+        index.get(address).map(|&at| &self.plan.state[at])
+    }
+
+    fn instances(self) -> &'a Instances {
+        self.graph.instances.get_or_init(|| Instances::of(self.plan))
+    }
+
+    fn users(self) -> &'a Users {
+        self.graph.users.get_or_init(|| Users::of(&self.plan.configuration.root))
     }
 }

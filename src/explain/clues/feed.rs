@@ -1,0 +1,145 @@
+//! What the configuration puts into an attribute, and what a change does to its inputs.
+
+use super::scene::Scene;
+use super::{glance, names, shape};
+use crate::explain::graph::{Origin, Source};
+use crate::model::{Action, Address, Argument, Change, Expression, Path, Value};
+
+/// How many arguments are followed for one path. A set of blocks can have hundreds.
+const MAX_ARGUMENTS: usize = 32;
+
+pub enum Feed<'a> {
+    /// No input describes the configuration.
+    Unseen,
+    /// The configuration leaves the attribute to the provider, or sets it in a `dynamic` block.
+    Unset,
+    Set {
+        arguments: Vec<&'a Argument>,
+        sources: Vec<Source>,
+    },
+}
+
+impl<'a> Feed<'a> {
+    pub fn of(scene: &Scene<'a>, address: &Address, path: &Path) -> Self {
+        let (Some(tracer), Some(arguments)) = (scene.tracer, arguments_at(scene, address, path)) else {
+            return Self::Unseen;
+        };
+        if arguments.is_empty() {
+            return Self::Unset;
+        }
+        let sources = arguments.iter().flat_map(|argument| tracer.sources(address, &argument.expression)).collect();
+        Self::Set { arguments, sources }
+    }
+
+    pub fn sources(&self) -> &[Source] {
+        if let Self::Set { sources, .. } = self { sources } else { &[] }
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self, Self::Set { .. })
+    }
+
+    pub fn is_unset(&self) -> bool {
+        matches!(self, Self::Unset)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        let is_constant = |argument: &&Argument| matches!(argument.expression, Expression::Constant(_));
+        matches!(self, Self::Set { arguments, .. } if arguments.iter().all(is_constant))
+    }
+
+    pub fn local(&self) -> Option<&Address> {
+        self.sources()
+            .iter()
+            .find_map(|source| if let Origin::Local(local) = &source.origin { Some(local) } else { None })
+    }
+
+    /// The first source that the plan does not know yet.
+    pub fn unknown_source(&self, scene: &Scene<'_>) -> Option<&Source> {
+        self.sources().iter().find(|source| is_unknown(scene, source))
+    }
+}
+
+/// The arguments that make up the value at `path`; `None` without a configuration.
+fn arguments_at<'a>(scene: &Scene<'a>, address: &Address, path: &Path) -> Option<Vec<&'a Argument>> {
+    let arguments = scene.tracer?.block(address)?.arguments.iter().filter(|_| !path.is_empty());
+    // The blocks of a set are written in one order and planned in another, so indexes only put the likeliest first.
+    let (mut found, by_name): (Vec<_>, Vec<_>) = arguments
+        .filter(|argument| names::overlap(&argument.path, path))
+        .partition(|argument| argument.path.overlaps(path));
+    if found.iter().all(|argument| matches!(argument.expression, Expression::Constant(_))) {
+        found.extend(by_name);
+    }
+    found.truncate(MAX_ARGUMENTS);
+    Some(found)
+}
+
+/// Whether the configuration sets the attribute; `None` without a configuration.
+pub fn is_configured(scene: &Scene<'_>, address: &Address, path: &Path) -> Option<bool> {
+    Some(scene.tracer?.block(address)?.arguments.iter().any(|argument| names::overlap(&argument.path, path)))
+}
+
+/// Whether the path leads into, or to, a list of blocks that the configuration does not mention.
+pub fn may_be_dynamic_block(scene: &Scene<'_>, change: &Change, path: &Path) -> bool {
+    (1..=path.len()).any(|len| {
+        let blocks = change.after().at(&path[..len]).and_then(Value::as_list);
+        blocks.is_some_and(|blocks| blocks.iter().all(|block| block.as_object().is_some()))
+            && is_configured(scene, &change.address, &path[..len].into()) == Some(false)
+    })
+}
+
+pub fn is_unknown(scene: &Scene<'_>, source: &Source) -> bool {
+    let Origin::Resource(address, path) = &source.origin else { return false };
+    let change = scene.change(address).filter(|change| glance::may_have_unknown(change));
+    change.is_some_and(|change| match change.after().at(path).filter(|_| !path.is_empty()) {
+        Some(value) => value.has_unknown(),
+        None => change.action.creates() || change.action == Action::Read,
+    })
+}
+
+/// The paths of the unknown values that the configuration supplies, as opposed to those that the provider computes.
+///
+/// Without a configuration the two cannot be told apart, and those with a computed-looking name are left out.
+pub fn unknown_inputs(scene: &Scene<'_>, change: &Change) -> Vec<Path> {
+    let mut inputs = Vec::new();
+    if glance::may_have_unknown(change) {
+        change.after().for_each_leaf(&mut |path, value| {
+            if value.is_unknown() && inputs.len() < MAX_ARGUMENTS && is_input(scene, change, path) {
+                inputs.push(path.clone());
+            }
+        });
+    }
+    inputs
+}
+
+fn is_input(scene: &Scene<'_>, change: &Change, path: &Path) -> bool {
+    let name = names::first(path);
+    let Some(arguments) = arguments_at(scene, &change.address, path) else {
+        let is_computed = path.len() == 1 && (names::is_volatile(name) && !names::is_from_file(name));
+        return change.action == Action::Update && !is_computed && names::merged_from(name).is_none();
+    };
+    let varies = |argument: &&Argument| !matches!(argument.expression, Expression::Constant(_));
+    arguments.iter().any(varies) || change.action == Action::Update && may_be_dynamic_block(scene, change, path)
+}
+
+/// The top-level attributes whose known part an update changes. Null, absent and empty count as the same.
+pub fn changed_attributes(change: &Change) -> Vec<&str> {
+    let (Some(before), Some(after)) = (change.before().as_object(), change.after().as_object()) else { return vec![] };
+    let changed = before.zip(after).filter(|(_, before, after)| really_differ(*before, *after));
+    changed.map(|(name, ..)| name).collect()
+}
+
+/// Whether two values differ in more than unknowns, and ways to say nothing.
+pub fn really_differ(left: Option<&Value>, right: Option<&Value>) -> bool {
+    let (left, right) = (left.unwrap_or(&Value::Null).unmarked(), right.unwrap_or(&Value::Null).unmarked());
+    match (left, right) {
+        (Value::Unknown, _) | (_, Value::Unknown) => false,
+        (Value::Object(left), Value::Object(right)) => {
+            left.zip(right).any(|(_, left, right)| really_differ(left, right))
+        }
+        (Value::List(left), Value::List(right)) if left.items.len() == right.items.len() => {
+            left.items.iter().zip(&right.items).any(|(left, right)| really_differ(Some(left), Some(right)))
+        }
+        _ => left.differs(right) && !(shape::is_blank(left) && shape::is_blank(right)),
+    }
+}

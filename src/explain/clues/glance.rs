@@ -1,0 +1,122 @@
+//! Looks at a change's JSON text, so that most changes can be ruled out without being parsed.
+
+use std::borrow::Cow;
+
+use crate::json::Reader;
+use crate::model::{Change, Object, RawSide, Step, Value};
+
+/// The top-level attributes of one side that are strings or numbers, in order of name, as text.
+///
+/// Escapes in strings are left as they are: the text is for comparing and searching, and never shown.
+pub struct Scalars<'a>(Vec<(&'a str, Cow<'a, str>)>);
+
+impl<'a> Scalars<'a> {
+    pub fn before(change: &'a Change) -> Self {
+        change.values.raw().map_or_else(|| Self::parsed(change.before()), |[before, _]| Self::raw(before))
+    }
+
+    pub fn after(change: &'a Change) -> Self {
+        change.values.raw().map_or_else(|| Self::parsed(change.after()), |[_, after]| Self::raw(after))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
+        self.0.iter().map(|(name, text)| (*name, text.as_ref()))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    fn parsed(value: &'a Value) -> Self {
+        let entries = value.as_object().into_iter().flat_map(Object::iter);
+        Self(entries.filter_map(|(name, value)| Some((name, super::shape::scalar_text(value)?.into()))).collect())
+    }
+
+    fn raw(side: &'a RawSide) -> Self {
+        let mut scalars = Vec::with_capacity(32);
+        for_each_member(side.value.as_str(), &mut |name, json| {
+            if json.starts_with(|c: char| c == '"' || c.is_ascii_digit()) {
+                scalars.push((name, json.trim_matches('"').into()));
+            }
+        });
+        Self(scalars)
+    }
+}
+
+/// Visits the members of a JSON object with the text of each. Names are as they are written.
+fn for_each_member<'a>(json: &'a str, visit: &mut dyn FnMut(&'a str, &'a str)) {
+    let mut reader = Reader::new(json);
+    let mut end_of_last = 0;
+    // A damaged object is passed over as far as it can be read.
+    let _ = reader.members(&mut |_, reader| {
+        let span = reader.span()?;
+        let name = json[end_of_last..span.start].split('"').nth(1).unwrap_or_default();
+        end_of_last = span.end;
+        visit(name, &json[span]);
+        Ok(())
+    });
+}
+
+fn member<'a>(json: &'a str, name: &str) -> Option<&'a str> {
+    let mut found = None;
+    if json.contains(name) {
+        for_each_member(json, &mut |candidate, json| found = found.or((candidate == name).then_some(json)));
+    }
+    found
+}
+
+/// False only if nothing in the planned result is unknown.
+pub fn may_have_unknown(change: &Change) -> bool {
+    change.values.raw().is_none_or(|[_, after]| after.unknown.as_str().contains("true"))
+}
+
+/// False only if nothing in that top-level attribute is unknown.
+pub fn may_be_unknown(change: &Change, name: &str) -> bool {
+    change
+        .values
+        .raw()
+        .is_none_or(|[_, after]| member(after.unknown.as_str(), name).is_some_and(|mask| mask.contains("true")))
+}
+
+/// False only if the JSON text of the planned top-level attribute on `path` is missing or fails `test`.
+pub fn may_be_planned(change: &Change, path: &[Step], test: fn(&str) -> bool) -> bool {
+    let name = path.first().and_then(Step::name).unwrap_or_default();
+    change.values.raw().is_none_or(|[_, after]| member(after.value.as_str(), name).is_some_and(test))
+}
+
+/// False only if `text` is nowhere in the planned result.
+pub fn may_mention(change: &Change, text: &str) -> bool {
+    change.values.raw().is_none_or(|[_, after]| after.value.as_str().contains(text))
+}
+
+/// Visits the names of the top-level attributes in the planned result. Those that are wholly unknown may be left out.
+pub fn for_each_known(change: &Change, visit: &mut dyn FnMut(&str)) {
+    match change.values.raw() {
+        Some([_, after]) => for_each_member(after.value.as_str(), &mut |name, _| visit(name)),
+        None => change.after().as_object().into_iter().flat_map(Object::iter).for_each(|(name, _)| visit(name)),
+    }
+}
+
+/// How many known entries a top-level map has in the planned result.
+pub fn count_entries(change: &Change, name: &str) -> usize {
+    let Some([_, after]) = change.values.raw() else {
+        return change.after().get(name).and_then(Value::as_object).map_or(0, Object::len);
+    };
+    let mut count = 0;
+    for_each_member(member(after.value.as_str(), name).unwrap_or_default(), &mut |_, _| count += 1);
+    count
+}
+
+/// Whether JSON text is, or has in it, a value that may be blank.
+pub fn holds_blank(json: &str) -> bool {
+    let starts_blank = |text: &str| {
+        let text = text.trim_start();
+        let is_empty = |open, close| text.strip_prefix(open).is_some_and(|rest| rest.trim_start().starts_with(close));
+        text.starts_with(['n', 'f', '0'])
+            || text.starts_with("\"\"")
+            || text.starts_with("\"0001-")
+            || is_empty('[', ']')
+            || is_empty('{', '}')
+    };
+    starts_blank(json) || json.starts_with(['[', '{']) && json.split(':').any(starts_blank)
+}

@@ -1,0 +1,77 @@
+//! What the catalogue knows about a resource type, held against the release in use.
+
+use semver::Version;
+
+use super::names;
+use super::scene::Scene;
+use crate::catalogue::{self, Facts};
+use crate::model::{Address, Change, Path, Step, provider_name};
+
+pub struct Fact {
+    /// Without indexes.
+    pub path: Path,
+    /// The release in use is outside the range that plans it wrongly.
+    pub is_fixed: bool,
+    /// The release in use is known, and within a range that a source names.
+    pub is_affected: bool,
+    when_changed: &'static [&'static str],
+}
+
+impl Fact {
+    /// Whether a change to that top-level attribute has the effect. Services keep tags apart from what they version.
+    pub fn is_set_off_by(&self, name: &str) -> bool {
+        match self.when_changed {
+            [] => !names::is_tags(name),
+            listed => listed.iter().any(|dotted| dotted.split('.').next() == Some(name)),
+        }
+    }
+}
+
+/// The computed attributes that an update in place changes.
+pub fn changed_by_update(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
+    facts(scene, address, |facts| facts.changes_on_update, scene.change(address))
+}
+
+/// The attributes whose change replaces the resource. Without a `change`, also those that do so only at times.
+pub fn forcing_replacement(scene: &Scene<'_>, address: &Address, change: Option<&Change>) -> Vec<Fact> {
+    facts(scene, address, |facts| facts.forces_replacement, change)
+}
+
+fn facts(
+    scene: &Scene<'_>,
+    address: &Address,
+    pick: fn(&Facts) -> &'static [catalogue::Fact],
+    change: Option<&Change>,
+) -> Vec<Fact> {
+    let listed = catalogue::facts(address.resource_type()).map(pick).unwrap_or_default();
+    let holds = |fact: &&catalogue::Fact| {
+        fact.only_if.as_ref().zip(change).is_none_or(|(condition, change)| condition.holds(change.after()))
+    };
+    let held = |fact: &catalogue::Fact| {
+        let version = release(scene, address);
+        let (applies, has_range) = (fact.applies_to(version), fact.introduced_in.is_some() || fact.fixed_in.is_some());
+        Fact {
+            path: fact.attribute.split('.').map(Step::named).collect(),
+            is_fixed: !applies,
+            is_affected: applies && has_range && version.is_some(),
+            when_changed: fact.when_changed,
+        }
+    };
+    listed.iter().filter(holds).map(held).collect()
+}
+
+fn release<'a>(scene: &Scene<'a>, address: &Address) -> Option<&'a Version> {
+    scene.versions.provider(provider_name(scene.provider_of(address)))
+}
+
+/// Whether a known issue, which the release in use may have, says that this attribute fails by that pattern.
+pub fn is_reported(scene: &Scene<'_>, address: &Address, path: &Path, pattern: &str) -> bool {
+    let (resource_type, version) = (address.resource_type(), release(scene, address));
+    catalogue::issues().iter().any(|issue| {
+        issue.pattern == Some(pattern)
+            && issue.resource_types.contains(&resource_type)
+            && issue.attributes.iter().any(|dotted| names::is_within(path, dotted))
+            && version.zip(issue.fixed_in.as_ref()).is_none_or(|(version, fixed)| version < fixed)
+            && version.zip(issue.introduced_in.as_ref()).is_none_or(|(version, first)| version >= first)
+    })
+}

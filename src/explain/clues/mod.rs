@@ -1,0 +1,29 @@
+//! The questions that patterns ask of the evidence.
+
+mod closest;
+pub mod culprit;
+pub mod feed;
+pub mod files;
+pub mod glance;
+pub mod history;
+pub mod knowledge;
+pub mod names;
+pub mod scene;
+pub mod shaky;
+pub mod shape;
+pub mod trouble;
+
+/// How well a pattern fits, the worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// Worth naming as an alternative, and never as the answer.
+    Remote,
+    /// Nothing speaks against it.
+    Plausible,
+    /// The values have a shape that this pattern gives and others seldom do.
+    Shaped,
+    /// The plan shows the mechanism.
+    Traced,
+    /// The error can mean nothing else, or a second input bears it out.
+    Proven,
+}

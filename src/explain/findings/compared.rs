@@ -1,0 +1,92 @@
+//! Findings from two plans. A second plan only stands in for the one made during apply, so they claim less.
+
+use super::draft::{Draft, Drafts};
+use super::known::KnownIssues;
+use super::reported::explain_resource;
+use crate::diff::{Comparison, Relation, Violation};
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::{Fit, trouble};
+use crate::explain::patterns::{self, Hypothesis};
+use crate::explain::{Basis, Symptom, phrase};
+use crate::model::{Action, Change, Check, Diagnostic, Problem};
+
+/// How many resources are looked into. The comparison itself lists them all.
+const MAX_RESOURCES: usize = 200;
+/// How many differences of one resource are looked into.
+const MAX_VIOLATIONS: usize = 48;
+
+pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'_>, drafts: &mut Drafts) {
+    let Some(plan) = scene.plan else { return };
+    let has_errors = !drafts.is_empty();
+    let differing = comparison.resources.iter().filter(|compared| !compared.violations.is_empty());
+    let differing = differing.filter_map(|compared| Some((&plan.changes[compared.a?], &compared.violations[..])));
+    let (mut unexplained, mut count) = (Vec::new(), 0);
+    for (at, (change, violations)) in differing.filter(|(change, _)| is_open(scene, change)).enumerate() {
+        // From the same state, nothing was learned in between: the inputs differ.
+        let is_examined = at < MAX_RESOURCES && comparison.relation != Relation::SameState;
+        let explained = if is_examined { explain(scene, change, violations, known) } else { Vec::new() };
+        if explained.is_empty() && change.action.is_replanned() {
+            count += 1;
+            let first = violations.first().filter(|_| count <= MAX_RESOURCES);
+            unexplained.extend(first.map(|violation| trouble::printed(&as_error(change, violation))));
+        }
+        drafts.extend(explained.into_iter().map(unreported));
+    }
+    if !has_errors && count > 0 {
+        drafts.add(unreported(summary(scene, unexplained, count)));
+    }
+}
+
+/// Whether no error or progress line has settled how the change went.
+fn is_open(scene: &Scene<'_>, change: &Change) -> bool {
+    change.deposed.is_none()
+        && (change.action.is_replanned() || change.action == Action::NoOp)
+        && !scene.history.has_failed(&change.address)
+        && !scene.history.is_done(&change.address)
+}
+
+fn explain(scene: &Scene<'_>, change: &Change, violations: &[Violation], known: &KnownIssues<'_>) -> Vec<Draft> {
+    // Apply does not check a resource that has no change, so all that can go wrong is that it keeps a stale value.
+    let is_idle = change.action == Action::NoOp;
+    let counts = |violation: &&Violation| !(is_idle && matches!(violation.problem, Problem::ActionChanged { .. }));
+    let errors: Vec<_> =
+        violations.iter().filter(counts).take(MAX_VIOLATIONS).map(|violation| as_error(change, violation)).collect();
+    let mut drafts = explain_resource(scene, errors.iter().collect(), Basis::Compared, known);
+    drafts.retain(|draft| match draft.pattern {
+        Some(id) if id == patterns::UPSTREAM_CHANGED.id => draft.hypothesis.fit == Fit::Proven,
+        // An edit between the two plans looks just the same, unless an unknown value is at the root of it.
+        _ => !is_idle && draft.hypothesis.fit >= Fit::Traced && draft.hypothesis.starts_unknown,
+    });
+    for draft in drafts.iter_mut().filter(|_| !is_idle) {
+        draft.hypothesis.fit = Fit::Traced;
+        draft
+            .hypothesis
+            .evidence
+            .push(phrase!("This is read from the two plans. The error of the apply would confirm it."));
+    }
+    drafts
+}
+
+fn as_error(change: &Change, violation: &Violation) -> Diagnostic {
+    let (address, path, problem) = (change.address.clone(), violation.path.clone(), violation.problem.clone());
+    Diagnostic { check: Check::FinalPlan, address, provider: None, blames_engine: false, path, problem, cut_off: false }
+}
+
+/// No check of the engine is known to have failed.
+fn unreported(mut draft: Draft) -> Draft {
+    draft.symptoms.iter_mut().for_each(|symptom| symptom.diagnostic = None);
+    draft
+}
+
+fn summary(scene: &Scene<'_>, symptoms: Vec<Symptom>, count: usize) -> Draft {
+    let subject = match &symptoms[..] {
+        [only] => phrase!("{} differs", &only.address),
+        _ => phrase!("{} resources differ", count),
+    };
+    let verdict =
+        subject + phrase!(" between the two plans in a way that {} would reject during an apply.", scene.engine);
+    let hypothesis = Hypothesis::new(Fit::Plausible, verdict).because(phrase!(
+        "That does not mean that an apply will fail: an edit, a changed file or drift between the two plans has the same effect."
+    ));
+    Draft { symptoms, ..Draft::new(Basis::Compared, None, hypothesis) }
+}

@@ -1,0 +1,66 @@
+//! The engine rejects a plan that is valid, or contradicts its own.
+
+use super::{Fit, Hypothesis, Pattern};
+use crate::explain::clues::trouble::Trouble;
+use crate::explain::phrase;
+use crate::model::{Action, Check, Problem};
+
+pub const PATTERN: Pattern = Pattern {
+    id: "core-bug",
+    explain,
+    foresee: None,
+    decided_by: "The engine's version would tell: run the same plan with a current release.",
+};
+
+fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
+    let hypothesis = match &trouble.error.problem {
+        Problem::PlanInvalid { why, .. } if trouble.error.check == Check::InvalidPlan => rejected(trouble, why)?,
+        Problem::ActionChanged { planned, actual } => changed_action(trouble, *planned, *actual)?,
+        _ => return None,
+    };
+    Some(hypothesis.caused_by(trouble.address, trouble.path))
+}
+
+fn rejected(trouble: &Trouble<'_>, why: &str) -> Option<Hypothesis> {
+    let scene = trouble.scene;
+    let (usual_fit, (minor, patch), reason) = if trouble.planned.is_unknown() && trouble.actual.is_unknown() {
+        (Fit::Shaped, (7, 0), "Both values are unknown, and differ only in what the engine has worked out about one.")
+    } else if why.contains("config wants absen") {
+        (Fit::Plausible, (4, 2), "Releases up to 1.4.1 said this of blocks that were simply left out.")
+    } else if why.contains("non-computed attribute") || why.contains("must be empty to indicate no blocks") {
+        (Fit::Plausible, (2, 0), "Old releases said this of providers that were built for newer ones.")
+    } else {
+        return None;
+    };
+    let (fit, version_note) = match (scene.engine_is_before(1, minor, patch), scene.versions.engine()) {
+        (Some(true), Some(version)) => {
+            (Fit::Shaped, Some(phrase!("{} {} is old enough for that.", scene.engine, version)))
+        }
+        (Some(false), _) if usual_fit == Fit::Plausible => (Fit::Remote, None),
+        (None, _) if usual_fit == Fit::Plausible => {
+            (usual_fit, Some(phrase!("On a current release, the same message is the provider's fault.")))
+        }
+        _ => (usual_fit, None),
+    };
+    let verdict = phrase!("{} rejected the plan for ", scene.engine)
+        + trouble.subject()
+        + phrase!(" in a way that is known from its own bugs.");
+    Some(Hypothesis::new(fit, verdict).because(phrase!(reason)).because(version_note))
+}
+
+fn changed_action(trouble: &Trouble<'_>, planned: Action, actual: Action) -> Option<Hypothesis> {
+    let (fit, reason) = match (planned, actual) {
+        _ if planned.replaces() && actual.replaces() => return None,
+        _ if trouble.error.blames_engine => (Fit::Shaped, "The message itself blames the engine."),
+        (Action::NoOp, _) => (Fit::Plausible, "Current releases do not plan an unchanged resource again during apply."),
+        (_, Action::Create) | (Action::Create, _) => {
+            (Fit::Plausible, "Whether an object exists is read from state, and no provider decides it.")
+        }
+        _ if planned.replaces() => (Fit::Remote, "A replacement that was planned should be kept to."),
+        _ => return None,
+    };
+    let Trouble { scene, address, .. } = *trouble;
+    let verdict =
+        phrase!("{} planned {} for {} and arrived at {} during apply.", scene.engine, planned, address, actual);
+    Some(Hypothesis::new(fit, verdict).because(phrase!(reason)))
+}

@@ -1,0 +1,88 @@
+//! What a pattern makes of one inconsistency.
+
+use crate::catalogue::Blame;
+use crate::explain::clues::Fit;
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::scene::Scene;
+use crate::explain::graph::{Origin, Source};
+use crate::explain::{Cause, Link, Phrase, phrase};
+use crate::model::{Action, Address, Path};
+
+pub struct Hypothesis {
+    pub fit: Fit,
+    pub verdict: Phrase,
+    pub cause: Option<Cause>,
+    pub chain: Vec<Link>,
+    pub evidence: Vec<Phrase>,
+    /// Where it is not the pattern's usual one.
+    pub blame: Option<Blame>,
+    /// Every other inconsistency of the resource within this path has the same cause.
+    pub covers: Option<Path>,
+    /// An input that the plan does not know yet sets it off.
+    pub starts_unknown: bool,
+}
+
+impl Hypothesis {
+    pub fn new(fit: Fit, verdict: Phrase) -> Self {
+        Self {
+            fit,
+            verdict,
+            cause: None,
+            chain: Vec::new(),
+            evidence: Vec::new(),
+            blame: None,
+            covers: None,
+            starts_unknown: false,
+        }
+    }
+
+    pub fn caused_by(self, address: &Address, attribute: &Path) -> Self {
+        Self { cause: Some(Cause { address: address.clone(), attribute: attribute.clone() }), ..self }
+    }
+
+    pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
+        self.evidence.extend(evidence.into());
+        self
+    }
+
+    /// Adds a link to the chain.
+    pub fn at(mut self, address: &Address, path: &Path, note: Phrase) -> Self {
+        self.chain.push(Link { address: address.clone(), path: path.clone(), note, inferred: false });
+        self
+    }
+
+    /// Marks the last link as a guess, if `inferred`.
+    pub fn inferred(mut self, inferred: bool) -> Self {
+        if let Some(last) = self.chain.last_mut() {
+            last.inferred = inferred;
+        }
+        self
+    }
+
+    /// Adds the variables, outputs and locals that a value passes through, given from the user's end.
+    pub fn through(self, via: &[Address]) -> Self {
+        via.iter().rev().fold(self, |hypothesis, hop| hypothesis.at(hop, &Path::default(), phrase!("passes it on")))
+    }
+
+    /// Starts the chain with whatever makes an input unknown, and ends it at that input.
+    pub fn fed_by_unknown(self, scene: &Scene<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
+        let feed = Feed::of(scene, address, input);
+        let started = match (feed.sources().iter().find(|source| feed::is_unknown(scene, source)), feed.local()) {
+            (Some(Source { origin: Origin::Resource(source, path), via }), _) => {
+                self.at(source, path, why_unknown(scene.change(source).map(|change| change.action))).through(via)
+            }
+            (_, Some(local)) => self.at(local, &Path::default(), phrase!("supplies the value")),
+            _ => self,
+        };
+        Self { starts_unknown: true, ..started.at(address, input, note) }
+    }
+}
+
+fn why_unknown(action: Option<Action>) -> Phrase {
+    phrase!(match action {
+        Some(Action::Read) => "unknown until it is read during apply",
+        Some(Action::Create) => "unknown until it is created",
+        Some(Action::Update) => "unknown until it is updated",
+        _ => "unknown until it is replaced",
+    })
+}

@@ -1,0 +1,83 @@
+//! The provider fills in the fields of a set element differently, so that it passes for another element.
+
+use super::{Fit, Hypothesis, Pattern, Prediction};
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::shape;
+use crate::explain::clues::trouble::Trouble;
+use crate::explain::graph::Origin;
+use crate::explain::phrase;
+use crate::model::{Action, Change, Kind, Path, Step, Value};
+
+pub const PATTERN: Pattern = Pattern {
+    id: "set-element-mismatch",
+    explain,
+    foresee: Some(foresee),
+    decided_by: "A second plan would show the element with only its null and empty fields changed.",
+};
+
+fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
+    let Trouble { address, path, planned, actual, .. } = trouble;
+    let is_paired = shape::is_shown(planned) && shape::is_shown(actual);
+    let (fit, evidence) = match () {
+        () if trouble.is(Kind::LengthChanged) && trouble.during_apply() => {
+            (Fit::Plausible, "The set gained elements between plan and apply.")
+        }
+        () if !trouble.is(Kind::SetUncorrelated) || trouble.is_builtin() => return None,
+        () if planned.as_object().or(actual.as_object()).is_none() => {
+            (Fit::Plausible, "The error does not say what the element became.")
+        }
+        () if is_paired && !feed::really_differ(Some(planned), Some(actual)) => {
+            (Fit::Traced, "The two elements differ only in fields that are null, empty or unknown.")
+        }
+        () if is_paired => {
+            (Fit::Plausible, "The closest element differs in a real value, so an input may have changed.")
+        }
+        () if planned.has_unknown() && trouble.change.is_some() => (
+            Fit::Traced,
+            "The element has an unknown field, and providers often plan the others differently once it is known.",
+        ),
+        () => (Fit::Shaped, "An element of a set has no identity, so one changed field makes it another element."),
+    };
+    let verdict = phrase!(
+        "The provider gave an element of {} of {} other fields than it had planned, so the two no longer match.",
+        *path,
+        *address
+    );
+    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, path).because(phrase!(evidence));
+    Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis })
+}
+
+fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
+    let predict = |change| feed::unknown_inputs(scene, change).iter().find_map(|input| predict(scene, change, input));
+    scene.uncertain_updates().filter_map(predict).collect()
+}
+
+/// If the unknown field turns out unchanged, the provider answers with the old element, whose blanks are spelt otherwise.
+fn predict(scene: &Scene<'_>, change: &Change, input: &Path) -> Option<Prediction> {
+    let at = input.iter().rposition(|step| matches!(step, Step::Index(_))).filter(|at| at + 1 < input.len())?;
+    let (set, element) = (Path::from(&input[..at]), change.after().at(&input[..=at])?.as_object()?);
+    let is_respelt = |old: &Value| {
+        let fields = || old.as_object().into_iter().flat_map(|old| old.zip(element));
+        fields().any(|(_, old, new)| {
+            old.zip(new).is_some_and(|(old, new)| new.is_null() && shape::is_blank(old) && !old.is_null())
+        }) && !fields().any(|(_, old, new)| feed::really_differ(old, new))
+    };
+    let feed = Feed::of(scene, &change.address, input);
+    let Origin::Resource(source, _) = &feed.unknown_source(scene)?.origin else { return None };
+    let may_stay = scene.change(source).is_some_and(|source| !source.action.creates());
+    (may_stay && change.before().at(&set)?.as_list()?.iter().any(is_respelt)).then(|| {
+        let verdict = phrase!(
+            "An element of {} of {} is planned anew around an unknown value, and may not match once that is known.",
+            &set,
+            &change.address
+        );
+        Hypothesis::new(Fit::Plausible, verdict)
+            .caused_by(&change.address, &set)
+            .because(phrase!(
+                "Fields that are empty in state are null in the plan, and nothing else about the element changes."
+            ))
+            .fed_by_unknown(scene, &change.address, input, phrase!("may turn out unchanged"))
+            .fails(change, &set, Kind::SetUncorrelated)
+    })
+}

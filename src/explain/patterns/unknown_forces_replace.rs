@@ -1,0 +1,171 @@
+//! An input that forces a replacement is planned as an update while it is unknown.
+
+use super::{Fit, Hypothesis, Pattern, Prediction};
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::{glance, knowledge, names, shape};
+use crate::explain::graph::Origin;
+use crate::explain::{Phrase, phrase};
+use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
+
+pub const PATTERN: Pattern = Pattern {
+    id: "unknown-forces-replace",
+    explain,
+    foresee: Some(foresee),
+    decided_by: "A second plan would replace the resource, and mark the attribute that forces it.",
+};
+
+/// Why an input is taken to force a replacement, the weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    /// It forces the replacement of another resource of the type, in the same plan.
+    Peer,
+    /// The catalogue says so.
+    Fact,
+    /// An attribute such as `x_replace_on_change` is set.
+    Switch,
+    /// The second plan says so.
+    Replan,
+}
+
+impl Sign {
+    fn evidence(self, input: &Path) -> Phrase {
+        let words = match self {
+            Self::Peer => "In the same plan, {} forces the replacement of another resource of this type.",
+            Self::Fact => "A change to {} is known to replace a resource of this type.",
+            Self::Switch => "The resource is configured to be replaced when {} changes.",
+            Self::Replan => "The second plan replaces the resource because of {}.",
+        };
+        phrase!(words, input)
+    }
+}
+
+fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
+    let Trouble { scene, address, change, .. } = *trouble;
+    let is_stated = matches!(trouble.error.problem, Problem::ActionChanged { planned: Action::Update, actual } if actual.replaces());
+    // A paste often lacks the one error about the action, but only a replacement makes the id unknown.
+    let is_implied =
+        trouble.is(Kind::BecameUnknown) && *trouble.path == Path::attribute("id") && trouble.siblings.len() > 1;
+    if !trouble.during_apply() || !is_stated && !is_implied {
+        return None;
+    }
+    let forced_later = scene.later_change(address).map_or(&[][..], |later| &later.replace_paths);
+    let inputs = trouble.unknown_inputs();
+    let signed = change.and_then(|change| strongest(scene, change, inputs, forced_later));
+    let (fit, input, evidence) = match (signed, change) {
+        (Some((sign, input)), _) => {
+            (if sign == Sign::Replan { Fit::Proven } else { Fit::Traced }, Some(input), Some(sign.evidence(input)))
+        }
+        (None, Some(change)) => match likeliest(scene, change, inputs) {
+            Some(input) if inputs.len() == 1 => {
+                (Fit::Traced, Some(input), Some(phrase!("No other input of the resource was unknown.")))
+            }
+            Some(input) => (
+                Fit::Shaped,
+                Some(input),
+                Some(phrase!("It is one of {} unknown inputs. A second plan would mark the right one.", inputs.len())),
+            ),
+            None if trouble.feed_has_gap() => (Fit::Plausible, None, None),
+            None => (Fit::Remote, None, None),
+        },
+        (None, None) => match forced_later.first() {
+            Some(input) => (Fit::Traced, Some(input), Some(Sign::Replan.evidence(input))),
+            None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(trouble)),
+        },
+    };
+    let verdict = phrase!("{} was planned as an update while ", address)
+        + input.map_or(phrase!("one of its inputs"), |input| phrase!("{}", input))
+        + phrase!(" was unknown, and the real value turned out to force a replacement.");
+    let mut hypothesis = Hypothesis::new(fit, verdict).because(evidence);
+    if let Some(input) = input {
+        hypothesis = hypothesis
+            .caused_by(address, input)
+            .fed_by_unknown(scene, address, input, phrase!("planned as an update while unknown"))
+            .at(address, &Path::default(), phrase!("has to be replaced"));
+    }
+    Some(Hypothesis { covers: Some(Path::default()), ..hypothesis })
+}
+
+fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {
+    let facts = knowledge::forcing_replacement(trouble.scene, trouble.address, None);
+    facts.first().map(|fact| phrase!("On this type of resource, {} is known to do this.", &fact.path))
+}
+
+/// The unknown input with the strongest sign.
+fn strongest<'p>(
+    scene: &Scene<'_>,
+    change: &Change,
+    inputs: &'p [Path],
+    forced_later: &[Path],
+) -> Option<(Sign, &'p Path)> {
+    let facts = knowledge::forcing_replacement(scene, &change.address, Some(change));
+    let sign = |input: &Path| {
+        let is_in = |paths: &[Path]| paths.iter().any(|path| !path.is_empty() && names::overlap(path, input));
+        // Whether a known change forces it can depend on the values, so only a whole attribute of a peer counts.
+        let has_peer = || scene.forces_a_replacement(change.address.resource_type(), input) && !has_switch_off(change);
+        match () {
+            () if is_in(forced_later) => Some(Sign::Replan),
+            () if is_switched_on(change, input) => Some(Sign::Switch),
+            () if facts.iter().any(|fact| !fact.is_fixed && names::overlap(&fact.path, input)) => Some(Sign::Fact),
+            () if has_peer() => Some(Sign::Peer),
+            () => None,
+        }
+    };
+    inputs.iter().rev().filter_map(|input| Some((sign(input)?, input))).max_by_key(|(sign, _)| *sign)
+}
+
+/// The attributes named like `x_replace_on_change`, by their `x`, and whether each is set.
+fn switches(change: &Change) -> impl Iterator<Item = (&str, bool)> {
+    let attributes = change.after().as_object().into_iter().flat_map(Object::iter);
+    attributes.filter_map(|(name, value)| Some((name.strip_suffix("_replace_on_change")?, *value == Value::Bool(true))))
+}
+
+fn is_switched_on(change: &Change, input: &Path) -> bool {
+    switches(change).any(|(subject, is_on)| is_on && names::first(input).starts_with(subject))
+}
+
+fn has_switch_off(change: &Change) -> bool {
+    switches(change).any(|(_, is_on)| !is_on)
+}
+
+/// Of unknown inputs with no sign, one that is no tag and is sure to get a new value.
+fn likeliest<'p>(scene: &Scene<'_>, change: &Change, inputs: &'p [Path]) -> Option<&'p Path> {
+    inputs.iter().min_by_key(|input| (names::is_tags(names::first(input)), !will_differ(scene, change, input)))
+}
+
+/// Whether an unknown input comes from a resource that changes, and not from a data source that is just read again.
+fn will_differ(scene: &Scene<'_>, change: &Change, input: &Path) -> bool {
+    let feed = Feed::of(scene, &change.address, input);
+    let Some(Origin::Resource(source, _)) = feed.unknown_source(scene).map(|source| &source.origin) else {
+        return false;
+    };
+    scene.change(source).is_some_and(|source| {
+        source.action.creates() || source.action == Action::Update && !feed::changed_attributes(source).is_empty()
+    })
+}
+
+fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
+    let predict = |change: &Change| {
+        let (address, inputs) = (&change.address, feed::unknown_inputs(scene, change));
+        let (sign, input) = strongest(scene, change, &inputs, &[])?;
+        let is_new = change.before().at(input).is_none_or(shape::is_blank);
+        let fit = match sign {
+            Sign::Switch if is_new || will_differ(scene, change, input) => Fit::Traced,
+            Sign::Fact if is_new || will_differ(scene, change, input) => Fit::Shaped,
+            _ => Fit::Plausible,
+        };
+        let verdict = phrase!(
+            "{} is planned as an update, but will have to be replaced if {}, which is not known yet, turns out different.",
+            address,
+            input
+        );
+        let hypothesis = Hypothesis::new(fit, verdict)
+            .caused_by(address, input)
+            .because(sign.evidence(input))
+            .fed_by_unknown(scene, address, input, phrase!("planned as an update while unknown"))
+            .at(address, &Path::default(), phrase!("would have to be replaced"));
+        Some(hypothesis.fails(change, &Path::default(), Kind::ActionChanged))
+    };
+    scene.uncertain_updates().filter_map(predict).collect()
+}

@@ -1,0 +1,151 @@
+//! The provider takes an unknown input for an empty one.
+
+use super::{Fit, Hypothesis, Pattern, Prediction};
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::{glance, knowledge, names, shape};
+use crate::explain::graph::{Origin, Source};
+use crate::explain::phrase;
+use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
+
+pub const PATTERN: Pattern = Pattern {
+    id: "unknown-planned-as-empty",
+    explain,
+    foresee: Some(foresee),
+    decided_by: "The plan as JSON would have this attribute as null or empty, although what feeds it is unknown.",
+};
+
+fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
+    if trouble.is_builtin() || trouble.path.is_empty() {
+        return None;
+    }
+    match trouble.error.check {
+        Check::FinalPlan => during_apply(trouble),
+        Check::InvalidPlan if trouble.actual.is_unknown() && !trouble.planned.is_unknown() => {
+            let fit = if shape::is_blank(&trouble.planned) { Fit::Proven } else { Fit::Shaped };
+            let verdict = phrase!("The provider planned ")
+                + trouble.planned_or("a value of its own")
+                + phrase!(" for ")
+                + trouble.subject()
+                + phrase!(", although the configured value is not known yet.");
+            Some(Hypothesis::new(fit, verdict).caused_by(trouble.address, trouble.path))
+        }
+        _ => None,
+    }
+}
+
+fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
+    let Trouble { scene, address, path, planned, actual, .. } = trouble;
+    let was_blank = shape::is_blank(planned) || trouble.counts().is_some_and(|(planned, _)| planned == 0);
+    let is_fed_unknown = trouble.feed().unknown_source(scene).is_some() && !shows_unknown(trouble);
+    let beside =
+        trouble.unknown_inputs().iter().max_by_key(|input| names::share_word(names::last(input), names::last(path)));
+    let (fit, input) = match () {
+        () if is_fed_unknown && (was_blank || trouble.is(Kind::BecameNull) && planned.has_unknown()) => {
+            (Fit::Traced, *path)
+        }
+        () if is_fed_unknown && trouble.is_about_content() => (Fit::Shaped, *path),
+        () if planned.is_null() && beside.is_some() && !trouble.feed().is_constant() => (
+            if trouble.feed().is_set() { Fit::Shaped } else { Fit::Traced },
+            beside.filter(|_| !trouble.feed().is_set()).unwrap_or(path),
+        ),
+        () if trouble.feed().is_set() && !trouble.feed_has_gap() && scene.plan.is_some() => return None,
+        () if was_blank && shape::is_blank(actual) => (Fit::Remote, *path),
+        () if was_blank && (trouble.grew() || trouble.is_computed() && !planned.is_null()) => (Fit::Plausible, *path),
+        () if was_blank => (Fit::Shaped, *path),
+        () if !shape::is_shown(planned) && (trouble.is(Kind::SensitiveChanged) || trouble.grew()) => {
+            (Fit::Remote, *path)
+        }
+        () => return None,
+    };
+    let verdict = if input != *path {
+        phrase!(
+            "The provider planned {} of {} as null while {} was unknown, and gave it a value during apply.",
+            *path,
+            *address,
+            input
+        )
+    } else if was_blank || !shape::is_shown(planned) {
+        phrase!("The provider planned ")
+            + trouble.subject()
+            + phrase!(" as ")
+            + trouble.planned_or("empty")
+            + phrase!(" while its value was still unknown, and put in ")
+            + trouble.actual_or("the real one")
+            + phrase!(" during apply.")
+    } else {
+        phrase!("The provider planned ")
+            + trouble.subject()
+            + phrase!(" as known although a part of it was not, and changed it during apply.")
+    };
+    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
+    Some(match (fit >= Fit::Shaped && trouble.change.is_some(), input == *path) {
+        (false, _) => hypothesis,
+        (true, true) => {
+            hypothesis.fed_by_unknown(scene, address, input, phrase!("planned as ") + trouble.planned_or("known"))
+        }
+        (true, false) => hypothesis.fed_by_unknown(scene, address, input, phrase!("unknown in the plan")).at(
+            address,
+            path,
+            phrase!("planned as null"),
+        ),
+    })
+}
+
+/// Whether the unknown that feeds the attribute is accounted for, in another part of the same argument.
+fn shows_unknown(trouble: &Trouble<'_>) -> bool {
+    let (Feed::Set { arguments, .. }, Some(change)) = (trouble.feed(), trouble.change) else { return false };
+    let holds_unknown = |path: &[_]| change.after().at(path).is_some_and(Value::has_unknown);
+    let is_elsewhere = |argument: &&Argument| argument.path.len() < trouble.path.len() && holds_unknown(&argument.path);
+    holds_unknown(trouble.path) || arguments.iter().any(is_elsewhere) && !shape::is_blank(&trouble.planned)
+}
+
+fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
+    let Some(tracer) = scene.tracer else { return Vec::new() };
+    let predict = |change: &Change| {
+        tracer.block(&change.address)?.arguments.iter().find_map(|argument| predict(scene, change, argument))
+    };
+    scene.replanned().filter_map(predict).collect()
+}
+
+fn predict(scene: &Scene<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {
+    let (address, path) = (&change.address, &argument.path);
+    // A write-only attribute is always planned as null.
+    let is_candidate = matches!(argument.expression, Expression::References(_)) && !names::last(path).ends_with("_wo");
+    if !is_candidate || !glance::may_be_planned(change, path, glance::holds_blank) {
+        return None;
+    }
+    let sources = scene.tracer?.sources(address, &argument.expression);
+    let is_named = |source: &&Source| matches!(&source.origin, Origin::Resource(_, attribute) if !attribute.is_empty());
+    let unknown = sources.iter().filter(is_named).filter(|source| feed::is_unknown(scene, source)).count();
+    let planned =
+        (unknown > 0).then(|| change.after().at(path)).flatten().filter(|planned| shape::is_blank(planned))?;
+    // With anything else in the expression, a condition may be what makes it empty.
+    let has_local = sources.iter().any(|source| matches!(source.origin, Origin::Local(_)));
+    let is_doubtful = unknown < sources.len() && (planned.as_str().is_none() || has_local);
+    if is_doubtful && !knowledge::is_reported(scene, address, path, PATTERN.id) || is_unknown_in_set(change, path) {
+        return None;
+    }
+    let verdict = phrase!(
+        "{} of {} is planned as {} although it is made from a value that is not known yet, so it will change during apply.",
+        path,
+        address,
+        (path, &change.after().extract(path)?)
+    );
+    let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
+        .caused_by(address, path)
+        .because(
+            (unknown < sources.len())
+                .then(|| phrase!("A condition in the expression, or `ignore_changes`, could also explain it.")),
+        )
+        .fed_by_unknown(scene, address, path, phrase!("planned as empty"));
+    Some(hypothesis.fails(change, path, if planned.is_null() { Kind::WasNull } else { Kind::ValueChanged }))
+}
+
+/// Whether another block has the unknown value, as it may where a set puts the blocks in an order of its own.
+fn is_unknown_in_set(change: &Change, path: &Path) -> bool {
+    let mut found = false;
+    change.after().for_each_leaf(&mut |other, value| found |= value.is_unknown() && names::overlap(other, path));
+    found
+}

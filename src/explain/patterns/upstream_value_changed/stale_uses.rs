@@ -1,0 +1,193 @@
+//! Foresees the use of a value that an update will change without saying so.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::shaky::{self, Reason, Shaky};
+use crate::explain::clues::{feed, glance, names, shape};
+use crate::explain::graph::{Origin, Tracer, block_of};
+use crate::explain::patterns::{Fit, Hypothesis, Prediction};
+use crate::explain::phrase;
+use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
+
+/// An update with values that it may change.
+struct Update<'a> {
+    change: &'a Change,
+    values: Vec<Shaky>,
+    /// The plan or the state says that something uses it, which may be behind a local.
+    has_hidden_users: bool,
+}
+
+/// One place where a shaky value is used.
+struct Use<'u> {
+    update: &'u Change,
+    shaky: &'u Shaky,
+    user: &'u Change,
+    path: Path,
+    via: Vec<Address>,
+    inferred: bool,
+}
+
+pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
+    let Some(tracer) = scene.tracer else { return Vec::new() };
+    let updates = shaky_updates(scene, tracer);
+    let by_address: HashMap<_, _> =
+        updates.iter().enumerate().map(|(at, update)| (update.change.address.clone(), at)).collect();
+    let (mut seen, mut users) = (HashSet::new(), Vec::new());
+    for update in &updates {
+        let block = block_of(&update.change.address);
+        for shaky in &update.values {
+            users.extend(tracer.possible_users(&block, Some(names::first(&shaky.path)), &mut seen));
+        }
+    }
+    let mut uses = Vec::new();
+    for user in users.iter().filter_map(|user| scene.change(user)).filter(|user| may_be_misled(user)) {
+        let arguments = tracer.block(&user.address).into_iter().flat_map(|block| block.arguments.iter());
+        let find = |address: &Address| by_address.get(address).map(|&at| &updates[at]);
+        uses.extend(arguments.filter_map(|argument| by_reference(tracer, user, argument, &find)));
+    }
+    for update in updates.iter().filter(|update| update.has_hidden_users && scene.may_search()) {
+        let known: HashSet<_> = uses
+            .iter()
+            .filter(|found| found.update.address == update.change.address)
+            .map(|found| found.user.address.as_str().into())
+            .collect();
+        let is_new = |user: &&Change| {
+            may_be_misled(user) && !HashSet::<std::rc::Rc<str>>::contains(&known, user.address.as_str())
+        };
+        uses.extend(scene.changes().filter(is_new).filter_map(|user| by_value(scene, tracer, user, update)));
+    }
+    uses.iter().map(Use::predict).collect()
+}
+
+fn may_be_misled(user: &Change) -> bool {
+    user.action.is_replanned() || user.action == Action::NoOp
+}
+
+fn shaky_updates<'a>(scene: &Scene<'a>, tracer: Tracer<'a>) -> Vec<Update<'a>> {
+    let updates = scene.changes().filter(|change| change.action == Action::Update);
+    let shaky_update = |change: &'a Change| {
+        let mut names = shaky::candidates(scene, change);
+        let block = (!names.is_empty()).then(|| block_of(&change.address))?;
+        let is_listed = |name: &str| !tracer.has_configuration() || tracer.is_relevant(&block, name);
+        let has_hidden_users =
+            names.iter().any(|name| is_listed(name)) || tracer.recorded_users(&block).next().is_some();
+        names.retain(|name| has_hidden_users || tracer.is_used(&block, name));
+        let values: Vec<_> = names.iter().flat_map(|name| shaky::within(scene, change, name)).collect();
+        (!values.is_empty()).then_some(Update { change, values, has_hidden_users })
+    };
+    updates.filter_map(shaky_update).collect()
+}
+
+fn by_reference<'u>(
+    tracer: Tracer<'_>,
+    user: &'u Change,
+    argument: &Argument,
+    find: &dyn Fn(&Address) -> Option<&'u Update<'u>>,
+) -> Option<Use<'u>> {
+    if !matches!(argument.expression, Expression::References(_)) {
+        return None;
+    }
+    tracer.sources(&user.address, &argument.expression).into_iter().find_map(|source| {
+        let Origin::Resource(address, attribute) = &source.origin else { return None };
+        let update = find(address).filter(|_| *address != user.address)?;
+        update.values.iter().filter(|shaky| shaky.path.overlaps(attribute)).find_map(|shaky| {
+            let is_named = !attribute.is_empty();
+            let holder = find_holder(user, shaky, &|path| {
+                names::overlap(path, &argument.path) && (is_named || is_telling(shaky, path))
+            });
+            // A value that is hashed or empty cannot be found again, but the reference says that it is there.
+            let is_digested = |value: &Value| {
+                !value.has_unknown()
+                    && (shape::is_blank(&shaky.value) || value.any(&|part| part.as_str().is_some_and(shape::is_digest)))
+            };
+            let path = holder.or_else(|| {
+                (is_named && is_digested(user.after().at(&argument.path)?)).then(|| argument.path.clone())
+            })?;
+            Some(Use { update: update.change, shaky, user, path, via: source.via.clone(), inferred: !is_named })
+        })
+    })
+}
+
+/// Finds a use that the references do not show: through a local or a `dynamic` block, or in plan text.
+fn by_value<'u>(scene: &Scene<'_>, tracer: Tracer<'_>, user: &'u Change, update: &'u Update<'u>) -> Option<Use<'u>> {
+    let source = &update.change.address;
+    update.values.iter().filter(|_| *source != user.address).find_map(|shaky| {
+        let text = shape::scalar_text(&shaky.value).filter(|text| !text.is_empty())?;
+        let is_listed =
+            || user.action.is_replanned() && tracer.is_relevant(&block_of(source), names::first(&shaky.path));
+        let is_connected =
+            !tracer.has_configuration() || is_listed() || tracer.recorded_dependency(&user.address, source);
+        if !is_connected || !glance::may_mention(user, text) {
+            return None;
+        }
+        let mut local = None;
+        let has_gap = |path: &Path| {
+            let feed = feed::Feed::of(scene, &user.address, path);
+            feed.local().is_some()
+                || matches!(feed, feed::Feed::Unseen) && shape::is_distinctive(text)
+                || feed.is_unset() && feed::may_be_dynamic_block(scene, user, path)
+        };
+        let path = find_holder(user, shaky, &|path| is_telling(shaky, path) && has_gap(path))?;
+        local = local.or(feed::Feed::of(scene, &user.address, &path).local().cloned());
+        Some(Use { update: update.change, shaky, user, path, via: local.into_iter().collect(), inferred: true })
+    })
+}
+
+/// Whether finding the value at `path` means something: a bare number is everywhere.
+fn is_telling(shaky: &Shaky, path: &Path) -> bool {
+    shape::scalar_text(&shaky.value).is_some_and(shape::is_distinctive)
+        || names::share_word(names::last(path), names::last(&shaky.path))
+}
+
+/// The path in a planned result that holds the shaky value. An exact copy goes before a text that has it inside.
+fn find_holder(user: &Change, shaky: &Shaky, is_allowed: &dyn Fn(&Path) -> bool) -> Option<Path> {
+    let text = shape::scalar_text(&shaky.value).filter(|text| !text.is_empty())?;
+    let (mut exact, mut inside) = (None, None);
+    user.after().for_each_leaf(&mut |path, leaf| {
+        let slot = if shape::scalar_text(leaf) == Some(text) { &mut exact } else { &mut inside };
+        if slot.is_none() && shape::Haystack::of(leaf).count(text) > 0 && is_allowed(path) {
+            *slot = Some(path.clone());
+        }
+    });
+    exact.or(inside)
+}
+
+impl Use<'_> {
+    fn predict(&self) -> Prediction {
+        let (source, Shaky { path, reason, .. }, user) = (&self.update.address, self.shaky, &self.user.address);
+        let is_silent = self.user.action == Action::NoOp;
+        let fit = match reason {
+            _ if self.inferred => Fit::Plausible,
+            Reason::Fact { is_affected: true } | Reason::TwinOf { is_fact: true, .. } => Fit::Traced,
+            _ => Fit::Shaped,
+        };
+        let will = if matches!(reason, Reason::Fact { .. } | Reason::TwinOf { .. }) { "will" } else { "may" };
+        let outcome =
+            if is_silent { " leave {} with the old value and raise no error." } else { " make {} fail during apply." };
+        let verdict = phrase!("Updating {} ", source)
+            + phrase!(will)
+            + phrase!(" change its {}, which is planned as unchanged, and", path)
+            + phrase!(outcome, user);
+        let mut hypothesis =
+            Hypothesis::new(fit, verdict)
+                .caused_by(source, path)
+                .because(self.shaky.evidence())
+                .because(is_silent.then(|| {
+                    phrase!("{} has no change, so it is not planned again. The next plan will catch up.", user)
+                }))
+                .at(source, path, phrase!("planned as unchanged"))
+                .through(&self.via)
+                .at(
+                    user,
+                    &self.path,
+                    phrase!(if is_silent { "would keep the old value" } else { "planned with the old value" }),
+                );
+        hypothesis.chain[1].inferred = self.inferred;
+        let mut prediction = hypothesis.fails(self.user, &self.path, Kind::ValueChanged);
+        if is_silent {
+            prediction.symptom.diagnostic = None;
+        }
+        prediction
+    }
+}
