@@ -1,66 +1,62 @@
-//! The page's components.
+//! The page. It sends requests to the worker and draws the replies; it analyses nothing.
+//!
+//! `state` holds what is known and every way to change it. The other modules draw it: components own an area of the
+//! page, and plain functions draw a piece of a reply, which never changes.
+
+mod browser;
+mod catalogue;
+mod changes;
+mod diff;
+mod findings;
+mod header;
+mod intake;
+mod keyboard;
+mod navigation;
+mod share;
+mod state;
+mod widgets;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use web_sys::{File, HtmlInputElement};
 
-use super::bridge::{Bridge, Failure, Status};
-use super::offline::{UpdateNotice, single_file_url};
-use crate::view::{Setup, Span, Summary};
+use self::catalogue::CataloguePage;
+use self::changes::SideBySide;
+use self::findings::FindingList;
+use self::header::Header;
+use self::intake::{Intake, Landing};
+use self::keyboard::HelpSheet;
+use self::share::ShareSheet;
+use self::state::{Page, Sheet};
+use self::widgets::{ToastArea, live, live_flag, when};
+use super::offline::UpdateNotice;
 
 /// The whole page.
 #[component]
 pub fn App() -> impl IntoView {
-    let bridge = Bridge::start();
-    let setup = StoredValue::new(Setup::default());
-    let summary = RwSignal::new(Summary::default());
-    let problem = RwSignal::new(None::<String>);
+    let page = Page::provide();
+    navigation::listen(page);
+    intake::listen(page);
+    keyboard::listen(page);
 
-    let analyse = move |files: Vec<File>| {
-        let mut next = setup.get_value();
-        problem.set(None);
-        for file in files {
-            match bridge.add(file.into()) {
-                Ok(id) => next.inputs.push(id),
-                Err(error) => problem.set(Some(error.to_string())),
-            }
-        }
-        spawn_local(async move {
-            match bridge.analyse(next.clone()).await {
-                Ok(result) => {
-                    setup.set_value(next);
-                    summary.set(result);
-                    request_animation_frame(|| drop(window().performance().map(|time| time.mark("plandiff:shown"))));
-                }
-                Err(Failure::Stale) => {}
-                Err(failure) => problem.set(Some(failure.to_string())),
-            }
-        });
-    };
-    let on_change = move |event| {
-        if let Some(files) = event_target::<HtmlInputElement>(&event).files() {
-            analyse((0..files.length()).filter_map(|index| files.get(index)).collect());
-        }
-    };
-    let findings = move || {
-        let card = |verdict: &[Span]| {
-            let text: String = verdict.iter().map(|(Span::Words(text) | Span::Code(text))| text.as_str()).collect();
-            view! { <article class="finding">{text}</article> }
-        };
-        summary.read().findings.iter().map(|finding| card(&finding.verdict)).collect_view()
-    };
-
+    let in_catalogue = Memo::new(move |_| page.router.in_catalogue());
+    let has_result = Memo::new(move |_| page.report.has_result());
+    let has_changes = Memo::new(move |_| page.explorer.section().is_some());
     view! {
-        <main>
-            <h1>"plandiff"</h1>
+        <Header />
+        <main id="main" tabindex="-1">
             <UpdateNotice />
-            <input type="file" multiple aria-label="Plans, logs and versions" on:change=on_change />
-            <Show when=move || bridge.status().get() != Status::Idle>
-                <button type="button" on:click=move |_| bridge.cancel()>"Cancel"</button>
-            </Show>
-            <p role="alert">{problem}</p>
-            {findings}
-            {single_file_url().map(|url| view! { <a href=url download="plandiff.html">"Download as one file"</a> })}
+            // Hidden, not removed, so that the report is as it was left on the way back from the catalogue.
+            <div class="workspace" hidden=live_flag(move || in_catalogue.get())>
+                <Intake has_result />
+                {live(move || if has_result.get() { FindingList().into_any() } else { Landing().into_any() })}
+                {live(move || when(has_changes.get(), SideBySide))}
+            </div>
+            {live(move || when(in_catalogue.get(), CataloguePage))}
+            <ToastArea />
         </main>
+        {live(move || match page.sheet.get() {
+            Some(Sheet::Share(finding)) => view! { <ShareSheet finding /> }.into_any(),
+            Some(Sheet::Help) => HelpSheet().into_any(),
+            None => ().into_any(),
+        })}
     }
 }

@@ -1,0 +1,128 @@
+//! The few things that the page asks of the browser directly.
+
+use std::time::Duration;
+
+use gloo_events::{EventListener, EventListenerOptions};
+use js_sys::Array;
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws on a page that is served over plain HTTP, which has no `navigator.clipboard`.
+    #[wasm_bindgen(js_namespace = ["navigator", "clipboard"], js_name = writeText, catch)]
+    fn write_clipboard(text: &str) -> Result<js_sys::Promise, JsValue>;
+
+    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
+    fn exec_command(command: &str) -> bool;
+}
+
+/// Listens for the life of the page. The handler may prevent the default.
+pub fn on_window(event: &'static str, handler: impl FnMut(&Event) + 'static) {
+    let handler: Box<dyn FnMut(&Event)> = Box::new(handler);
+    EventListener::new_with_options(&window(), event, EventListenerOptions::enable_prevent_default(), handler).forget();
+}
+
+/// Runs once the changes made so far are in the document, before they are painted.
+pub fn after_render(task: impl FnOnce() + 'static) {
+    fn schedule(task: Box<dyn FnOnce()>) {
+        let _ = window().request_animation_frame(Closure::once_into_js(task).unchecked_ref());
+    }
+    schedule(Box::new(task));
+}
+
+/// Runs once the changes made so far are on the screen.
+pub fn after_paint(task: impl FnOnce() + 'static) {
+    after_render(move || after(Duration::ZERO, task));
+}
+
+pub fn after(delay: Duration, task: impl FnOnce() + 'static) {
+    fn schedule(milliseconds: i32, task: Box<dyn FnOnce()>) {
+        let task = Closure::once_into_js(task);
+        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(task.unchecked_ref(), milliseconds);
+    }
+    schedule(delay.as_millis().try_into().unwrap_or(i32::MAX), Box::new(task));
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
+}
+
+pub fn find_all(selector: &str) -> Vec<HtmlElement> {
+    let nodes = document().query_selector_all(selector).map(|nodes| Array::from(&nodes)).unwrap_or_default();
+    nodes.iter().map(JsCast::unchecked_into).collect()
+}
+
+/// The element that an event happened in, or the nearest around it, that matches.
+pub fn source(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        let _ = element.focus();
+    }
+}
+
+/// Brings an element to the top of the window and has the keyboard continue from it.
+pub fn jump_to(selector: &str) {
+    if let Some(element) = find(selector) {
+        let _ = element.focus();
+        element.scroll_into_view();
+    }
+}
+
+/// Scrolls no further than it takes to show an element.
+pub fn keep_in_view(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+pub fn mark(name: &str) {
+    if let Some(performance) = window().performance() {
+        let _ = performance.mark(name);
+    }
+}
+
+/// The page's address without its fragment.
+pub fn own_address() -> String {
+    let mut address = window().location().href().unwrap_or_default();
+    address.truncate(address.find('#').unwrap_or(address.len()));
+    address
+}
+
+pub fn text_blob(text: &JsValue) -> Option<Blob> {
+    Blob::new_with_str_sequence(&Array::of1(text)).ok()
+}
+
+/// Whether the browser let the text be copied.
+pub async fn copy(text: String) -> bool {
+    if let Ok(writing) = write_clipboard(&text)
+        && JsFuture::from(writing).await.is_ok()
+    {
+        return true;
+    }
+    let options = EventListenerOptions::enable_prevent_default();
+    let _listener = EventListener::new_with_options(&window(), "copy", options, move |event| {
+        if let Some(clipboard) = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data() {
+            let _ = clipboard.set_data("text/plain", &text);
+            event.prevent_default();
+        }
+    });
+    exec_command("copy")
+}
+
+/// Offers a text as a download.
+pub fn save(name: &str, text: &str) {
+    /// The download reads from the address some time after the click.
+    const LIFETIME: Duration = Duration::from_mins(1);
+    let Some(Ok(url)) = text_blob(&text.into()).as_ref().map(Url::create_object_url_with_blob) else { return };
+    let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    after(LIFETIME, move || drop(Url::revoke_object_url(&url)));
+}

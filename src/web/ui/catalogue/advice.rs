@@ -1,0 +1,27 @@
+//! What a pattern and a finding both say: whose bug it is, and what to do.
+
+use leptos::prelude::*;
+
+use crate::view::{Answer, Step};
+use crate::web::ui::widgets::{paragraph, part, span, steps, tone_class, when};
+
+pub fn answers(blame: Option<&Answer>, rerun: Option<&Answer>) -> AnyView {
+    let answer = |question, answer: Option<&Answer>| {
+        let answer = answer?;
+        let content = vec![span(tone_class(answer.tone), &answer.short), paragraph("", &answer.reason)];
+        Some(part("answer", question, content.into_any()))
+    };
+    view! { <div class="answers">{answer("Whose bug is it?", blame)} {answer("Does running it again help?", rerun)}</div> }
+        .into_any()
+}
+
+pub fn remedies(unblock: &[Step], prevent: &[Step]) -> AnyView {
+    let remedy = |class, heading, todo: &[Step]| when(!todo.is_empty(), || part(class, heading, steps(todo)));
+    view! {
+        <div class="columns remedies">
+            {remedy("unblock", "Unblock now", unblock)}
+            {remedy("prevent", "Stop it recurring", prevent)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,39 @@
+//! A pattern's own page.
+
+use leptos::prelude::*;
+
+use super::issues::IssueList;
+use super::{answers, remedies};
+use crate::view::{Catalogue, PatternCard};
+use crate::web::ui::state::Place;
+use crate::web::ui::widgets::{link, paragraph, part, remark, span, when};
+
+pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
+    let back = link("back", &Place::Catalogue, "All patterns");
+    let Some(pattern) = catalogue.patterns.iter().find(|pattern| pattern.id == id) else {
+        return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }.into_any();
+    };
+    let issues: Vec<_> = catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect();
+    view! { {back} {description(pattern)} {when(!issues.is_empty(), || view! { <IssueList issues /> })} }.into_any()
+}
+
+fn description(pattern: &PatternCard) -> AnyView {
+    let title = pattern.title.clone();
+    let sign = |heading, text: &Vec<_>| when(!text.is_empty(), || part("", heading, paragraph("", text)));
+    view! {
+        <article class="pattern card">
+            <div class="pattern-head">
+                {span("pattern-id", &pattern.id)}
+                <h1>{title}</h1>
+                {paragraph("lead", &pattern.summary)}
+            </div>
+            <h2 class="visually-hidden">"Signs and remedies"</h2>
+            <div class="finding-body">
+                <div class="columns">{sign("In the error", &pattern.in_error)} {sign("In the plan", &pattern.in_plan)}</div>
+                {answers(pattern.blame.as_ref(), pattern.rerun.as_ref())}
+                {remedies(&pattern.unblock, &pattern.prevent)}
+            </div>
+        </article>
+    }
+    .into_any()
+}

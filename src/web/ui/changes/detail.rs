@@ -1,0 +1,85 @@
+//! The selected resource.
+
+use leptos::prelude::*;
+
+use super::verb;
+use crate::view::{Detail, EntryId, FacetTab, Item, Relative, Target};
+use crate::web::ui::diff::DiffTable;
+use crate::web::ui::state::{Page, Pane};
+use crate::web::ui::widgets::{
+    button, each, finding_link, icon_button, list, live, number, paragraph, part, reference, remark, span, toggle, when,
+};
+
+/// A network or a key can be used by thousands of resources.
+const MOST_RELATIVES: usize = 50;
+
+#[component]
+pub fn ItemDetail() -> impl IntoView {
+    let page = Page::current();
+    let (explorer, pane) = (page.explorer, page.explorer.pane);
+    let head = move || match &*pane.detail.read() {
+        Some(detail @ Detail { item: Some(item), .. }) => head(page, detail, item),
+        _ if explorer.listing.read().as_ref().is_none_or(|listing| listing.total > 0) => ().into_any(),
+        _ if explorer.is_filtered() => span("placeholder", "Nothing matches these filters."),
+        _ => span("placeholder", "No changes to show."),
+    };
+    view! {
+        <div id="detail" role="region" aria-label="Selected resource" tabindex="0">
+            {live(head)}
+            <DiffTable pane in_finding=false />
+            {live(move || pane.detail.read().as_ref().map(foot))}
+        </div>
+    }
+}
+
+fn head(page: Page, detail: &Detail, item: &Item) -> AnyView {
+    let (pane, toast, address, copied) = (page.explorer.pane, page.toast, item.address.clone(), item.address.clone());
+    let folds = if pane.all_open() { "Fold again" } else { "Unfold all" };
+    view! {
+        <div class=format!("detail-head {}", verb::class(item.verb))>
+            <div class="detail-title">
+                {verb::symbol(item)}
+                <h3>{address}</h3>
+                {icon_button("icon-copy", "Copy the address", move || toast.copy("the address", copied.clone()))}
+                {span("action", &item.action)}
+                {item.finding.map(finding_link)}
+                {button("plain fold-all", folds, move || pane.toggle_all_folds())}
+            </div>
+            {each(&detail.remarks, |remark| paragraph("muted", remark))}
+            <div class="tabs facets">{each(&detail.facets, |tab| facet(pane, item.id, tab))}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn facet(pane: Pane, entry: EntryId, tab: &FacetTab) -> AnyView {
+    let target = Target::Entry(entry, Some(tab.facet));
+    let content = vec![tab.label.clone().into_any(), when(tab.differs, || span("differs", "differs")).into_any()];
+    toggle("", tab.selected, content, move || {
+        pane.amend(&|query| {
+            (query.target, query.start) = (target, 0);
+            query.reveal.clear();
+        });
+    })
+}
+
+fn foot(detail: &Detail) -> AnyView {
+    view! {
+        <div class="columns relatives">
+            {when(detail.total_rows == 0, || remark("No values to compare."))}
+            {relatives("Depends on", &detail.depends_on)}
+            {relatives("Used by", &detail.used_by)}
+        </div>
+    }
+    .into_any()
+}
+
+fn relatives(heading: &str, relatives: &[Relative]) -> Option<AnyView> {
+    let relative = |relative: &Relative| {
+        vec![reference(&relative.place), when(relative.inferred, || span("badge guess", "inferred")).into_any()]
+    };
+    let mut items = each(relatives.iter().take(MOST_RELATIVES), relative);
+    let more = relatives.len() - items.len();
+    items.extend(when(more > 0, || span("muted", format!("and {} more", number(more)))));
+    when(!items.is_empty(), || part("", heading, list("", items)))
+}

@@ -1,0 +1,43 @@
+//! The tree of modules, with counts.
+
+use leptos::prelude::*;
+
+use super::filters::{MOST_CHOICES, choice, ending};
+use crate::view::{Filter, ModuleNode, Review};
+use crate::web::ui::state::Explorer;
+use crate::web::ui::widgets::{code, each, number, span, when};
+
+/// A larger tree shows only its top level and the way to the chosen module.
+const LARGEST_OPEN_TREE: usize = 40;
+
+pub fn module_tree(explorer: Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
+    let chosen = filter.module.as_deref();
+    let is_open = |node: &ModuleNode| {
+        review.modules.len() <= LARGEST_OPEN_TREE || node.address.is_empty() || is_on_way(&node.address, chosen)
+    };
+    let mut shown = Vec::new();
+    let mut nodes = review.modules.iter().peekable();
+    while let Some(node) = nodes.next() {
+        let mut hides_children = false;
+        while !is_open(node) && nodes.next_if(|next| next.depth > node.depth).is_some() {
+            hides_children = true;
+        }
+        shown.push((node, hides_children));
+    }
+
+    let mut choices = each(shown.iter().take(MOST_CHOICES), |&(node, hides_children)| {
+        let class = format!("choice depth-{}{}", node.depth, if hides_children { " branch" } else { "" });
+        let destroys = when(node.destroys > 0, || span("destroys", format!("{} destroyed", number(node.destroys))));
+        let content = vec![code(&node.label), destroys.into_any(), span("count", number(node.count))];
+        let is_chosen = chosen == Some(&node.address);
+        choice(explorer, &class, |filter| &mut filter.module, (&node.address, is_chosen), content)
+    });
+    choices.extend(ending(shown.len(), "No resource changes here."));
+    choices
+}
+
+/// Whether `module` is the chosen one, or holds it.
+fn is_on_way(module: &str, chosen: Option<&str>) -> bool {
+    let inside = chosen.and_then(|chosen| chosen.strip_prefix(module));
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['.', '[']))
+}

@@ -1,0 +1,22 @@
+//! How actions look.
+
+use leptos::prelude::*;
+
+use crate::view::{Item, Verb};
+use crate::web::ui::widgets::span;
+
+/// The class that gives an action its colour.
+pub fn class(verb: Verb) -> &'static str {
+    match verb {
+        Verb::NewlyDestroyed | Verb::Inconsistent | Verb::Destroy => "verb-destroy",
+        Verb::Replace | Verb::Surprised => "verb-replace",
+        Verb::Update | Verb::Changed | Verb::Drift => "verb-update",
+        Verb::Create | Verb::OnlyInB | Verb::Applied => "verb-create",
+        Verb::Forget | Verb::Import | Verb::Move | Verb::Read | Verb::OnlyInA => "verb-state",
+        Verb::Other | Verb::Deferred | Verb::Output | Verb::Unchanged => "verb-none",
+    }
+}
+
+pub fn symbol(item: &Item) -> AnyView {
+    span("symbol", &item.symbol)
+}

@@ -1,0 +1,95 @@
+//! One finding: its verdict, and when open, all that there is to say of it.
+
+use leptos::prelude::*;
+
+use super::symptom::Symptom;
+use super::{chain, standing, support};
+use crate::view::{Basis, Confidence, FindingCard};
+use crate::web::ui::catalogue::{answers, remedies};
+use crate::web::ui::state::{Page, Place, Sheet, is_quiet};
+use crate::web::ui::widgets::{
+    aria, code, disclosure, each, icon_button, link, list, live, live_text, paragraph, sentence, span, when,
+};
+
+#[component]
+pub fn Finding(
+    card: FindingCard,
+    /// Whether this is the finding that says where the failed apply left things.
+    tells_state: bool,
+) -> impl IntoView {
+    let page = Page::current();
+    let (index, findings) = (card.index, page.findings);
+    let is_open = Memo::new(move |_| findings.is_open(index));
+    let (class, basis) = match card.basis {
+        Basis::Reported => ("finding reported", "Apply failed"),
+        Basis::Compared => ("finding compared", "Seen in two plans"),
+        Basis::Predicted if is_quiet(&card) => ("finding quiet", "Before apply"),
+        Basis::Predicted => ("finding predicted", "Before apply"),
+    };
+    let title = match &card.pattern {
+        Some(id) => link("pattern-link", &Place::Pattern(id.clone()), &card.title),
+        None => span("muted", &card.title),
+    };
+    let (confidence, verdict) = (confidence(card.confidence), sentence(&card.verdict));
+    let share = move || page.sheet.set(Some(Sheet::Share(Some(index))));
+    view! {
+        <article class=class id=format!("finding-{}", index + 1) tabindex="-1">
+            <div class="finding-head">
+                <div class="finding-meta">
+                    {span("finding-number", (index + 1).to_string())}
+                    {span("basis", basis)}
+                    {title}
+                    {confidence}
+                </div>
+                <h2 class="verdict">{verdict}</h2>
+                <div class="finding-actions">
+                    {icon_button("icon-share", &format!("Share finding {}", index + 1), share)}
+                    <button
+                        type="button"
+                        class="plain expander"
+                        aria-expanded=live_text(move || aria(is_open.get()).to_owned())
+                        on:click=move |_| findings.set_open(index, !is_open.get_untracked())
+                    >
+                        "Details"
+                    </button>
+                </div>
+            </div>
+            {live(move || when(is_open.get(), || untrack(|| body(page, &card, tells_state))))}
+        </article>
+    }
+}
+
+fn confidence(confidence: Confidence) -> AnyView {
+    match confidence {
+        Confidence::Confirmed => span("confidence confirmed", "Confirmed"),
+        Confidence::Likely => span("confidence likely", "Likely"),
+        Confidence::Possible => span("confidence possible", "Possible"),
+    }
+}
+
+fn body(page: Page, card: &FindingCard, tells_state: bool) -> AnyView {
+    let summary = page.report.summary.read();
+    let state = summary.state.as_ref();
+    let places = || disclosure("Show their places", list("places", each(&card.more_places, |place| code(place))));
+    let more_symptoms = |more: &Vec<_>| {
+        view! { <div class="more-symptoms">{paragraph("", more)} {when(!card.more_places.is_empty(), places)}</div> }
+    };
+    view! {
+        <div class="finding-body">
+            <div class="symptoms">
+                {each(&card.symptoms, |symptom| view! { <Symptom symptom=symptom.clone() /> })}
+                {card.more_symptoms.as_ref().map(more_symptoms)}
+            </div>
+            <div class="columns">
+                {chain::draw(&card.chain)}
+                {answers(card.blame.as_ref(), card.rerun.as_ref())}
+            </div>
+            {state.filter(|_| tells_state).map(standing::groups)}
+            {state.and_then(standing::next_destroys)}
+            {remedies(&card.unblock, &card.prevent)}
+            {support::known_issues(&card.issues)}
+            {support::grounds(card)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,52 @@
+//! What a finding rests on, and where to take it.
+
+use leptos::prelude::*;
+
+use crate::view::{AlternativeCard, Confidence, FindingCard, MatchedIssue, UpstreamCard};
+use crate::web::ui::catalogue::issue;
+use crate::web::ui::state::Place;
+use crate::web::ui::widgets::{
+    disclosure, each, external_link, link, list, paragraph, part, remark, sentence, snippet, when,
+};
+
+pub fn known_issues(issues: &[MatchedIssue]) -> Option<AnyView> {
+    let matched = |matched: &MatchedIssue| {
+        let standing = paragraph(if matched.conflict { "standing-conflict" } else { "strong" }, &matched.standing);
+        issue(&matched.issue, vec![standing, paragraph("muted", &matched.why)])
+    };
+    when(!issues.is_empty(), || part("", "Known issues", list("issues", each(issues, matched))))
+}
+
+pub fn grounds(card: &FindingCard) -> AnyView {
+    let heading = match card.confidence {
+        Confidence::Confirmed => "Why this is confirmed",
+        Confidence::Likely => "Why this is likely, but not confirmed",
+        Confidence::Possible => "Why this is possible, but no more",
+    };
+    let evidence = || part("", heading, list("bullets", each(&card.evidence, |line| sentence(line))));
+    let alternatives = || part("", "It could also be", list("bullets", each(&card.alternatives, alternative)));
+    view! {
+        <div class="columns">
+            {when(!card.evidence.is_empty(), evidence)}
+            {when(!card.alternatives.is_empty(), alternatives)}
+        </div>
+        {card.upstream.as_ref().map(bug_report)}
+    }
+    .into_any()
+}
+
+fn alternative(alternative: &AlternativeCard) -> Vec<AnyView> {
+    let pattern = Place::Pattern(alternative.pattern.clone());
+    vec![link("", &pattern, &alternative.title), paragraph("muted", &alternative.decided_by)]
+}
+
+fn bug_report(upstream: &UpstreamCard) -> AnyView {
+    let content = view! {
+        <div class="bug-report">
+            {remark("Secrets are masked, but names and addresses are yours. Read the draft before you post it.")}
+            {snippet("the bug report", &upstream.draft)}
+            {upstream.search.as_ref().map(external_link)}
+        </div>
+    };
+    disclosure("Report it upstream", content.into_any())
+}

@@ -1,0 +1,47 @@
+//! One chip for each input.
+
+use leptos::prelude::*;
+
+use crate::view::{InputChip, InputId};
+use crate::web::ui::state::{Inputs, Page};
+use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, when};
+
+#[component]
+pub fn Chips() -> impl IntoView {
+    let Page { inputs, report, .. } = Page::current();
+    live(move || {
+        let (names, summary) = (inputs.names(), report.summary.read());
+        let found = |id| summary.inputs.iter().find(|chip| chip.id == id);
+        let can_swap = summary.shared.is_none() && summary.inputs.iter().any(|chip| !chip.role.is_empty());
+        when(!names.is_empty(), || {
+            view! {
+                <div class="evidence">
+                    <ul class="chips">{each(&names, |(id, name)| chip(inputs, *id, name, found(*id)))}</ul>
+                    {when(can_swap, || button("plain with-icon icon-swap", "Swap A and B", move || inputs.swap()))}
+                    {button("plain", "Start over", move || inputs.start_over())}
+                </div>
+            }
+        })
+    })
+}
+
+/// `found` is `None` until the input has been read.
+fn chip(inputs: Inputs, id: InputId, name: &str, found: Option<&InputChip>) -> AnyView {
+    let (class, content) = match found {
+        None => ("chip pending", span("chip-found", "reading…")),
+        Some(InputChip { error: Some(error), .. }) => {
+            ("chip failed", view! { <div class="chip-error" role="alert">{paragraph("", error)}</div> }.into_any())
+        }
+        Some(InputChip { found, .. }) => ("chip", span("chip-found", found.join(" · "))),
+    };
+    let role = found.map(|chip| &chip.role).filter(|role| !role.is_empty());
+    view! {
+        <li class=class>
+            {role.map(|role| span("chip-role", role))}
+            {span("chip-name", name)}
+            {content}
+            {icon_button("icon-close", &format!("Remove {name}"), move || inputs.remove(id))}
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,45 @@
+//! What stands in for the report until an input can be used.
+
+use leptos::prelude::*;
+
+use super::examples::Examples;
+use crate::web::offline::single_file_url;
+use crate::web::ui::widgets::{code, each, list, snippet, span};
+
+/// What an input is, what it adds, and the command that makes it.
+const RECIPES: [[&str; 3]; 4] = [
+    ["The error", "Enough to start. A whole CI log or issue thread will do.", "terraform apply tfplan 2>&1 | tee apply.log"],
+    ["The plan", "Traces the error to its cause. Plan text works too.", "terraform show -json tfplan > plan.json"],
+    ["Versions", "Tell whether a known bug applies. So does the lock file.", "terraform version > versions.txt"],
+    ["Schemas", "Optional. Make verdicts on sets and blocks exact.", "terraform providers schema -json > schema.json"],
+];
+
+#[component]
+pub fn Landing() -> impl IntoView {
+    let recipe = |[name, adds, command]: [&str; 3]| {
+        vec![span("recipe-name", name), span("recipe-adds", adds), snippet("the command", command)]
+    };
+    let download = |url| {
+        view! { " " <a href=url download="plandiff.html">"Download plandiff as one HTML file"</a> " to run it from your own disk." }
+    };
+    view! {
+        <div class="landing">
+            <section>
+                <h2 class="label">"Try a real example"</h2>
+                <Examples />
+            </section>
+            <section>
+                <h2 class="label">"Make the inputs"</h2>
+                {list("recipes", each(RECIPES, recipe))}
+                <p class="muted">
+                    "Give them in any order. Of two plans, the first is the one that was reviewed. For OpenTofu, write "
+                    {code("tofu")} "."
+                </p>
+            </section>
+            <p class="colophon">
+                "Plans hold secrets, so all the work happens in this tab: no upload, no analytics, and it runs offline."
+                {single_file_url().map(download)}
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,110 @@
+//! Keyboard shortcuts, and the sheet that lists them.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, KeyboardEvent};
+
+use super::state::{PAGE_ROWS, Page, Place, Sheet};
+use super::widgets::{Dialog, each};
+use super::{browser, navigation};
+
+const CHANGED_ROWS: &str = "#detail tr.change";
+
+struct Shortcut {
+    key: &'static str,
+    does: &'static str,
+    run: fn(Page),
+}
+
+const SHORTCUTS: [Shortcut; 10] = [
+    Shortcut { key: "j", does: "Next resource", run: |page| step_resource(page, 1) },
+    Shortcut { key: "k", does: "Previous resource", run: |page| step_resource(page, -1) },
+    Shortcut { key: "n", does: "Next change", run: |page| step_change(page, true) },
+    Shortcut { key: "p", does: "Previous change", run: |page| step_change(page, false) },
+    Shortcut { key: "f", does: "Unfold or fold all rows", run: |page| page.explorer.pane.toggle_all_folds() },
+    Shortcut { key: "c", does: "Copy the resource's address", run: copy_address },
+    Shortcut { key: "/", does: "Search", run: |_| browser::focus("main > :not([hidden]) input[type=search]") },
+    Shortcut { key: "g", does: "Go to the findings", run: |page| navigation::go(page, &Place::Top, None) },
+    Shortcut { key: "s", does: "Share", run: share },
+    Shortcut { key: "?", does: "Show these shortcuts", run: |page| page.sheet.set(Some(Sheet::Help)) },
+];
+
+pub fn listen(page: Page) {
+    browser::on_window("keydown", move |event| press(page, event));
+}
+
+fn press(page: Page, event: &Event) {
+    // Autofill sends key events that are not of the keyboard.
+    let Some(press) = event.dyn_ref::<KeyboardEvent>() else { return };
+    let is_typing = browser::source(event, "textarea, select, input:not([type=checkbox], [type=file])").is_some();
+    if is_typing || press.ctrl_key() || press.meta_key() || press.alt_key() || page.sheet.get_untracked().is_some() {
+        return;
+    }
+    let key = press.key();
+    if let Some(shortcut) = SHORTCUTS.iter().find(|shortcut| shortcut.key == key) {
+        event.prevent_default();
+        (shortcut.run)(page);
+    }
+}
+
+fn step_resource(page: Page, by: isize) {
+    if !page.router.in_catalogue() {
+        browser::jump_to("#changes");
+        page.explorer.step(by, Box::new(|| ()));
+    }
+}
+
+/// Moves to the next changed row: on this page of rows, else on the next, else in the next resource.
+fn step_change(page: Page, forward: bool) {
+    if page.router.in_catalogue() {
+        return;
+    }
+    let mut rows = browser::find_all(CHANGED_ROWS);
+    if !forward {
+        rows.reverse();
+    }
+    let passed = rows.iter().position(|row| row.matches(":focus-within") == Ok(true)).map_or(0, |current| current + 1);
+    if let Some(row) = rows.get(passed) {
+        let _ = row.focus();
+        return;
+    }
+    let enter = move || {
+        let rows = browser::find_all(CHANGED_ROWS);
+        match if forward { rows.first() } else { rows.last() } {
+            Some(row) => drop(row.focus()),
+            None => browser::focus("#detail"),
+        }
+    };
+    let pane = page.explorer.pane;
+    let Some((start, total)) = pane.detail.read_untracked().as_ref().map(|detail| (detail.start, detail.total_rows)) else {
+        return;
+    };
+    match forward {
+        true if start + PAGE_ROWS < total => pane.turn_to(start + PAGE_ROWS, Box::new(enter)),
+        false if start > 0 => pane.turn_to(start.saturating_sub(PAGE_ROWS), Box::new(enter)),
+        _ => page.explorer.step(if forward { 1 } else { -1 }, Box::new(move || browser::after_render(enter))),
+    }
+}
+
+fn copy_address(page: Page) {
+    if let Some(item) = page.explorer.pane.detail.read_untracked().as_ref().and_then(|detail| detail.item.as_ref()) {
+        page.toast.copy("the address", item.address.clone());
+    }
+}
+
+fn share(page: Page) {
+    if page.report.has_result() {
+        page.sheet.set(Some(Sheet::Share(None)));
+    }
+}
+
+#[component]
+pub fn HelpSheet() -> impl IntoView {
+    let entry = |shortcut: &Shortcut| view! { <dt><kbd>{shortcut.key}</kbd></dt> <dd>{shortcut.does}</dd> };
+    view! {
+        <Dialog title="Keyboard shortcuts">
+            <dl class="shortcuts">{each(&SHORTCUTS, entry)}</dl>
+            <p class="muted">"In the list of resources, the arrow keys, Home and End move too. Escape closes a menu."</p>
+        </Dialog>
+    }
+}

@@ -1,0 +1,270 @@
+//! The side-by-side view: the open section, its filtered list, and the selected item.
+
+use leptos::prelude::*;
+
+use super::pane::set_member;
+use super::{Lane, PAGE_ROWS, Pane, Place, Router, Worker};
+use crate::view::{
+    DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
+};
+use crate::web::ui::browser;
+
+/// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
+pub const ITEM_HEIGHT: usize = 48;
+/// How many items are kept ready on each side of those in view.
+const OVERSCAN: usize = 12;
+const LIST: &str = "#resources";
+
+type Then = Box<dyn FnOnce()>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Selection {
+    entry: EntryId,
+    /// `None` for an item that a link led to, but that the list leaves out.
+    position: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Explorer {
+    pub filter: RwSignal<Filter>,
+    pub folding: RwSignal<Folding>,
+    /// The items in and near the view. `None` until the first have come.
+    pub listing: RwSignal<Option<Listing>>,
+    /// `None` while it is being made.
+    pub review: RwSignal<Option<Review>>,
+    pub pane: Pane,
+    section: RwSignal<Option<Section>>,
+    selection: RwSignal<Option<Selection>>,
+    router: Router,
+    list_lane: Lane,
+    scroll_lane: Lane,
+    review_lane: Lane,
+}
+
+impl Explorer {
+    pub fn new(worker: Worker, router: Router) -> Self {
+        Self {
+            filter: RwSignal::default(),
+            folding: RwSignal::default(),
+            listing: RwSignal::default(),
+            review: RwSignal::default(),
+            pane: Pane::new(worker),
+            section: RwSignal::default(),
+            selection: RwSignal::default(),
+            router,
+            list_lane: Lane::new(worker),
+            scroll_lane: Lane::new(worker),
+            review_lane: Lane::new(worker),
+        }
+    }
+
+    pub fn section(self) -> Option<Section> {
+        self.section.get()
+    }
+
+    pub fn selected(self) -> Option<EntryId> {
+        self.selection.get().map(|selection| selection.entry)
+    }
+
+    pub fn is_filtered(self) -> bool {
+        *self.filter.read() != Filter::default()
+    }
+
+    /// Forgets all that came from an analysis.
+    pub fn close(self) {
+        for lane in [self.list_lane, self.scroll_lane, self.review_lane] {
+            lane.abandon();
+        }
+        self.section.set(None);
+        self.filter.set(Filter::default());
+        self.listing.set(None);
+        self.review.set(None);
+        self.deselect();
+    }
+
+    /// Opens a section at its first item. `then` runs when that item's rows have come.
+    pub fn open_section(self, section: Section, then: Then) {
+        let then = self.enter(section, then);
+        self.list(None, move |listing| self.select_first(listing, then));
+    }
+
+    /// Opens an item at a path in it, clearing the filters if they hide it.
+    pub fn open_entry(self, entry: EntryId, focus: Option<String>, then: Then) {
+        let then = self.enter(entry.section, then);
+        self.list(Some(entry), move |listing| {
+            if listing.located.is_none() && self.is_filtered() {
+                self.filter.set(Filter::default());
+                return self.open_entry(entry, focus, then);
+            }
+            let position = listing.located;
+            self.listing.set(Some(listing));
+            self.select(Selection { entry, position }, focus, then);
+        });
+    }
+
+    /// Changes the filter. The selected item stays selected if it still passes.
+    pub fn refine(self, change: &dyn Fn(&mut Filter)) {
+        change(&mut self.filter.write());
+        let selected = self.selected();
+        self.list(selected, move |listing| {
+            if let (Some(entry), Some(position)) = (selected, listing.located) {
+                self.listing.set(Some(listing));
+                self.selection.set(Some(Selection { entry, position: Some(position) }));
+                browser::after_render(move || self.scroll_to(position));
+            } else {
+                self.select_first(listing, Box::new(|| ()));
+            }
+        });
+    }
+
+    pub fn clear_filter(self) {
+        self.refine(&|filter| *filter = Filter::default());
+    }
+
+    pub fn refold(self, change: &dyn Fn(&mut Folding)) {
+        change(&mut self.folding.write());
+        let folding = self.folding.get_untracked();
+        self.pane.amend(&|query| query.folding = folding.clone());
+        if self.filter.read_untracked().without_noise.is_some() {
+            self.refine(&|filter| filter.without_noise = Some(folding.clone()));
+        }
+        self.fetch_review();
+    }
+
+    pub fn set_ignored(self, path: &str, ignored: bool) {
+        self.refold(&|folding| set_member(&mut folding.ignore, path, ignored));
+    }
+
+    /// Selects an item of the list, so that Back returns to the one before.
+    pub fn choose(self, entry: EntryId, position: usize) {
+        self.router.push(Place::Entry(entry));
+        self.select(Selection { entry, position: Some(position) }, None, Box::new(|| ()));
+    }
+
+    /// Moves the selection along the list, as far as its ends. `then` runs only if it moved.
+    pub fn step(self, by: isize, then: Then) {
+        let total = self.listing.read_untracked().as_ref().map_or(0, |listing| listing.total);
+        let from = self.selection.get_untracked().and_then(|selection| selection.position);
+        let to = from.map_or(0, |from| from.saturating_add_signed(by)).min(total.saturating_sub(1));
+        if total == 0 || from == Some(to) {
+            return;
+        }
+        let arrive = move || {
+            let Some(entry) = self.entry_at(to) else { return };
+            self.router.replace(Place::Entry(entry));
+            self.select(Selection { entry, position: Some(to) }, None, then);
+        };
+        if self.entry_at(to).is_some() { arrive() } else { self.fetch_around(to, self.list_lane, Box::new(arrive)) }
+    }
+
+    /// Fetches the items that scrolling has brought near.
+    pub fn follow_scroll(self) {
+        let Some(list) = browser::find(LIST) else { return };
+        let first = to_usize(list.scroll_top()) / ITEM_HEIGHT;
+        let last = first + to_usize(list.client_height()) / ITEM_HEIGHT;
+        let is_ready = self.listing.read_untracked().as_ref().is_none_or(|listing| {
+            listing.start <= first.saturating_sub(OVERSCAN / 2)
+                && listing.start + listing.items.len() >= listing.total.min(last + OVERSCAN / 2)
+        });
+        if !is_ready {
+            self.fetch_around(first, self.scroll_lane, Box::new(|| ()));
+        }
+    }
+
+    /// Switches section if need be, and has its review follow the first rows onto the screen.
+    fn enter(self, section: Section, then: Then) -> Then {
+        if self.section.get_untracked() != Some(section) {
+            self.close();
+            self.section.set(Some(section));
+        }
+        Box::new(move || {
+            then();
+            if self.review.read_untracked().is_none() {
+                browser::after_paint(move || self.fetch_review());
+            }
+        })
+    }
+
+    fn query(self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
+        let window_height = document().document_element().map_or(0, |root| to_usize(root.client_height()));
+        let count = window_height / ITEM_HEIGHT + 2 * OVERSCAN;
+        Some(ListQuery { section: self.section.get_untracked()?, filter: self.filter.get_untracked(), start, count, locate })
+    }
+
+    fn list(self, locate: Option<EntryId>, then: impl FnOnce(Listing) + 'static) {
+        let Some(query) = self.query(0, locate) else { return };
+        self.scroll_lane.abandon();
+        self.list_lane.ask(Request::List(query), move |reply| {
+            then(if let Reply::List(listing) = reply { listing } else { Listing::default() });
+        });
+    }
+
+    fn fetch_around(self, position: usize, lane: Lane, then: Then) {
+        let Some(query) = self.query(position.saturating_sub(OVERSCAN), None) else { return };
+        lane.ask(Request::List(query), move |reply| {
+            if let Reply::List(listing) = reply {
+                self.listing.set(Some(listing));
+                then();
+            }
+        });
+    }
+
+    fn fetch_review(self) {
+        let Some(section) = self.section.get_untracked() else { return };
+        self.review_lane.ask(Request::Review(section, self.folding.get_untracked()), move |reply| {
+            self.review.set(Some(if let Reply::Review(review) = reply { review } else { Review::default() }));
+        });
+    }
+
+    fn entry_at(self, position: usize) -> Option<EntryId> {
+        let listing = self.listing.read_untracked();
+        let listing = listing.as_ref()?;
+        listing.items.get(position.checked_sub(listing.start)?).map(|item| item.id)
+    }
+
+    fn select_first(self, listing: Listing, then: Then) {
+        let first = listing.items.first().map(|item| item.id);
+        self.listing.set(Some(listing));
+        if let Some(entry) = first {
+            self.select(Selection { entry, position: Some(0) }, None, then);
+        } else {
+            self.deselect();
+            then();
+        }
+    }
+
+    fn select(self, selection: Selection, focus: Option<String>, then: Then) {
+        self.selection.set(Some(selection));
+        let query = DetailQuery::new(Target::Entry(selection.entry, None), PAGE_ROWS);
+        let query = DetailQuery { folding: self.folding.get_untracked(), focus, ..query };
+        let shown = move || {
+            browser::after_render(move || {
+                if let Some(detail) = browser::find("#detail") {
+                    detail.set_scroll_top(0);
+                }
+                self.scroll_to(selection.position.unwrap_or(0));
+            });
+            then();
+        };
+        self.pane.open(query, Box::new(shown));
+    }
+
+    fn deselect(self) {
+        self.selection.set(None);
+        self.pane.clear();
+    }
+
+    /// Scrolls the list no further than it takes to show a position.
+    fn scroll_to(self, position: usize) {
+        let Some(list) = browser::find(LIST) else { return };
+        let top = position * ITEM_HEIGHT;
+        let least = (top + ITEM_HEIGHT).saturating_sub(to_usize(list.client_height()));
+        list.set_scroll_top(to_usize(list.scroll_top()).max(least).min(top).try_into().unwrap_or(i32::MAX));
+        self.follow_scroll();
+    }
+}
+
+/// Elastic scrolling reports positions above the top.
+fn to_usize(pixels: i32) -> usize {
+    pixels.try_into().unwrap_or(0)
+}

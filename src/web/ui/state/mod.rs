@@ -1,0 +1,59 @@
+//! What the page knows, and every way to change it. Each type here is a handle that is cheap to copy.
+
+mod explorer;
+mod findings;
+mod inputs;
+mod pane;
+mod report;
+mod route;
+mod toast;
+mod worker;
+
+use leptos::prelude::*;
+
+pub use self::explorer::{Explorer, ITEM_HEIGHT};
+pub use self::findings::{Findings, is_quiet};
+pub use self::inputs::{Inputs, Origin, Setback};
+pub use self::pane::{PAGE_ROWS, Pane, Side};
+pub use self::report::{Report, Travel};
+pub use self::route::{Place, Route, Router};
+pub use self::toast::Toast;
+pub use self::worker::{Lane, Worker};
+
+/// A dialog over the page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sheet {
+    /// With the finding that the link should open at.
+    Share(Option<usize>),
+    Help,
+}
+
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub worker: Worker,
+    pub router: Router,
+    pub findings: Findings,
+    pub explorer: Explorer,
+    pub report: Report,
+    pub inputs: Inputs,
+    pub toast: Toast,
+    pub sheet: RwSignal<Option<Sheet>>,
+}
+
+impl Page {
+    /// Makes the state, and lets every component below the caller [`Page::current`] it.
+    pub fn provide() -> Self {
+        let (worker, router) = (Worker::new(), Router::new());
+        let (findings, explorer) = (Findings::new(worker), Explorer::new(worker, router));
+        let report = Report::new(router, findings, explorer);
+        let inputs = Inputs::new(worker, router, report);
+        let (toast, sheet) = (Toast::new(), RwSignal::new(None));
+        let page = Self { worker, router, findings, explorer, report, inputs, toast, sheet };
+        provide_context(page);
+        page
+    }
+
+    pub fn current() -> Self {
+        expect_context()
+    }
+}

@@ -1,0 +1,134 @@
+//! One table of two values side by side: which rows are asked for, and the answer.
+
+use leptos::prelude::*;
+
+use super::{Lane, Toast, Worker};
+use crate::view::{Detail, DetailQuery, Reply, Request, Shape};
+use crate::web::ui::browser;
+
+/// Few enough to draw without holding up the page.
+pub const PAGE_ROWS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pane {
+    pub detail: RwSignal<Option<Detail>>,
+    query: StoredValue<Option<DetailQuery>>,
+    worker: Worker,
+    lane: Lane,
+}
+
+impl Pane {
+    pub fn new(worker: Worker) -> Self {
+        Self { detail: RwSignal::new(None), query: StoredValue::new(None), worker, lane: Lane::new(worker) }
+    }
+
+    /// Shows an answer that is already at hand.
+    pub fn preset(self, query: DetailQuery, detail: Detail) {
+        self.query.set_value(Some(query));
+        self.detail.set(Some(detail));
+    }
+
+    pub fn clear(self) {
+        self.lane.abandon();
+        self.query.set_value(None);
+        self.detail.set(None);
+    }
+
+    pub fn open(self, query: DetailQuery, then: Box<dyn FnOnce()>) {
+        self.query.set_value(Some(query.clone()));
+        self.lane.ask(Request::Detail(query), move |reply| {
+            let detail = if let Reply::Detail(detail) = reply { Some(*detail) } else { None };
+            // Folding can leave fewer rows than came before this page.
+            if detail.as_ref().is_some_and(|detail| detail.rows.is_empty() && detail.start > 0) {
+                return self.turn_to(0, then);
+            }
+            self.detail.set(detail);
+            then();
+        });
+    }
+
+    /// Asks again, a little differently.
+    pub fn amend(self, change: &dyn Fn(&mut DetailQuery)) {
+        self.amend_then(change, Box::new(|| ()));
+    }
+
+    fn amend_then(self, change: &dyn Fn(&mut DetailQuery), then: Box<dyn FnOnce()>) {
+        let Some(mut query) = self.query.get_value() else { return };
+        // The answer to a query with a focus starts where the focus is, which the query may not know.
+        query.start = self.detail.read_untracked().as_ref().map_or(0, |detail| detail.start);
+        change(&mut query);
+        self.open(query, then);
+    }
+
+    /// Shows the page that starts at a row. `then` runs once it is in the document.
+    pub fn turn_to(self, start: usize, then: Box<dyn FnOnce()>) {
+        let open = self.open_folds();
+        let turn = |query: &mut DetailQuery| {
+            query.focus = None;
+            query.open.extend_from_slice(&open);
+            query.start = start;
+        };
+        self.amend_then(&turn, Box::new(move || browser::after_render(then)));
+    }
+
+    pub fn set_fold(self, id: &str, open: bool) {
+        let on_page = self.open_folds();
+        self.amend(&|query| {
+            // Folds that are open only because of these two stay open by name.
+            (query.open_all, query.focus) = (false, None);
+            query.open.extend_from_slice(&on_page);
+            set_member(&mut query.open, id, open);
+        });
+    }
+
+    pub fn all_open(self) -> bool {
+        self.query.read_value().as_ref().is_some_and(|query| query.open_all)
+    }
+
+    pub fn toggle_all_folds(self) {
+        self.amend(&|query| {
+            (query.open_all, query.focus, query.start) = (!query.open_all, None, 0);
+            query.open.clear();
+        });
+    }
+
+    pub fn set_revealed(self, id: &str, revealed: bool) {
+        self.amend(&|query| set_member(&mut query.reveal, id, revealed));
+    }
+
+    /// Copies a row's whole value, of which the table may show only a part.
+    pub fn copy(self, id: &str, side: Side, toast: Toast) {
+        let Some(query) = self.query.get_value() else { return };
+        let query = DetailQuery { copy: Some(id.to_owned()), count: 0, ..query };
+        self.worker.ask(Request::Detail(query), move |reply| {
+            if let Reply::Detail(detail) = reply
+                && let Some(mut values) = detail.copied
+            {
+                toast.copy("the value", std::mem::take(&mut values[side as usize]));
+            }
+        });
+    }
+
+    /// Those on this page that the query does not name yet.
+    fn open_folds(self) -> Vec<String> {
+        let (detail, query) = (self.detail.read_untracked(), self.query.read_value());
+        let named = query.as_ref().map_or(&[][..], |query| &query.open);
+        let rows = detail.iter().flat_map(|detail| &detail.rows);
+        rows.filter(|row| matches!(row.shape, Shape::Fold { open: true, .. }) && !named.contains(&row.id))
+            .map(|row| row.id.clone())
+            .collect()
+    }
+}
+
+pub fn set_member(members: &mut Vec<String>, member: &str, present: bool) {
+    members.retain(|other| other != member);
+    if present {
+        members.push(member.to_owned());
+    }
+}

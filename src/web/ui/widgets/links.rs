@@ -1,0 +1,33 @@
+//! Links, within the page and out of it.
+
+use leptos::prelude::*;
+
+use super::span;
+use crate::view::{EntryRef, ExternalLink};
+use crate::web::ui::state::Place;
+
+pub fn link(class: &'static str, place: &Place, label: &str) -> AnyView {
+    let label = label.to_owned();
+    view! { <a class=class href=place.href()>{label}</a> }.into_any()
+}
+
+pub fn finding_link(index: usize) -> AnyView {
+    link("badge finding-link", &Place::Finding(index), &format!("Finding {}", index + 1))
+}
+
+/// An address with its path, leading to its row if there is one.
+pub fn reference(place: &EntryRef) -> AnyView {
+    let name = vec![place.address.clone().into_any(), span("path", &place.path)];
+    match place.entry {
+        Some(entry) => {
+            let (href, path) = (Place::Entry(entry).href(), place.path.clone());
+            view! { <a class="reference" href=href data-path=path>{name}</a> }.into_any()
+        }
+        None => view! { <span class="reference">{name}</span> }.into_any(),
+    }
+}
+
+pub fn external_link(link: &ExternalLink) -> AnyView {
+    let ExternalLink { label, url } = link.clone();
+    view! { <a class="external" href=url target="_blank" rel="noopener noreferrer">{label}</a> }.into_any()
+}

@@ -1,0 +1,15 @@
+//! The pieces that every area of the page is made of.
+
+mod controls;
+mod dialog;
+mod erase;
+mod links;
+mod menu;
+mod text;
+
+pub use self::controls::*;
+pub use self::dialog::{Dialog, ToastArea};
+pub use self::erase::*;
+pub use self::links::*;
+pub use self::menu::Menu;
+pub use self::text::*;
