@@ -7,7 +7,7 @@ use js_sys::Array;
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url};
+use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, Url};
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,7 +51,11 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
 }
 
 pub fn find_all(selector: &str) -> Vec<HtmlElement> {
-    let nodes = document().query_selector_all(selector).map(|nodes| Array::from(&nodes)).unwrap_or_default();
+    document().body().map(|body| find_all_in(&body, selector)).unwrap_or_default()
+}
+
+pub fn find_all_in(parent: &Element, selector: &str) -> Vec<HtmlElement> {
+    let nodes = parent.query_selector_all(selector).map(|nodes| Array::from(&nodes)).unwrap_or_default();
     nodes.iter().map(JsCast::unchecked_into).collect()
 }
 
@@ -74,11 +78,9 @@ pub fn jump_to(selector: &str) {
     }
 }
 
-/// Scrolls no further than it takes to show an element.
-pub fn keep_in_view(element: &Element) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    element.scroll_into_view_with_scroll_into_view_options(&options);
+/// Elastic scrolling reports positions above the top.
+pub fn pixels(length: i32) -> usize {
+    length.try_into().unwrap_or(0)
 }
 
 pub fn mark(name: &str) {

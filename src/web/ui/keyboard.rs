@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
-use super::state::{PAGE_ROWS, Page, Place, Sheet};
+use super::state::{WINDOW_ROWS, Page, Place, Sheet};
 use super::widgets::{Dialog, each};
 use super::{browser, navigation};
 
@@ -54,7 +54,7 @@ fn step_resource(page: Page, by: isize) {
     }
 }
 
-/// Moves to the next changed row: on this page of rows, else on the next, else in the next resource.
+/// Moves to the next changed row: in this window of rows, else in the next, else in the next resource.
 fn step_change(page: Page, forward: bool) {
     if page.router.in_catalogue() {
         return;
@@ -68,21 +68,24 @@ fn step_change(page: Page, forward: bool) {
         let _ = row.focus();
         return;
     }
-    let enter = move || {
-        let rows = browser::find_all(CHANGED_ROWS);
-        match if forward { rows.first() } else { rows.last() } {
-            Some(row) => drop(row.focus()),
-            None => browser::focus("#detail"),
-        }
-    };
+    let enter = Box::new(move || browser::after_render(move || focus_edge(forward)));
     let pane = page.explorer.pane;
     let Some((start, total)) = pane.detail.read_untracked().as_ref().map(|detail| (detail.start, detail.total_rows)) else {
         return;
     };
     match forward {
-        true if start + PAGE_ROWS < total => pane.turn_to(start + PAGE_ROWS, Box::new(enter)),
-        false if start > 0 => pane.turn_to(start.saturating_sub(PAGE_ROWS), Box::new(enter)),
-        _ => page.explorer.step(if forward { 1 } else { -1 }, Box::new(move || browser::after_render(enter))),
+        true if start + WINDOW_ROWS < total => pane.turn_to(start + WINDOW_ROWS, enter),
+        false if start > 0 => pane.turn_to(start.saturating_sub(WINDOW_ROWS), enter),
+        _ => page.explorer.step(if forward { 1 } else { -1 }, enter),
+    }
+}
+
+/// Focuses the first changed row or the last, and without one, any row.
+fn focus_edge(first: bool) {
+    let rows = browser::find_all(CHANGED_ROWS);
+    match if first { rows.first() } else { rows.last() } {
+        Some(row) => drop(row.focus()),
+        None => browser::focus("#detail tr[tabindex]"),
     }
 }
 

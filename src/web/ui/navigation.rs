@@ -40,7 +40,7 @@ fn follow_address(page: Page, travel: Travel) {
     page.router.replace(route.place.clone());
     page.sheet.set(None);
     if route.payload != before.payload {
-        page.inputs.follow_link(&route);
+        page.inputs.follow_link(&before, &route);
     } else if !(before.place.in_catalogue() && route.place == Place::Top && travel == Travel::History) {
         page.report.visit(&route.place, travel);
     }

@@ -24,7 +24,7 @@ pub fn ItemDetail() -> impl IntoView {
         _ => span("placeholder", "No changes to show."),
     };
     view! {
-        <div id="detail" role="region" aria-label="Selected resource" tabindex="0">
+        <div id="detail" role="region" aria-label="Selected resource" tabindex="0" on:scroll=move |event| pane.follow_scroll(event_target(&event))>
             {live(head)}
             <DiffTable pane in_finding=false />
             {live(move || pane.detail.read().as_ref().map(foot))}

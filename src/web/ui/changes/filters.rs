@@ -81,9 +81,15 @@ fn menu(
     });
     let content = move || match &*explorer.review.read() {
         Some(review) => choices(explorer, &explorer.filter.read(), review).into_any(),
-        None => remark("Reading all changes…"),
+        None => awaited_review(explorer),
     };
     view! { <Menu id label>{content()}</Menu> }.into_any()
+}
+
+/// Stands in for a review. An analysis that was cancelled may have overtaken the first request for it.
+pub fn awaited_review(explorer: Explorer) -> AnyView {
+    explorer.want_review();
+    remark("Reading all changes…")
 }
 
 /// A choice for a filter that takes one value. Making it again takes it back.

@@ -88,8 +88,9 @@ fn item(explorer: Explorer, item: &Item, (position, total): (usize, usize), is_s
             {verb::symbol(item)}
             {span("item-name", name)}
             {item.finding.map(|index| span("badge finding-link", format!("Finding {}", index + 1)))}
-            {span("item-action", &item.action)}
-            {span("item-module", item.module.trim_end_matches('.'))}
+            <span class="item-about">
+                {span("action", &item.action)} {span("item-module", item.module.trim_end_matches('.'))}
+            </span>
         </div>
     }
     .into_any()

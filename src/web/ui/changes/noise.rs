@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::filters::awaited_review;
 use crate::web::ui::state::{Explorer, Page};
 use crate::web::ui::widgets::{
     Menu, code, counted, each, field, icon_button, list, live, number, option, remark, span,
@@ -40,7 +41,7 @@ fn settings(explorer: Explorer) -> AnyView {
 
 fn counts(explorer: Explorer) -> AnyView {
     match &*explorer.review.read() {
-        None => remark("Reading all changes…"),
+        None => awaited_review(explorer),
         Some(review) if review.noise.is_empty() => remark("No difference here is noise."),
         Some(review) => list(
             "noise-counts",

@@ -1,4 +1,4 @@
-//! Two values side by side, a page of rows at a time. On a narrow screen the style sheet stacks the sides.
+//! Two values side by side, with only the rows near the view in the document. On a narrow screen the style sheet stacks the sides.
 
 mod cell;
 mod row;
@@ -6,9 +6,8 @@ mod row;
 use leptos::prelude::*;
 
 use self::row::Table;
-use super::browser;
-use super::state::{PAGE_ROWS, Page, Pane};
-use super::widgets::{button, each, live, number, span, when};
+use super::state::{Page, Pane, ROW_HEIGHT};
+use super::widgets::{each, live, when};
 use crate::view::{Cell, Detail, Row, Shape};
 
 #[component]
@@ -32,7 +31,7 @@ fn draw(table: Table, detail: &Detail) -> AnyView {
         _ => "diff",
     };
     let [left, right] = detail.columns.clone();
-    let row = |(row, index): (&Row, usize)| table.row(row, detail.focused == Some(index));
+    let row = |(row, index): (&Row, usize)| table.row(row, index, detail.focused == Some(index));
     view! {
         <table class=class>
             <thead>
@@ -42,34 +41,21 @@ fn draw(table: Table, detail: &Detail) -> AnyView {
                     <th scope="col" class="right">{right}</th>
                 </tr>
             </thead>
-            <tbody>{each(detail.rows.iter().zip(detail.start..), row)}</tbody>
+            <tbody>
+                {spacer(detail.start)}
+                {each(detail.rows.iter().zip(detail.start..), row)}
+                {spacer(detail.total_rows.saturating_sub(detail.start + detail.rows.len()))}
+            </tbody>
         </table>
-        {when(detail.rows.len() < detail.total_rows, || pager(table, detail))}
     }
     .into_any()
 }
 
-fn pager(table: Table, detail: &Detail) -> AnyView {
-    let (start, end, total) = (detail.start, detail.start + detail.rows.len(), detail.total_rows);
-    let turn = |label, to: Option<usize>| {
-        let show_top = move || {
-            if !table.in_finding {
-                browser::find("#detail").inspect(|detail| detail.set_scroll_top(0));
-            }
-        };
-        match to {
-            Some(to) => button("", label, move || table.pane.turn_to(to, Box::new(show_top))),
-            None => button("inert", label, || ()),
-        }
-    };
-    view! {
-        <div class="pager">
-            {span("muted", format!("Rows {} to {} of {}", number(start + 1), number(end), number(total)))}
-            {turn("First", (start > 0).then_some(0))}
-            {turn("Previous", (start > 0).then(|| start.saturating_sub(PAGE_ROWS)))}
-            {turn("Next", (end < total).then_some(end))}
-            {turn("Last", (end < total).then(|| (total - 1) / PAGE_ROWS * PAGE_ROWS))}
-        </div>
-    }
-    .into_any()
+/// Takes the room of rows that are not in the document.
+fn spacer(rows: usize) -> Option<AnyView> {
+    // Browsers lay out nothing taller than some millions of pixels. Scrolling still reaches every row, as the
+    // window is placed by its own rows.
+    const TALLEST: usize = 8_000_000;
+    let height = format!("{}px", (rows * ROW_HEIGHT).min(TALLEST));
+    when(rows > 0, || view! { <tr class="spacer" aria-hidden="true"><td colspan="3" style:height=height /></tr> })
 }

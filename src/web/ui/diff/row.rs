@@ -18,10 +18,10 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn row(&self, row: &Row, is_focused: bool) -> AnyView {
+    pub fn row(&self, row: &Row, index: usize, is_focused: bool) -> AnyView {
         let depth = row.depth.min(DEEPEST);
         let shape = match row.shape {
-            Shape::Fold { open, .. } => return self.fold(row, depth, open),
+            Shape::Fold { open, .. } => return self.fold(row, index, depth, open),
             Shape::Heading => "heading",
             Shape::Line if row.status == RowStatus::Same => "line",
             Shape::Line => "line change",
@@ -36,8 +36,8 @@ impl Table {
         };
         let class = format!("{status} {shape} depth-{depth}{}", if is_focused { " focused" } else { "" });
         view! {
-            <tr class=class tabindex="-1">
-                <th scope="row" class="name">{self.name(row, sign)}</th>
+            <tr class=class data-row=index.to_string() tabindex="-1">
+                <th scope="row" class="name"><div>{self.name(row, sign)}</div></th>
                 {self.side(row, Side::Left)}
                 {self.side(row, Side::Right)}
             </tr>
@@ -45,10 +45,10 @@ impl Table {
         .into_any()
     }
 
-    fn fold(&self, row: &Row, depth: usize, open: bool) -> AnyView {
+    fn fold(&self, row: &Row, index: usize, depth: usize, open: bool) -> AnyView {
         let (pane, id, label) = (self.pane, row.id.clone(), row.label.clone());
         view! {
-            <tr class=format!("fold depth-{depth}")>
+            <tr class=format!("fold depth-{depth}") data-row=index.to_string()>
                 <td colspan="3">
                     <button type="button" aria-expanded=aria(open) on:click=move |_| pane.set_fold(&id, !open)>{label}</button>
                 </td>

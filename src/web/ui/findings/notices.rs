@@ -26,8 +26,10 @@ pub fn notes(notes: &[Sentence]) -> AnyView {
 pub fn hint(hint: &Hint) -> AnyView {
     view! {
         <div class="notice hint with-icon icon-hint">
-            {paragraph("", &hint.text)}
-            {hint.command.as_ref().map(|command| snippet("the command", command))}
+            <div>
+                {paragraph("", &hint.text)}
+                {hint.command.as_ref().map(|command| snippet("the command", command))}
+            </div>
         </div>
     }
     .into_any()

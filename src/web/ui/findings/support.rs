@@ -14,7 +14,7 @@ pub fn known_issues(issues: &[MatchedIssue]) -> Option<AnyView> {
         let standing = paragraph(if matched.conflict { "standing-conflict" } else { "strong" }, &matched.standing);
         issue(&matched.issue, vec![standing, paragraph("muted", &matched.why)])
     };
-    when(!issues.is_empty(), || part("", "Known issues", list("issues", each(issues, matched))))
+    when(!issues.is_empty(), || part("known-issues", "Known issues", list("issues", each(issues, matched))))
 }
 
 pub fn grounds(card: &FindingCard) -> AnyView {
@@ -26,7 +26,7 @@ pub fn grounds(card: &FindingCard) -> AnyView {
     let evidence = || part("", heading, list("bullets", each(&card.evidence, |line| sentence(line))));
     let alternatives = || part("", "It could also be", list("bullets", each(&card.alternatives, alternative)));
     view! {
-        <div class="columns">
+        <div class="columns grounds">
             {when(!card.evidence.is_empty(), evidence)}
             {when(!card.alternatives.is_empty(), alternatives)}
         </div>

@@ -4,18 +4,24 @@ use leptos::prelude::*;
 
 use crate::view::{Detail, DetailQuery, SymptomCard};
 use crate::web::ui::diff::DiffTable;
-use crate::web::ui::state::{PAGE_ROWS, Page, Pane};
+use crate::web::ui::state::{WINDOW_ROWS, Page, Pane};
 use crate::web::ui::widgets::{paragraph, reference};
 
 #[component]
 pub fn Symptom(symptom: SymptomCard) -> impl IntoView {
     let SymptomCard { place, problem, columns, rows, target, total_rows } = symptom;
+    let is_cut_short = rows.len() < total_rows.min(WINDOW_ROWS);
     let pane = Pane::new(Page::current().worker);
-    pane.preset(DetailQuery::new(target, PAGE_ROWS), Detail { columns, rows, total_rows, ..Detail::default() });
+    pane.preset(DetailQuery::new(target, WINDOW_ROWS), Detail { columns, rows, total_rows, ..Detail::default() });
+    if is_cut_short {
+        pane.amend(&|_| ());
+    }
     view! {
         <div class="symptom">
             <div class="symptom-head">{reference(&place)} {paragraph("muted", &problem)}</div>
-            <DiffTable pane in_finding=true />
+            <div class="symptom-rows" on:scroll=move |event| pane.follow_scroll(event_target(&event))>
+                <DiffTable pane in_finding=true />
+            </div>
         </div>
     }
 }

@@ -3,20 +3,22 @@
 use leptos::prelude::*;
 
 use crate::view::{InputChip, InputId};
+use crate::web::bridge::Status;
 use crate::web::ui::state::{Inputs, Page};
 use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, when};
 
 #[component]
 pub fn Chips() -> impl IntoView {
-    let Page { inputs, report, .. } = Page::current();
+    let Page { inputs, report, worker, .. } = Page::current();
     live(move || {
         let (names, summary) = (inputs.names(), report.summary.read());
         let found = |id| summary.inputs.iter().find(|chip| chip.id == id);
+        let unread = if worker.bridge.status().get() == Status::Idle { "not read" } else { "reading…" };
         let can_swap = summary.shared.is_none() && summary.inputs.iter().any(|chip| !chip.role.is_empty());
         when(!names.is_empty(), || {
             view! {
                 <div class="evidence">
-                    <ul class="chips">{each(&names, |(id, name)| chip(inputs, *id, name, found(*id)))}</ul>
+                    <ul class="chips">{each(&names, |(id, name)| chip(inputs, *id, name, found(*id).ok_or(unread)))}</ul>
                     {when(can_swap, || button("plain with-icon icon-swap", "Swap A and B", move || inputs.swap()))}
                     {button("plain", "Start over", move || inputs.start_over())}
                 </div>
@@ -25,16 +27,16 @@ pub fn Chips() -> impl IntoView {
     })
 }
 
-/// `found` is `None` until the input has been read.
-fn chip(inputs: Inputs, id: InputId, name: &str, found: Option<&InputChip>) -> AnyView {
+/// Until the input has been read, `found` says why it has not.
+fn chip(inputs: Inputs, id: InputId, name: &str, found: Result<&InputChip, &str>) -> AnyView {
     let (class, content) = match found {
-        None => ("chip pending", span("chip-found", "reading…")),
-        Some(InputChip { error: Some(error), .. }) => {
+        Err(unread) => ("chip pending", span("chip-found", unread)),
+        Ok(InputChip { error: Some(error), .. }) => {
             ("chip failed", view! { <div class="chip-error" role="alert">{paragraph("", error)}</div> }.into_any())
         }
-        Some(InputChip { found, .. }) => ("chip", span("chip-found", found.join(" · "))),
+        Ok(InputChip { found, .. }) => ("chip", span("chip-found", found.join(" · "))),
     };
-    let role = found.map(|chip| &chip.role).filter(|role| !role.is_empty());
+    let role = found.ok().map(|chip| &chip.role).filter(|role| !role.is_empty());
     view! {
         <li class=class>
             {role.map(|role| span("chip-role", role))}

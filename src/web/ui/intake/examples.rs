@@ -12,7 +12,7 @@ struct Example {
     about: &'static str,
 }
 
-const EXAMPLES: [Example; 8] = [
+const EXAMPLES: [Example; 6] = [
     Example {
         folder: "stale-arn",
         inputs: "plan + error",
@@ -32,22 +32,10 @@ const EXAMPLES: [Example; 8] = [
         about: "CreateThenDelete becomes DeleteThenCreate.",
     },
     Example {
-        folder: "hidden-value",
-        inputs: "plan + error",
-        title: "The error hides the value",
-        about: "Sensitive container_definitions, and a look-alike of a known bug.",
-    },
-    Example {
         folder: "false-to-null",
-        inputs: "error alone",
+        inputs: "plan + error",
         title: "False becomes null",
         about: "A Lambda function's skip_destroy, after a provider upgrade.",
-    },
-    Example {
-        folder: "before-apply",
-        inputs: "one plan",
-        title: "A warning before apply",
-        about: "This plan applies cleanly, and leaves a stale ARN behind.",
     },
     Example {
         folder: "two-plans",

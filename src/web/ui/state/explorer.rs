@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 
 use super::pane::set_member;
-use super::{Lane, PAGE_ROWS, Pane, Place, Router, Worker};
+use super::{Lane, WINDOW_ROWS, Pane, Place, Router, Worker};
 use crate::view::{
     DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
 };
-use crate::web::ui::browser;
+use crate::web::ui::browser::{self, pixels};
 
 /// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
 pub const ITEM_HEIGHT: usize = 48;
@@ -160,14 +160,21 @@ impl Explorer {
     /// Fetches the items that scrolling has brought near.
     pub fn follow_scroll(self) {
         let Some(list) = browser::find(LIST) else { return };
-        let first = to_usize(list.scroll_top()) / ITEM_HEIGHT;
-        let last = first + to_usize(list.client_height()) / ITEM_HEIGHT;
+        let first = pixels(list.scroll_top()) / ITEM_HEIGHT;
+        let last = first + pixels(list.client_height()) / ITEM_HEIGHT;
         let is_ready = self.listing.read_untracked().as_ref().is_none_or(|listing| {
             listing.start <= first.saturating_sub(OVERSCAN / 2)
                 && listing.start + listing.items.len() >= listing.total.min(last + OVERSCAN / 2)
         });
         if !is_ready {
             self.fetch_around(first, self.scroll_lane, Box::new(|| ()));
+        }
+    }
+
+    /// Asks for the review, unless it is here or on its way.
+    pub fn want_review(self) {
+        if self.review.read_untracked().is_none() && !self.review_lane.awaits_reply() {
+            self.fetch_review();
         }
     }
 
@@ -179,14 +186,12 @@ impl Explorer {
         }
         Box::new(move || {
             then();
-            if self.review.read_untracked().is_none() {
-                browser::after_paint(move || self.fetch_review());
-            }
+            browser::after_paint(move || self.want_review());
         })
     }
 
     fn query(self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
-        let window_height = document().document_element().map_or(0, |root| to_usize(root.client_height()));
+        let window_height = document().document_element().map_or(0, |root| pixels(root.client_height()));
         let count = window_height / ITEM_HEIGHT + 2 * OVERSCAN;
         Some(ListQuery { section: self.section.get_untracked()?, filter: self.filter.get_untracked(), start, count, locate })
     }
@@ -235,7 +240,7 @@ impl Explorer {
 
     fn select(self, selection: Selection, focus: Option<String>, then: Then) {
         self.selection.set(Some(selection));
-        let query = DetailQuery::new(Target::Entry(selection.entry, None), PAGE_ROWS);
+        let query = DetailQuery::new(Target::Entry(selection.entry, None), WINDOW_ROWS);
         let query = DetailQuery { folding: self.folding.get_untracked(), focus, ..query };
         let shown = move || {
             browser::after_render(move || {
@@ -258,13 +263,8 @@ impl Explorer {
     fn scroll_to(self, position: usize) {
         let Some(list) = browser::find(LIST) else { return };
         let top = position * ITEM_HEIGHT;
-        let least = (top + ITEM_HEIGHT).saturating_sub(to_usize(list.client_height()));
-        list.set_scroll_top(to_usize(list.scroll_top()).max(least).min(top).try_into().unwrap_or(i32::MAX));
+        let least = (top + ITEM_HEIGHT).saturating_sub(pixels(list.client_height()));
+        list.set_scroll_top(pixels(list.scroll_top()).max(least).min(top).try_into().unwrap_or(i32::MAX));
         self.follow_scroll();
     }
-}
-
-/// Elastic scrolling reports positions above the top.
-fn to_usize(pixels: i32) -> usize {
-    pixels.try_into().unwrap_or(0)
 }

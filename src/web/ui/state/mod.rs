@@ -7,18 +7,21 @@ mod pane;
 mod report;
 mod route;
 mod toast;
+mod viewport;
 mod worker;
 
 use leptos::prelude::*;
 
 pub use self::explorer::{Explorer, ITEM_HEIGHT};
 pub use self::findings::{Findings, is_quiet};
-pub use self::inputs::{Inputs, Origin, Setback};
-pub use self::pane::{PAGE_ROWS, Pane, Side};
+pub use self::inputs::{Inputs, Origin};
+pub use self::pane::{Pane, Side, WINDOW_ROWS};
 pub use self::report::{Report, Travel};
 pub use self::route::{Place, Route, Router};
 pub use self::toast::Toast;
-pub use self::worker::{Lane, Worker};
+pub use self::viewport::ROW_HEIGHT;
+use self::viewport::Viewport;
+pub use self::worker::{Lane, Setback, Worker};
 
 /// A dialog over the page.
 #[derive(Clone, Copy, PartialEq, Eq)]

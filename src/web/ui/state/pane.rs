@@ -1,13 +1,15 @@
 //! One table of two values side by side: which rows are asked for, and the answer.
 
 use leptos::prelude::*;
+use web_sys::Element;
 
-use super::{Lane, Toast, Worker};
+use super::{Lane, Toast, Viewport, Worker};
 use crate::view::{Detail, DetailQuery, Reply, Request, Shape};
-use crate::web::ui::browser;
 
-/// Few enough to draw without holding up the page.
-pub const PAGE_ROWS: usize = 100;
+/// How many rows are in the document: more than a screen shows, and few enough to draw without holding up the page.
+pub const WINDOW_ROWS: usize = 100;
+/// The window moves when the view comes within this many rows of its edge.
+const MARGIN_ROWS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -44,7 +46,7 @@ impl Pane {
         self.query.set_value(Some(query.clone()));
         self.lane.ask(Request::Detail(query), move |reply| {
             let detail = if let Reply::Detail(detail) = reply { Some(*detail) } else { None };
-            // Folding can leave fewer rows than came before this page.
+            // Folding can leave fewer rows than came before this window.
             if detail.as_ref().is_some_and(|detail| detail.rows.is_empty() && detail.start > 0) {
                 return self.turn_to(0, then);
             }
@@ -66,7 +68,7 @@ impl Pane {
         self.open(query, then);
     }
 
-    /// Shows the page that starts at a row. `then` runs once it is in the document.
+    /// Moves the window to start at a row. `then` runs as its rows arrive, before they are drawn.
     pub fn turn_to(self, start: usize, then: Box<dyn FnOnce()>) {
         let open = self.open_folds();
         let turn = |query: &mut DetailQuery| {
@@ -74,15 +76,30 @@ impl Pane {
             query.open.extend_from_slice(&open);
             query.start = start;
         };
-        self.amend_then(&turn, Box::new(move || browser::after_render(then)));
+        self.amend_then(&turn, then);
+    }
+
+    /// Moves the window along with the view. `scroller` holds the table, and is its offset parent.
+    pub fn follow_scroll(self, scroller: Element) {
+        let window = |detail: &Detail| (detail.start, detail.start + detail.rows.len(), detail.total_rows);
+        let Some((start, end, total)) = self.detail.read_untracked().as_ref().map(window) else { return };
+        if end - start == total {
+            return;
+        }
+        let viewport = Viewport(scroller);
+        let Some((first, last)) = viewport.rows_in_view() else { return };
+        let centred = first.midpoint(last).saturating_sub(WINDOW_ROWS / 2).min(total.saturating_sub(WINDOW_ROWS));
+        if centred != start && (first < start + MARGIN_ROWS || last + MARGIN_ROWS > end) {
+            self.turn_to(centred, Box::new(move || viewport.hold_still()));
+        }
     }
 
     pub fn set_fold(self, id: &str, open: bool) {
-        let on_page = self.open_folds();
+        let in_window = self.open_folds();
         self.amend(&|query| {
             // Folds that are open only because of these two stay open by name.
             (query.open_all, query.focus) = (false, None);
-            query.open.extend_from_slice(&on_page);
+            query.open.extend_from_slice(&in_window);
             set_member(&mut query.open, id, open);
         });
     }
@@ -115,7 +132,7 @@ impl Pane {
         });
     }
 
-    /// Those on this page that the query does not name yet.
+    /// Those in this window that the query does not name yet.
     fn open_folds(self) -> Vec<String> {
         let (detail, query) = (self.detail.read_untracked(), self.query.read_value());
         let named = query.as_ref().map_or(&[][..], |query| &query.open);

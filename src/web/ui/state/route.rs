@@ -117,6 +117,10 @@ impl Router {
         self.route.read().place.in_catalogue()
     }
 
+    pub fn has_payload(self) -> bool {
+        self.route.read_untracked().payload.is_some()
+    }
+
     /// Takes a route that the browser went to, and returns the one before.
     pub fn arrive(self, route: Route) -> Route {
         std::mem::replace(&mut self.route.write(), route)
@@ -136,7 +140,7 @@ impl Router {
 
     /// Leaves a shared report. Back opens it again.
     pub fn drop_payload(self) {
-        if self.route.read_untracked().payload.is_some() {
+        if self.has_payload() {
             self.route.set(Route::default());
             self.record(true);
         }
