@@ -100,7 +100,7 @@ impl Bridge {
 
     /// Keeps a file or pasted text. It is read by the first analysis that lists it, and dropped once an analysis
     /// that does not list it succeeds.
-    pub fn add(self, blob: Blob) -> Result<InputId, TooLarge> {
+    pub fn keep(self, blob: Blob) -> Result<InputId, TooLarge> {
         if blob.size() > f64::from(u32::try_from(MAX_INPUT_BYTES).unwrap_or(u32::MAX)) {
             return Err(TooLarge);
         }

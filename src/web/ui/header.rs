@@ -8,7 +8,8 @@ use super::widgets::{button, icon_button, live, number, span, when};
 #[component]
 pub fn Header() -> impl IntoView {
     let page = Page::current();
-    let share = move || button("primary with-icon icon-share", "Share", move || page.sheet.set(Some(Sheet::Share(None))));
+    let share =
+        move || button("primary with-icon icon-share", "Share", move || page.sheet.set(Some(Sheet::Share(None))));
     view! {
         <header class="top-bar">
             <a class="brand" href="#/">"plandiff"</a>
@@ -19,7 +20,7 @@ pub fn Header() -> impl IntoView {
     }
 }
 
-fn links(page: Page) -> Vec<AnyView> {
+fn links(page: &'static Page) -> Vec<AnyView> {
     let in_catalogue = page.router.in_catalogue();
     let mut links = Vec::new();
     if page.report.has_result() {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
-use super::state::{WINDOW_ROWS, Page, Place, Sheet};
+use super::state::{Page, Place, Sheet, WINDOW_ROWS};
 use super::widgets::{Dialog, each};
 use super::{browser, navigation};
 
@@ -13,7 +13,7 @@ const CHANGED_ROWS: &str = "#detail tr.change";
 struct Shortcut {
     key: &'static str,
     does: &'static str,
-    run: fn(Page),
+    run: fn(&'static Page),
 }
 
 const SHORTCUTS: [Shortcut; 10] = [
@@ -29,11 +29,11 @@ const SHORTCUTS: [Shortcut; 10] = [
     Shortcut { key: "?", does: "Show these shortcuts", run: |page| page.sheet.set(Some(Sheet::Help)) },
 ];
 
-pub fn listen(page: Page) {
+pub fn listen(page: &'static Page) {
     browser::on_window("keydown", move |event| press(page, event));
 }
 
-fn press(page: Page, event: &Event) {
+fn press(page: &'static Page, event: &Event) {
     // Autofill sends key events that are not of the keyboard.
     let Some(press) = event.dyn_ref::<KeyboardEvent>() else { return };
     let is_typing = browser::source(event, "textarea, select, input:not([type=checkbox], [type=file])").is_some();
@@ -47,7 +47,7 @@ fn press(page: Page, event: &Event) {
     }
 }
 
-fn step_resource(page: Page, by: isize) {
+fn step_resource(page: &'static Page, by: isize) {
     if !page.router.in_catalogue() {
         browser::jump_to("#changes");
         page.explorer.step(by, Box::new(|| ()));
@@ -55,7 +55,7 @@ fn step_resource(page: Page, by: isize) {
 }
 
 /// Moves to the next changed row: in this window of rows, else in the next, else in the next resource.
-fn step_change(page: Page, forward: bool) {
+fn step_change(page: &'static Page, forward: bool) {
     if page.router.in_catalogue() {
         return;
     }
@@ -69,14 +69,16 @@ fn step_change(page: Page, forward: bool) {
         return;
     }
     let enter = Box::new(move || browser::after_render(move || focus_edge(forward)));
-    let pane = page.explorer.pane;
-    let Some((start, total)) = pane.detail.read_untracked().as_ref().map(|detail| (detail.start, detail.total_rows)) else {
+    let explorer = page.explorer;
+    let Some((start, total)) =
+        explorer.pane.detail.read_untracked().as_ref().map(|detail| (detail.start, detail.total_rows))
+    else {
         return;
     };
     match forward {
-        true if start + WINDOW_ROWS < total => pane.turn_to(start + WINDOW_ROWS, enter),
-        false if start > 0 => pane.turn_to(start.saturating_sub(WINDOW_ROWS), enter),
-        _ => page.explorer.step(if forward { 1 } else { -1 }, enter),
+        true if start + WINDOW_ROWS < total => explorer.pane.turn_to(start + WINDOW_ROWS, enter),
+        false if start > 0 => explorer.pane.turn_to(start.saturating_sub(WINDOW_ROWS), enter),
+        _ => explorer.step(if forward { 1 } else { -1 }, enter),
     }
 }
 
@@ -89,13 +91,13 @@ fn focus_edge(first: bool) {
     }
 }
 
-fn copy_address(page: Page) {
+fn copy_address(page: &'static Page) {
     if let Some(item) = page.explorer.pane.detail.read_untracked().as_ref().and_then(|detail| detail.item.as_ref()) {
         page.toast.copy("the address", item.address.clone());
     }
 }
 
-fn share(page: Page) {
+fn share(page: &'static Page) {
     if page.report.has_result() {
         page.sheet.set(Some(Sheet::Share(None)));
     }

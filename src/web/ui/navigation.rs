@@ -7,7 +7,7 @@ use web_sys::{Event, MouseEvent, PopStateEvent};
 use super::browser;
 use super::state::{Page, Place, Route, Travel};
 
-pub fn listen(page: Page) {
+pub fn listen(page: &'static Page) {
     browser::on_window("click", move |event| follow_link(page, event));
     browser::on_window("popstate", move |event| {
         // An entry without state is new: its fragment was typed or pasted into the address bar.
@@ -17,13 +17,13 @@ pub fn listen(page: Page) {
     follow_address(page, Travel::History);
 }
 
-pub fn go(page: Page, place: &Place, path: Option<String>) {
+pub fn go(page: &'static Page, place: &Place, path: Option<String>) {
     page.router.push(place.clone());
     page.report.visit(place, Travel::Link(path));
 }
 
 /// Left to the browser, a link to a place would replace a shared report's payload.
-fn follow_link(page: Page, event: &Event) {
+fn follow_link(page: &'static Page, event: &Event) {
     let click = event.unchecked_ref::<MouseEvent>();
     let Some(link) = browser::source(event, "a[href^='#']") else { return };
     if click.ctrl_key() || click.meta_key() || click.shift_key() {
@@ -34,7 +34,7 @@ fn follow_link(page: Page, event: &Event) {
     go(page, &place, link.get_attribute("data-path").filter(|path| !path.is_empty()));
 }
 
-fn follow_address(page: Page, travel: Travel) {
+fn follow_address(page: &'static Page, travel: Travel) {
     let route = Route::in_address_bar();
     let before = page.router.arrive(route.clone());
     page.router.replace(route.place.clone());

@@ -57,7 +57,9 @@ fn index(catalogue: Arc<Catalogue>, search: RwSignal<String>) -> AnyView {
 }
 
 fn matches(catalogue: &Catalogue, words: &Words) -> AnyView {
-    let patterns = each(catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern)), |pattern| tile(catalogue, pattern));
+    let patterns = each(catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern)), |pattern| {
+        tile(catalogue, pattern)
+    });
     let issues: Vec<_> = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect();
     view! {
         <h2 class="label">"Patterns" {span("count", number(patterns.len()))}</h2>

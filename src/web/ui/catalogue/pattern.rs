@@ -11,9 +11,11 @@ use crate::web::ui::widgets::{link, paragraph, part, remark, span, when};
 pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
     let back = link("back", &Place::Catalogue, "All patterns");
     let Some(pattern) = catalogue.patterns.iter().find(|pattern| pattern.id == id) else {
-        return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }.into_any();
+        return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }
+            .into_any();
     };
-    let issues: Vec<_> = catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect();
+    let issues: Vec<_> =
+        catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect();
     view! { {back} {description(pattern)} {when(!issues.is_empty(), || view! { <IssueList issues /> })} }.into_any()
 }
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::verb;
 use crate::view::{Detail, EntryId, FacetTab, Item, Relative, Target};
 use crate::web::ui::diff::DiffTable;
-use crate::web::ui::state::{Page, Pane};
+use crate::web::ui::state::{Page, Pane, Toast};
 use crate::web::ui::widgets::{
     button, each, finding_link, icon_button, list, live, number, paragraph, part, reference, remark, span, toggle, when,
 };
@@ -15,10 +15,10 @@ const MOST_RELATIVES: usize = 50;
 
 #[component]
 pub fn ItemDetail() -> impl IntoView {
-    let page = Page::current();
-    let (explorer, pane) = (page.explorer, page.explorer.pane);
+    let &Page { explorer, toast, .. } = Page::current();
+    let pane = explorer.pane;
     let head = move || match &*pane.detail.read() {
-        Some(detail @ Detail { item: Some(item), .. }) => head(page, detail, item),
+        Some(detail @ Detail { item: Some(item), .. }) => head(pane, toast, detail, item),
         _ if explorer.listing.read().as_ref().is_none_or(|listing| listing.total > 0) => ().into_any(),
         _ if explorer.is_filtered() => span("placeholder", "Nothing matches these filters."),
         _ => span("placeholder", "No changes to show."),
@@ -32,8 +32,8 @@ pub fn ItemDetail() -> impl IntoView {
     }
 }
 
-fn head(page: Page, detail: &Detail, item: &Item) -> AnyView {
-    let (pane, toast, address, copied) = (page.explorer.pane, page.toast, item.address.clone(), item.address.clone());
+fn head(pane: Pane, toast: Toast, detail: &Detail, item: &Item) -> AnyView {
+    let (address, copied) = (item.address.clone(), item.address.clone());
     let folds = if pane.all_open() { "Fold again" } else { "Unfold all" };
     view! {
         <div class=format!("detail-head {}", verb::class(item.verb))>

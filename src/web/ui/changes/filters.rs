@@ -42,7 +42,7 @@ pub fn Filters() -> impl IntoView {
     }
 }
 
-fn verbs(page: Page) -> Vec<AnyView> {
+fn verbs(page: &'static Page) -> Vec<AnyView> {
     let explorer = page.explorer;
     let (summary, filter, section) = (page.report.summary.read(), explorer.filter.read(), explorer.section());
     let counts = summary.sections.iter().filter(|tab| Some(tab.section) == section).flat_map(|tab| &tab.counts);
@@ -65,11 +65,11 @@ fn flip(filter: &mut Filter, verb: Verb) {
     }
 }
 
-type Choices = fn(Explorer, &Filter, &Review) -> Vec<AnyView>;
+type Choices = fn(&'static Explorer, &Filter, &Review) -> Vec<AnyView>;
 
 /// A menu of choices from the section's review. Its button shows what is `chosen`.
 fn menu(
-    explorer: Explorer,
+    explorer: &'static Explorer,
     id: &'static str,
     name: &'static str,
     chosen: fn(&Filter) -> Option<&str>,
@@ -87,14 +87,14 @@ fn menu(
 }
 
 /// Stands in for a review. An analysis that was cancelled may have overtaken the first request for it.
-pub fn awaited_review(explorer: Explorer) -> AnyView {
+pub fn awaited_review(explorer: &'static Explorer) -> AnyView {
     explorer.want_review();
     remark("Reading all changes…")
 }
 
 /// A choice for a filter that takes one value. Making it again takes it back.
 pub fn choice(
-    explorer: Explorer,
+    explorer: &'static Explorer,
     class: &str,
     field: fn(&mut Filter) -> &mut Option<String>,
     (value, is_chosen): (&str, bool),
@@ -113,7 +113,7 @@ pub fn ending(total: usize, when_empty: &str) -> Option<AnyView> {
     }
 }
 
-fn resource_types(explorer: Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
+fn resource_types(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
     let mut choices = each(review.resource_types.iter().take(MOST_CHOICES), |(name, count)| {
         let is_chosen = filter.resource_type.as_ref() == Some(name);
         let content = vec![code(name), span("count", number(*count))];
@@ -123,20 +123,20 @@ fn resource_types(explorer: Explorer, filter: &Filter, review: &Review) -> Vec<A
     choices
 }
 
-fn all_groups(explorer: Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
+fn all_groups(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
     let mut choices = each(review.groups.iter().take(MOST_CHOICES), |one| group(explorer, "choice", filter, one));
     choices.extend(ending(review.groups.len(), "No change is the same on several resources."));
     choices
 }
 
-fn featured_groups(explorer: Explorer) -> Vec<AnyView> {
+fn featured_groups(explorer: &'static Explorer) -> Vec<AnyView> {
     let (filter, review) = (explorer.filter.read(), explorer.review.read());
     let groups = review.iter().flat_map(|review| &review.groups).enumerate();
     let featured = groups.filter(|(rank, one)| *rank < FEATURED_GROUPS || filter.group.as_ref() == Some(&one.key));
     each(featured, |(_, one)| group(explorer, "group", &filter, one))
 }
 
-fn group(explorer: Explorer, class: &str, filter: &Filter, group: &Group) -> AnyView {
+fn group(explorer: &'static Explorer, class: &str, filter: &Filter, group: &Group) -> AnyView {
     let words = format!(" {} on {}", group.change, counted(group.count, "resource"));
     let mut content = vec![view! { <span>{code(&group.path)}{words}</span> }.into_any()];
     content.extend(group.values.as_ref().map(|[from, to]| span("group-values", format!("{from} → {to}"))));

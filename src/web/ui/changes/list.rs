@@ -30,7 +30,11 @@ pub fn ResourceList() -> impl IntoView {
     let active = move || {
         let listing = explorer.listing.read();
         let mut items = listing.iter().flat_map(|listing| &listing.items);
-        explorer.selected().filter(|selected| items.any(|item| item.id == *selected)).map(element_id).unwrap_or_default()
+        explorer
+            .selected()
+            .filter(|selected| items.any(|item| item.id == *selected))
+            .map(element_id)
+            .unwrap_or_default()
     };
     view! {
         <div class="list-pane">
@@ -50,7 +54,7 @@ pub fn ResourceList() -> impl IntoView {
     }
 }
 
-fn count(explorer: Explorer) -> String {
+fn count(explorer: &'static Explorer) -> String {
     match (explorer.listing.read().as_ref().map(|listing| listing.total), explorer.is_filtered()) {
         (None, _) => "Loading…".to_owned(),
         (Some(0), true) => "Nothing matches".to_owned(),
@@ -59,10 +63,11 @@ fn count(explorer: Explorer) -> String {
     }
 }
 
-fn items(explorer: Explorer, listing: &Listing) -> AnyView {
+fn items(explorer: &'static Explorer, listing: &Listing) -> AnyView {
     let pixels = |items: usize| format!("{}px", items * ITEM_HEIGHT);
     let selected = explorer.selected();
-    let draw = |(one, position): (&Item, usize)| item(explorer, one, (position, listing.total), selected == Some(one.id));
+    let draw =
+        |(one, position): (&Item, usize)| item(explorer, one, (position, listing.total), selected == Some(one.id));
     view! {
         <div class="items" style:height=pixels(listing.total) style:padding-top=pixels(listing.start)>
             {each(listing.items.iter().zip(listing.start..), draw)}
@@ -71,7 +76,7 @@ fn items(explorer: Explorer, listing: &Listing) -> AnyView {
     .into_any()
 }
 
-fn item(explorer: Explorer, item: &Item, (position, total): (usize, usize), is_selected: bool) -> AnyView {
+fn item(explorer: &'static Explorer, item: &Item, (position, total): (usize, usize), is_selected: bool) -> AnyView {
     let (entry, address) = (item.id, item.address.clone());
     let name = item.address.strip_prefix(&item.module).unwrap_or(&item.address).trim_start_matches('.');
     view! {

@@ -31,7 +31,7 @@ pub fn SideBySide() -> impl IntoView {
     }
 }
 
-fn head(page: Page) -> AnyView {
+fn head(page: &'static Page) -> AnyView {
     let (summary, open) = (page.report.summary.read(), page.explorer.section());
     let tab = |tab: &SectionTab| {
         let (href, title) = (Place::Section(tab.section).href(), tab.title.clone());
@@ -49,7 +49,7 @@ fn head(page: Page) -> AnyView {
     .into_any()
 }
 
-fn warnings(page: Page, tab: &SectionTab, can_swap: bool) -> Option<AnyView> {
+fn warnings(page: &'static Page, tab: &SectionTab, can_swap: bool) -> Option<AnyView> {
     let inputs = page.inputs;
     when(!tab.warnings.is_empty(), || {
         view! {

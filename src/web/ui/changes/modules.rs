@@ -10,7 +10,7 @@ use crate::web::ui::widgets::{code, each, number, span, when};
 /// A larger tree shows only its top level and the way to the chosen module.
 const LARGEST_OPEN_TREE: usize = 40;
 
-pub fn module_tree(explorer: Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
+pub fn module_tree(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
     let chosen = filter.module.as_deref();
     let is_open = |node: &ModuleNode| {
         review.modules.len() <= LARGEST_OPEN_TREE || node.address.is_empty() || is_on_way(&node.address, chosen)

@@ -19,7 +19,7 @@ pub fn NoiseMenu() -> impl IntoView {
     view! { <Menu id="noise-menu" label>{settings(explorer)}</Menu> }
 }
 
-fn settings(explorer: Explorer) -> AnyView {
+fn settings(explorer: &'static Explorer) -> AnyView {
     let fold = move |folds| explorer.refold(&|folding| folding.noise = folds);
     let hide = move |hides: bool| {
         explorer.refine(&|filter| filter.without_noise = hides.then(|| explorer.folding.get_untracked()));
@@ -39,18 +39,20 @@ fn settings(explorer: Explorer) -> AnyView {
     .into_any()
 }
 
-fn counts(explorer: Explorer) -> AnyView {
+fn counts(explorer: &'static Explorer) -> AnyView {
     match &*explorer.review.read() {
         None => awaited_review(explorer),
         Some(review) if review.noise.is_empty() => remark("No difference here is noise."),
         Some(review) => list(
             "noise-counts",
-            each(&review.noise, |(reason, count)| vec![span("strong", number(*count)), " ".into_any(), reason.label().into_any()]),
+            each(&review.noise, |(reason, count)| {
+                vec![span("strong", number(*count)), " ".into_any(), reason.label().into_any()]
+            }),
         ),
     }
 }
 
-fn ignored_paths(explorer: Explorer) -> Vec<AnyView> {
+fn ignored_paths(explorer: &'static Explorer) -> Vec<AnyView> {
     let add = move |typed: String| {
         let path = typed.trim_start_matches('.');
         if !path.is_empty() {

@@ -12,7 +12,7 @@ const DEEPEST: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Table {
-    pub page: Page,
+    pub page: &'static Page,
     pub pane: Pane,
     pub in_finding: bool,
 }
@@ -75,7 +75,9 @@ impl Table {
         match badge {
             Badge::ForcesReplacement => Some(span("badge forces", "forces replacement")),
             Badge::Violation { rule, certain: true } => Some(span("badge violation", rule)),
-            Badge::Violation { rule, certain: false } => Some(span("badge violation guess", format!("perhaps: {rule}"))),
+            Badge::Violation { rule, certain: false } => {
+                Some(span("badge violation guess", format!("perhaps: {rule}")))
+            }
             Badge::Allowed => Some(span("badge allowed", "allowed")),
             Badge::Finding(index) => when(!self.in_finding, || finding_link(*index)),
         }

@@ -67,7 +67,7 @@ fn confidence(confidence: Confidence) -> AnyView {
     }
 }
 
-fn body(page: Page, card: &FindingCard, tells_state: bool) -> AnyView {
+fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
     let summary = page.report.summary.read();
     let state = summary.state.as_ref();
     let places = || disclosure("Show their places", list("places", each(&card.more_places, |place| code(place))));

@@ -20,14 +20,16 @@ pub fn FindingList() -> impl IntoView {
     view! { <section class="findings" aria-label="Findings">{live(move || content(page))}</section> }
 }
 
-fn content(page: Page) -> Vec<AnyView> {
+fn content(page: &'static Page) -> Vec<AnyView> {
     let (summary, cards) = (page.report.summary.read(), page.findings.cards.read());
     let loud = cards.iter().filter(|card| !is_quiet(card)).count();
     // Where things stand is told once, in the first finding that an error reported.
     let teller = cards.iter().find(|card| card.basis == Basis::Reported).map(|card| card.index);
     let finding = |card: &FindingCard| view! { <Finding card=card.clone() tells_state=teller == Some(card.index) /> };
     let missing = summary.finding_count.saturating_sub(cards.len());
-    let more = || button("more", &format!("Show more findings ({} left)", number(missing)), move || page.findings.fetch_more());
+    let more = || {
+        button("more", &format!("Show more findings ({} left)", number(missing)), move || page.findings.fetch_more())
+    };
     vec![
         notices::shared(&summary),
         headline(&summary, loud),

@@ -9,7 +9,7 @@ use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, 
 
 #[component]
 pub fn Chips() -> impl IntoView {
-    let Page { inputs, report, worker, .. } = Page::current();
+    let &Page { inputs, report, worker, .. } = Page::current();
     live(move || {
         let (names, summary) = (inputs.names(), report.summary.read());
         let found = |id| summary.inputs.iter().find(|chip| chip.id == id);
@@ -28,7 +28,7 @@ pub fn Chips() -> impl IntoView {
 }
 
 /// Until the input has been read, `found` says why it has not.
-fn chip(inputs: Inputs, id: InputId, name: &str, found: Result<&InputChip, &str>) -> AnyView {
+fn chip(inputs: &'static Inputs, id: InputId, name: &str, found: Result<&InputChip, &str>) -> AnyView {
     let (class, content) = match found {
         Err(unread) => ("chip pending", span("chip-found", unread)),
         Ok(InputChip { error: Some(error), .. }) => {

@@ -23,7 +23,7 @@ extern "C" {
     fn text_as(this: &Transfer, format: &str) -> JsString;
 }
 
-pub fn listen(page: Page) {
+pub fn listen(page: &'static Page) {
     browser::on_window("paste", move |event| {
         let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
         take(page, event, &clipboard, Origin::Pasted);
@@ -44,9 +44,9 @@ pub fn listen(page: Page) {
     browser::on_window("dragstart", Event::prevent_default);
 }
 
-fn take(page: Page, event: &Event, transfer: &DataTransfer, origin: Origin) {
+fn take(page: &'static Page, event: &Event, transfer: &DataTransfer, origin: Origin) {
     let text = transfer.unchecked_ref::<Transfer>().text_as("text/plain");
-    let files = files(transfer.files());
+    let files = files(transfer.files().as_ref());
     let is_for_field = browser::source(event, "input[type=text], input[type=search]").is_some();
     if is_for_field && files.is_empty() && text.length() <= LONGEST_FIELD_TEXT {
         return;
@@ -62,7 +62,7 @@ fn take(page: Page, event: &Event, transfer: &DataTransfer, origin: Origin) {
     }
 }
 
-pub fn files(list: Option<FileList>) -> Vec<File> {
+pub fn files(list: Option<&FileList>) -> Vec<File> {
     list.iter().flat_map(|list| Array::from(list)).map(JsCast::unchecked_into).collect()
 }
 
@@ -75,13 +75,13 @@ fn show_drop_target(shown: bool) {
 /// Text that is being typed. It is analysed at each pause, as one input, until the box is left.
 #[derive(Clone, Copy)]
 pub struct Typing {
-    inputs: Inputs,
+    inputs: &'static Inputs,
     edits: StoredValue<usize>,
     length: StoredValue<usize>,
 }
 
 impl Typing {
-    pub fn new(inputs: Inputs) -> Self {
+    pub fn new(inputs: &'static Inputs) -> Self {
         Self { inputs, edits: StoredValue::new(0), length: StoredValue::new(0) }
     }
 

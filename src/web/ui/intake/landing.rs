@@ -8,7 +8,11 @@ use crate::web::ui::widgets::{code, each, list, snippet, span};
 
 /// What an input is, what it adds, and the command that makes it.
 const RECIPES: [[&str; 3]; 4] = [
-    ["The error", "Enough to start. A whole CI log or issue thread will do.", "terraform apply tfplan 2>&1 | tee apply.log"],
+    [
+        "The error",
+        "Enough to start. A whole CI log or issue thread will do.",
+        "terraform apply tfplan 2>&1 | tee apply.log",
+    ],
     ["The plan", "Traces the error to its cause. Plan text works too.", "terraform show -json tfplan > plan.json"],
     ["Versions", "Tell whether a known bug applies. So does the lock file.", "terraform version > versions.txt"],
     ["Schemas", "Optional. Make verdicts on sets and blocks exact.", "terraform providers schema -json > schema.json"],

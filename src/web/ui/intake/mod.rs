@@ -27,8 +27,12 @@ pub fn Intake(
 ) -> impl IntoView {
     let class = move || if has_result.get() { "intake compact" } else { "intake" }.to_owned();
     let prompt = move || {
-        if has_result.get() { "Paste or drop more" } else { "Paste or drop an error, an apply log, a plan, or two plans" }
-            .to_owned()
+        if has_result.get() {
+            "Paste or drop more"
+        } else {
+            "Paste or drop an error, an apply log, a plan, or two plans"
+        }
+        .to_owned()
     };
     view! {
         <section class=live_text(class) aria-label="Inputs">
@@ -74,7 +78,7 @@ fn FileButton() -> impl IntoView {
     let inputs = Page::current().inputs;
     let chosen = move |event: Event| {
         let Some(picker) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
-        inputs.add_files(events::files(picker.files()));
+        inputs.add_files(events::files(picker.files().as_ref()));
         // Otherwise choosing the same file again would be no change.
         picker.set_value("");
     };

@@ -40,17 +40,20 @@ fn step(status: Status) -> AnyView {
     .into_any()
 }
 
-fn notice(page: Page, setback: &Setback) -> AnyView {
+fn notice(page: &'static Page, setback: &Setback) -> AnyView {
     let class = match setback {
         Setback::Unfinished(Failure::Cancelled) => "notice setback with-icon icon-hint",
         _ => "notice setback danger with-icon icon-warning",
     };
     let (words, action) = match setback {
         Setback::Unfinished(failure) => {
-            let behind = if page.report.has_result() { " The result below is from before your last change." } else { "" };
+            let behind =
+                if page.report.has_result() { " The result below is from before your last change." } else { "" };
             (format!("{failure}{behind}"), button("", "Try again", move || page.inputs.revise()))
         }
-        Setback::Other(words) => (words.clone(), icon_button("icon-close", "Dismiss", move || page.worker.setback.set(None))),
+        Setback::Other(words) => {
+            (words.clone(), icon_button("icon-close", "Dismiss", move || page.worker.setback.set(None)))
+        }
     };
     view! { <div class=class role="alert">{span("", words)} {action}</div> }.into_any()
 }

@@ -8,7 +8,7 @@ use crate::web::ui::widgets::{each, field, list, live, span};
 
 #[component]
 pub fn Versions() -> impl IntoView {
-    let Page { inputs, report, .. } = Page::current();
+    let &Page { inputs, report, .. } = Page::current();
     live(move || {
         let summary = report.summary.read();
         let versions = summary.versions.iter().filter(|_| report.has_result());
@@ -23,7 +23,7 @@ fn fixed(version: &VersionField) -> Option<AnyView> {
     Some(span("muted", format!("{} {}", version.label, version.version.as_ref()?)))
 }
 
-fn editable(inputs: Inputs, version: &VersionField) -> Vec<AnyView> {
+fn editable(inputs: &'static Inputs, version: &VersionField) -> Vec<AnyView> {
     let component = version.component.clone();
     let value = inputs.typed_version(&component).or_else(|| version.version.clone()).unwrap_or_default();
     vec![

@@ -17,7 +17,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(page: Page, finding: Option<usize>) -> Self {
+    pub fn new(page: &'static Page, finding: Option<usize>) -> Self {
         let options = ShareOptions {
             scope: if page.report.summary.read_untracked().finding_count > 0 { Scope::Findings } else { Scope::All },
             stand_ins: false,

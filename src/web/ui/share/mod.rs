@@ -49,17 +49,26 @@ fn choices(draft: Draft, has_findings: bool, finding: Option<usize>) -> Vec<AnyV
     ));
     choices.extend(finding.map(|index| {
         let point = move |points: bool| draft.finding.set(points.then_some(index));
-        option(None, format!("Open the link at finding {}", index + 1).into_any(), move || draft.finding.get().is_some(), point)
+        option(
+            None,
+            format!("Open the link at finding {}", index + 1).into_any(),
+            move || draft.finding.get().is_some(),
+            point,
+        )
     }));
     choices
 }
 
 fn contents(share: &Share) -> AnyView {
     let preview = share.file[..share.file.floor_char_boundary(LONGEST_PREVIEW)].to_owned();
-    let cut = when(preview.len() < share.file.len(), || remark("This is only the start. Save the file to read it all."));
+    let cut =
+        when(preview.len() < share.file.len(), || remark("This is only the start. Save the file to read it all."));
     let exact = view! { <pre class="exact" tabindex="0">{preview}</pre> {cut} };
-    vec![list("bullets", each(&share.contents, String::clone)), disclosure("Show exactly what is shared", exact.into_any())]
-        .into_any()
+    vec![
+        list("bullets", each(&share.contents, String::clone)),
+        disclosure("Show exactly what is shared", exact.into_any()),
+    ]
+    .into_any()
 }
 
 /// Asks where plandiff is hosted, if this page's own address is of no use to others.
@@ -73,7 +82,8 @@ fn base(draft: Draft) -> Option<AnyView> {
         Some(own) if typed.is_empty() => draft.set_base(&own),
         _ => draft.set_base(&typed),
     };
-    let advice = format!("{why} Name a hosted copy for the link, or have others paste the link into their own plandiff.");
+    let advice =
+        format!("{why} Name a hosted copy for the link, or have others paste the link into their own plandiff.");
     let address = field("Hosted copy", "https://example.com/plandiff/", "", set_base);
     Some(view! { <div class="base">{remark(advice)} {address}</div> }.into_any())
 }

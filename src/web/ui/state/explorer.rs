@@ -3,10 +3,8 @@
 use leptos::prelude::*;
 
 use super::pane::set_member;
-use super::{Lane, WINDOW_ROWS, Pane, Place, Router, Worker};
-use crate::view::{
-    DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
-};
+use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
+use crate::view::{DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target};
 use crate::web::ui::browser::{self, pixels};
 
 /// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
@@ -24,7 +22,6 @@ struct Selection {
     position: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Explorer {
     pub filter: RwSignal<Filter>,
     pub folding: RwSignal<Folding>,
@@ -58,20 +55,20 @@ impl Explorer {
         }
     }
 
-    pub fn section(self) -> Option<Section> {
+    pub fn section(&'static self) -> Option<Section> {
         self.section.get()
     }
 
-    pub fn selected(self) -> Option<EntryId> {
+    pub fn selected(&'static self) -> Option<EntryId> {
         self.selection.get().map(|selection| selection.entry)
     }
 
-    pub fn is_filtered(self) -> bool {
+    pub fn is_filtered(&'static self) -> bool {
         *self.filter.read() != Filter::default()
     }
 
     /// Forgets all that came from an analysis.
-    pub fn close(self) {
+    pub fn close(&'static self) {
         for lane in [self.list_lane, self.scroll_lane, self.review_lane] {
             lane.abandon();
         }
@@ -83,13 +80,13 @@ impl Explorer {
     }
 
     /// Opens a section at its first item. `then` runs when that item's rows have come.
-    pub fn open_section(self, section: Section, then: Then) {
+    pub fn open_section(&'static self, section: Section, then: Then) {
         let then = self.enter(section, then);
         self.list(None, move |listing| self.select_first(listing, then));
     }
 
     /// Opens an item at a path in it, clearing the filters if they hide it.
-    pub fn open_entry(self, entry: EntryId, focus: Option<String>, then: Then) {
+    pub fn open_entry(&'static self, entry: EntryId, focus: Option<String>, then: Then) {
         let then = self.enter(entry.section, then);
         self.list(Some(entry), move |listing| {
             if listing.located.is_none() && self.is_filtered() {
@@ -103,7 +100,7 @@ impl Explorer {
     }
 
     /// Changes the filter. The selected item stays selected if it still passes.
-    pub fn refine(self, change: &dyn Fn(&mut Filter)) {
+    pub fn refine(&'static self, change: &dyn Fn(&mut Filter)) {
         change(&mut self.filter.write());
         let selected = self.selected();
         self.list(selected, move |listing| {
@@ -117,11 +114,11 @@ impl Explorer {
         });
     }
 
-    pub fn clear_filter(self) {
+    pub fn clear_filter(&'static self) {
         self.refine(&|filter| *filter = Filter::default());
     }
 
-    pub fn refold(self, change: &dyn Fn(&mut Folding)) {
+    pub fn refold(&'static self, change: &dyn Fn(&mut Folding)) {
         change(&mut self.folding.write());
         let folding = self.folding.get_untracked();
         self.pane.amend(&|query| query.folding = folding.clone());
@@ -131,18 +128,18 @@ impl Explorer {
         self.fetch_review();
     }
 
-    pub fn set_ignored(self, path: &str, ignored: bool) {
+    pub fn set_ignored(&'static self, path: &str, ignored: bool) {
         self.refold(&|folding| set_member(&mut folding.ignore, path, ignored));
     }
 
     /// Selects an item of the list, so that Back returns to the one before.
-    pub fn choose(self, entry: EntryId, position: usize) {
+    pub fn choose(&'static self, entry: EntryId, position: usize) {
         self.router.push(Place::Entry(entry));
         self.select(Selection { entry, position: Some(position) }, None, Box::new(|| ()));
     }
 
     /// Moves the selection along the list, as far as its ends. `then` runs only if it moved.
-    pub fn step(self, by: isize, then: Then) {
+    pub fn step(&'static self, by: isize, then: Then) {
         let total = self.listing.read_untracked().as_ref().map_or(0, |listing| listing.total);
         let from = self.selection.get_untracked().and_then(|selection| selection.position);
         let to = from.map_or(0, |from| from.saturating_add_signed(by)).min(total.saturating_sub(1));
@@ -158,28 +155,28 @@ impl Explorer {
     }
 
     /// Fetches the items that scrolling has brought near.
-    pub fn follow_scroll(self) {
+    pub fn follow_scroll(&'static self) {
         let Some(list) = browser::find(LIST) else { return };
-        let first = pixels(list.scroll_top()) / ITEM_HEIGHT;
-        let last = first + pixels(list.client_height()) / ITEM_HEIGHT;
+        let top = pixels(list.scroll_top()) / ITEM_HEIGHT;
+        let bottom = top + pixels(list.client_height()) / ITEM_HEIGHT;
         let is_ready = self.listing.read_untracked().as_ref().is_none_or(|listing| {
-            listing.start <= first.saturating_sub(OVERSCAN / 2)
-                && listing.start + listing.items.len() >= listing.total.min(last + OVERSCAN / 2)
+            listing.start <= top.saturating_sub(OVERSCAN / 2)
+                && listing.start + listing.items.len() >= listing.total.min(bottom + OVERSCAN / 2)
         });
         if !is_ready {
-            self.fetch_around(first, self.scroll_lane, Box::new(|| ()));
+            self.fetch_around(top, self.scroll_lane, Box::new(|| ()));
         }
     }
 
     /// Asks for the review, unless it is here or on its way.
-    pub fn want_review(self) {
+    pub fn want_review(&'static self) {
         if self.review.read_untracked().is_none() && !self.review_lane.awaits_reply() {
             self.fetch_review();
         }
     }
 
     /// Switches section if need be, and has its review follow the first rows onto the screen.
-    fn enter(self, section: Section, then: Then) -> Then {
+    fn enter(&'static self, section: Section, then: Then) -> Then {
         if self.section.get_untracked() != Some(section) {
             self.close();
             self.section.set(Some(section));
@@ -190,13 +187,19 @@ impl Explorer {
         })
     }
 
-    fn query(self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
+    fn query(&'static self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
         let window_height = document().document_element().map_or(0, |root| pixels(root.client_height()));
         let count = window_height / ITEM_HEIGHT + 2 * OVERSCAN;
-        Some(ListQuery { section: self.section.get_untracked()?, filter: self.filter.get_untracked(), start, count, locate })
+        Some(ListQuery {
+            section: self.section.get_untracked()?,
+            filter: self.filter.get_untracked(),
+            start,
+            count,
+            locate,
+        })
     }
 
-    fn list(self, locate: Option<EntryId>, then: impl FnOnce(Listing) + 'static) {
+    fn list(&'static self, locate: Option<EntryId>, then: impl FnOnce(Listing) + 'static) {
         let Some(query) = self.query(0, locate) else { return };
         self.scroll_lane.abandon();
         self.list_lane.ask(Request::List(query), move |reply| {
@@ -204,7 +207,7 @@ impl Explorer {
         });
     }
 
-    fn fetch_around(self, position: usize, lane: Lane, then: Then) {
+    fn fetch_around(&'static self, position: usize, lane: Lane, then: Then) {
         let Some(query) = self.query(position.saturating_sub(OVERSCAN), None) else { return };
         lane.ask(Request::List(query), move |reply| {
             if let Reply::List(listing) = reply {
@@ -214,20 +217,20 @@ impl Explorer {
         });
     }
 
-    fn fetch_review(self) {
+    fn fetch_review(&'static self) {
         let Some(section) = self.section.get_untracked() else { return };
         self.review_lane.ask(Request::Review(section, self.folding.get_untracked()), move |reply| {
             self.review.set(Some(if let Reply::Review(review) = reply { review } else { Review::default() }));
         });
     }
 
-    fn entry_at(self, position: usize) -> Option<EntryId> {
+    fn entry_at(&'static self, position: usize) -> Option<EntryId> {
         let listing = self.listing.read_untracked();
         let listing = listing.as_ref()?;
         listing.items.get(position.checked_sub(listing.start)?).map(|item| item.id)
     }
 
-    fn select_first(self, listing: Listing, then: Then) {
+    fn select_first(&'static self, listing: Listing, then: Then) {
         let first = listing.items.first().map(|item| item.id);
         self.listing.set(Some(listing));
         if let Some(entry) = first {
@@ -238,7 +241,7 @@ impl Explorer {
         }
     }
 
-    fn select(self, selection: Selection, focus: Option<String>, then: Then) {
+    fn select(&'static self, selection: Selection, focus: Option<String>, then: Then) {
         self.selection.set(Some(selection));
         let query = DetailQuery::new(Target::Entry(selection.entry, None), WINDOW_ROWS);
         let query = DetailQuery { folding: self.folding.get_untracked(), focus, ..query };
@@ -254,13 +257,13 @@ impl Explorer {
         self.pane.open(query, Box::new(shown));
     }
 
-    fn deselect(self) {
+    fn deselect(&'static self) {
         self.selection.set(None);
         self.pane.clear();
     }
 
     /// Scrolls the list no further than it takes to show a position.
-    fn scroll_to(self, position: usize) {
+    fn scroll_to(&'static self, position: usize) {
         let Some(list) = browser::find(LIST) else { return };
         let top = position * ITEM_HEIGHT;
         let least = (top + ITEM_HEIGHT).saturating_sub(pixels(list.client_height()));

@@ -33,32 +33,31 @@ struct Given {
     draft: Option<(InputId, String)>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Inputs {
     given: RwSignal<Given, LocalStorage>,
     /// The user's own inputs while a shared link is open, so that Back returns to them.
     set_aside: StoredValue<Given, LocalStorage>,
     worker: Worker,
     router: Router,
-    report: Report,
+    report: &'static Report,
 }
 
 impl Inputs {
-    pub fn new(worker: Worker, router: Router, report: Report) -> Self {
+    pub fn new(worker: Worker, router: Router, report: &'static Report) -> Self {
         let (given, set_aside) = (RwSignal::new_local(Given::default()), StoredValue::new_local(Given::default()));
         Self { given, set_aside, worker, router, report }
     }
 
-    pub fn names(self) -> Vec<(InputId, String)> {
+    pub fn names(&'static self) -> Vec<(InputId, String)> {
         self.given.read().inputs.iter().map(|input| (input.id, input.name.clone())).collect()
     }
 
-    pub fn typed_version(self, component: &str) -> Option<String> {
+    pub fn typed_version(&'static self, component: &str) -> Option<String> {
         let given = self.given.read_untracked();
         given.versions.iter().find(|(other, _)| other == component).map(|(_, typed)| typed.clone())
     }
 
-    pub fn add_files(self, files: Vec<File>) {
+    pub fn add_files(&'static self, files: Vec<File>) {
         if files.is_empty() {
             return;
         }
@@ -69,7 +68,7 @@ impl Inputs {
         self.analyse();
     }
 
-    pub fn add_text(self, origin: Origin, text: &JsValue) {
+    pub fn add_text(&'static self, origin: Origin, text: &JsValue) {
         let kind = match origin {
             Origin::Pasted => "Pasted text",
             Origin::Dropped => "Dropped text",
@@ -80,7 +79,7 @@ impl Inputs {
     }
 
     /// Replaces the inputs with those of an example.
-    pub fn add_sample(self, folder: &'static str) {
+    pub fn add_sample(&'static self, folder: &'static str) {
         spawn_local(async move {
             match samples::load(folder).await {
                 Ok(files) => {
@@ -93,7 +92,7 @@ impl Inputs {
     }
 
     /// Replaces the text that is being typed.
-    pub fn set_draft(self, text: &str) {
+    pub fn set_draft(&'static self, text: &str) {
         let draft = self.given.read_untracked().draft.clone();
         if draft.as_ref().map_or("", |(_, known)| known) == text {
             return;
@@ -108,29 +107,29 @@ impl Inputs {
     }
 
     /// What is typed next is another input.
-    pub fn keep_draft(self) {
+    pub fn keep_draft(&'static self) {
         self.given.write_untracked().draft = None;
     }
 
-    pub fn remove(self, id: InputId) {
+    pub fn remove(&'static self, id: InputId) {
         self.forget(id);
         self.router.drop_payload();
         self.revise();
     }
 
-    pub fn start_over(self) {
+    pub fn start_over(&'static self) {
         self.given.set(Given::default());
         self.router.drop_payload();
         self.revise();
     }
 
-    pub fn swap(self) {
+    pub fn swap(&'static self) {
         self.given.update(|given| given.swapped = !given.swapped);
         self.revise();
     }
 
     /// An empty text restores the version that was found.
-    pub fn set_version(self, component: &str, typed: String) {
+    pub fn set_version(&'static self, component: &str, typed: String) {
         self.given.update(|given| {
             given.versions.retain(|(other, _)| other != component);
             given.versions.extend((!typed.is_empty()).then(|| (component.to_owned(), typed)));
@@ -139,7 +138,7 @@ impl Inputs {
     }
 
     /// Opens the shared report that a route carries, or without one returns to the user's own inputs.
-    pub fn follow_link(self, from: &Route, to: &Route) {
+    pub fn follow_link(&'static self, from: &Route, to: &Route) {
         let left = std::mem::take(&mut *self.given.write());
         if from.payload.is_none() {
             self.set_aside.set_value(left);
@@ -160,14 +159,14 @@ impl Inputs {
     }
 
     /// Analyses the inputs again, from the top of the page's places: an item's position may not hold any more.
-    pub fn revise(self) {
+    pub fn revise(&'static self) {
         self.worker.setback.set(None);
         self.router.replace(Place::Top);
         self.analyse();
     }
 
     /// A shared report cannot be combined with other inputs, so they take its place.
-    fn prepare_to_add(self) {
+    fn prepare_to_add(&'static self) {
         let is_shared = self.report.summary.read_untracked().shared.is_some();
         if self.router.has_payload() || (is_shared && self.given.read_untracked().inputs.len() == 1) {
             self.given.set(Given::default());
@@ -180,31 +179,33 @@ impl Inputs {
     }
 
     /// Names a text after its kind, with a number if there is another.
-    fn keep_text(self, kind: &str, text: &JsValue) -> Option<InputId> {
+    fn keep_text(&'static self, kind: &str, text: &JsValue) -> Option<InputId> {
         let is_free = |name: &String| self.given.read_untracked().inputs.iter().all(|input| input.name != *name);
         let numbered = (2..usize::MAX).map(|number| format!("{kind} {number}"));
         let name = std::iter::once(kind.to_owned()).chain(numbered).find(is_free)?;
         self.keep(name, browser::text_blob(text)?)
     }
 
-    fn keep(self, name: String, blob: Blob) -> Option<InputId> {
-        let id = self.worker.bridge.add(blob.clone()).map_err(|error| self.tell(format!("{name}: {error}"))).ok()?;
+    fn keep(&'static self, name: String, blob: Blob) -> Option<InputId> {
+        let id = self.worker.bridge.keep(blob.clone()).map_err(|error| self.tell(format!("{name}: {error}"))).ok()?;
         self.given.write().inputs.push(Input { id, name, blob });
         Some(id)
     }
 
-    fn forget(self, id: InputId) -> Option<Input> {
+    fn forget(&'static self, id: InputId) -> Option<Input> {
         let mut given = self.given.write();
         let position = given.inputs.iter().position(|input| input.id == id)?;
         // The next two plans are not the two that were swapped.
-        given.swapped &= self.report.summary.read_untracked().inputs.iter().all(|chip| chip.id != id || chip.role.is_empty());
+        given.swapped &=
+            self.report.summary.read_untracked().inputs.iter().all(|chip| chip.id != id || chip.role.is_empty());
         Some(given.inputs.remove(position))
     }
 
-    fn analyse(self) {
+    fn analyse(&'static self) {
         let given = self.given.read_untracked();
         let inputs = given.inputs.iter().map(|input| input.id).collect();
-        let analysis = self.worker.bridge.analyse(Setup { inputs, swapped: given.swapped, versions: given.versions.clone() });
+        let analysis =
+            self.worker.bridge.analyse(Setup { inputs, swapped: given.swapped, versions: given.versions.clone() });
         spawn_local(async move {
             match analysis.await {
                 Ok(summary) => self.report.show(summary),
@@ -220,7 +221,7 @@ impl Inputs {
         });
     }
 
-    fn tell(self, problem: String) {
+    fn tell(&'static self, problem: String) {
         self.worker.setback.set(Some(Setback::Other(problem)));
     }
 }

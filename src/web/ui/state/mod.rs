@@ -1,4 +1,6 @@
-//! What the page knows, and every way to change it. Each type here is a handle that is cheap to copy.
+//! What the page knows, and every way to change it.
+//!
+//! The state lasts as long as the page, so it is shared by `&'static` reference, which any event handler can hold.
 
 mod explorer;
 mod findings;
@@ -31,32 +33,35 @@ pub enum Sheet {
     Help,
 }
 
-#[derive(Clone, Copy)]
 pub struct Page {
     pub worker: Worker,
     pub router: Router,
     pub findings: Findings,
-    pub explorer: Explorer,
-    pub report: Report,
-    pub inputs: Inputs,
+    pub explorer: &'static Explorer,
+    pub report: &'static Report,
+    pub inputs: &'static Inputs,
     pub toast: Toast,
     pub sheet: RwSignal<Option<Sheet>>,
 }
 
 impl Page {
     /// Makes the state, and lets every component below the caller [`Page::current`] it.
-    pub fn provide() -> Self {
+    pub fn provide() -> &'static Self {
         let (worker, router) = (Worker::new(), Router::new());
-        let (findings, explorer) = (Findings::new(worker), Explorer::new(worker, router));
-        let report = Report::new(router, findings, explorer);
-        let inputs = Inputs::new(worker, router, report);
+        let (findings, explorer) = (Findings::new(worker), forever(Explorer::new(worker, router)));
+        let report = forever(Report::new(router, findings, explorer));
+        let inputs = forever(Inputs::new(worker, router, report));
         let (toast, sheet) = (Toast::new(), RwSignal::new(None));
-        let page = Self { worker, router, findings, explorer, report, inputs, toast, sheet };
+        let page = forever(Self { worker, router, findings, explorer, report, inputs, toast, sheet });
         provide_context(page);
         page
     }
 
-    pub fn current() -> Self {
+    pub fn current() -> &'static Self {
         expect_context()
     }
+}
+
+fn forever<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }

@@ -15,33 +15,32 @@ pub enum Travel {
     History,
 }
 
-#[derive(Clone, Copy)]
 pub struct Report {
     /// Without its findings, which [`Findings`] has.
     pub summary: RwSignal<Summary>,
     router: Router,
     findings: Findings,
-    explorer: Explorer,
+    explorer: &'static Explorer,
 }
 
 impl Report {
-    pub fn new(router: Router, findings: Findings, explorer: Explorer) -> Self {
+    pub fn new(router: Router, findings: Findings, explorer: &'static Explorer) -> Self {
         Self { summary: RwSignal::default(), router, findings, explorer }
     }
 
     /// Whether any input could be used.
-    pub fn has_result(self) -> bool {
+    pub fn has_result(&'static self) -> bool {
         self.summary.read().inputs.iter().any(|input| input.error.is_none())
     }
 
-    pub fn clear(self) {
+    pub fn clear(&'static self) {
         self.explorer.close();
         self.findings.restart(Vec::new());
         self.summary.set(Summary::default());
     }
 
     /// Shows a new analysis at the current place, and tells whoever measures the page when it is painted.
-    pub fn show(self, mut summary: Summary) {
+    pub fn show(&'static self, mut summary: Summary) {
         self.explorer.close();
         self.findings.restart(std::mem::take(&mut summary.findings));
         self.summary.set(summary);
@@ -60,7 +59,7 @@ impl Report {
         }
     }
 
-    pub fn visit(self, place: &Place, travel: Travel) {
+    pub fn visit(&'static self, place: &Place, travel: Travel) {
         let by_link = travel != Travel::History;
         match place {
             Place::Section(_) | Place::Entry(_) => self.open_changes(place, travel, Box::new(|| ())),
@@ -75,12 +74,12 @@ impl Report {
         }
     }
 
-    fn first_section(self) -> Option<Section> {
+    fn first_section(&'static self) -> Option<Section> {
         self.summary.read_untracked().sections.first().map(|tab| tab.section)
     }
 
     /// The section that a place is in, if this analysis has it.
-    fn section_of(self, place: &Place) -> Option<Section> {
+    fn section_of(&'static self, place: &Place) -> Option<Section> {
         let section = match place {
             Place::Section(section) => *section,
             Place::Entry(entry) => entry.section,
@@ -89,7 +88,7 @@ impl Report {
         self.summary.read_untracked().sections.iter().any(|tab| tab.section == section).then_some(section)
     }
 
-    fn open_changes(self, place: &Place, travel: Travel, then: Box<dyn FnOnce()>) {
+    fn open_changes(&'static self, place: &Place, travel: Travel, then: Box<dyn FnOnce()>) {
         let Some(section) = self.section_of(place) else { return };
         let (scroll, focus) = match travel {
             Travel::Link(focus) => (true, focus),

@@ -17,7 +17,8 @@ pub fn button(class: &'static str, label: &str, on_click: impl Fn() + 'static) -
 pub fn icon_button(icon: &'static str, label: &str, on_click: impl Fn() + 'static) -> AnyView {
     fn draw(icon: &'static str, label: &str, on_click: Action) -> AnyView {
         let (class, title, label) = (format!("icon-only {icon}"), label.to_owned(), label.to_owned());
-        view! { <button type="button" class=class title=title aria-label=label on:click=move |_| on_click() /> }.into_any()
+        view! { <button type="button" class=class title=title aria-label=label on:click=move |_| on_click() /> }
+            .into_any()
     }
     draw(icon, label, Box::new(on_click))
 }
