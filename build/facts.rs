@@ -1,6 +1,6 @@
 //! `catalogue/facts/<provider>.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
@@ -19,6 +19,8 @@ pub struct Facts {
     changes_on_update: Vec<Fact>,
     #[serde(default)]
     forces_replacement: Vec<Fact>,
+    #[serde(default)]
+    may_force_replacement: Vec<Fact>,
 }
 
 #[derive(Deserialize)]
@@ -51,10 +53,19 @@ pub fn load(folder: &Path, faults: &mut Faults) -> io::Result<Vec<Entry<File>>> 
 
 impl Facts {
     fn validate(&self) -> Verdict {
-        let has_no_triggers = self.forces_replacement.iter().all(|fact| fact.when_changed.is_empty());
+        let replacing = || self.forces_replacement.iter().chain(&self.may_force_replacement);
+        let has_no_triggers = replacing().all(|fact| fact.when_changed.is_empty());
         require(has_no_triggers, "`when_changed` belongs to `changes_on_update`")?;
-        self.changes_on_update.iter().chain(&self.forces_replacement).try_for_each(Fact::validate)
+        each_once(&self.changes_on_update)?;
+        each_once(replacing())?;
+        self.changes_on_update.iter().chain(replacing()).try_for_each(Fact::validate)
     }
+}
+
+fn each_once<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Verdict {
+    let mut seen = BTreeSet::new();
+    let mut names = facts.into_iter().flat_map(|fact| &fact.attributes);
+    names.try_for_each(|name| require(seen.insert(name), format!("{name:?} has two facts of one kind; merge them")))
 }
 
 impl Fact {
@@ -94,8 +105,13 @@ impl Fact {
 pub fn source(files: &[Entry<File>]) -> String {
     let list = |facts: &[Fact]| facts.iter().flat_map(Fact::values).collect::<String>();
     let value = |(name, facts): (&String, &Facts)| {
-        let (changes, forces) = (list(&facts.changes_on_update), list(&facts.forces_replacement));
-        format!("Facts {{ resource_type: {name:?}, changes_on_update: &[{changes}], forces_replacement: &[{forces}] }}")
+        format!(
+            "Facts {{ resource_type: {name:?}, changes_on_update: &[{}], forces_replacement: &[{}], \
+             may_force_replacement: &[{}] }}",
+            list(&facts.changes_on_update),
+            list(&facts.forces_replacement),
+            list(&facts.may_force_replacement),
+        )
     };
     format!("&[{}]", files.iter().flat_map(|file| &file.data).map(value).collect::<Vec<_>>().join(",\n"))
 }

@@ -1,5 +1,6 @@
 //! `catalogue/issues/<provider>/<id>.toml`.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
@@ -51,6 +52,14 @@ pub struct Issue {
     listed_only: bool,
 }
 
+impl Issue {
+    /// What two entries may not share. A changelog can list several bugs under one link.
+    fn identity(&self) -> String {
+        let Self { urls, resource_types, attributes, diagnostic, fixed_in, .. } = self;
+        format!("{:?}", (urls.first(), resource_types, attributes, diagnostic, fixed_in))
+    }
+}
+
 impl Entry<Issue> {
     /// The provider, and the rest of the id.
     fn split_id(&self) -> (&str, &str) {
@@ -86,7 +95,12 @@ pub fn load(root: &Path, patterns: &[Entry<Pattern>], faults: &mut Faults) -> io
     let mut issues = Vec::new();
     for folder in check::children(root)? {
         if folder.is_dir() {
-            issues.extend(faults.read(&folder, |entry| validate(entry, check::file_name(&folder), &patterns))?);
+            let mut seen = HashMap::new();
+            issues.extend(faults.read(&folder, |entry| {
+                validate(entry, check::file_name(&folder), &patterns)?;
+                let twin = seen.insert(entry.data.identity(), entry.id.clone());
+                twin.map_or(Ok(()), |twin| Err(format!("{twin}.toml already says this; add to that entry")))
+            })?);
         } else {
             faults.add(&folder, "an entry belongs in the folder of its provider");
         }

@@ -13,13 +13,15 @@ pub struct Facts {
     pub changes_on_update: &'static [Fact],
     /// Attributes whose change replaces the resource, although an update may be planned while they are unknown.
     pub forces_replacement: &'static [Fact],
+    /// Attributes that do so only for some values. They can explain a replacement, but do not foretell one.
+    pub may_force_replacement: &'static [Fact],
 }
 
 #[derive(Debug)]
 pub struct Fact {
     /// Dotted, without indexes.
     pub attribute: &'static str,
-    /// The attributes whose change sets it off. Empty: any update does.
+    /// The attributes whose change sets it off. Empty: any but tags and labels does.
     pub when_changed: &'static [&'static str],
     pub only_if: Option<Condition>,
     /// The first release that plans it wrongly, where that is known.

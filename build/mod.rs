@@ -1,0 +1,30 @@
+//! Turns the catalogue's data files into what the crate embeds, so that no TOML parser is shipped.
+
+mod check;
+mod facts;
+mod issues;
+mod patterns;
+
+use std::io;
+use std::path::Path;
+
+use self::check::Faults;
+
+pub struct Compiled {
+    /// Names and contents. A data file with a fault is left out of them.
+    pub files: [(&'static str, String); 3],
+    pub faults: Faults,
+}
+
+pub fn compile(root: &Path) -> io::Result<Compiled> {
+    let mut faults = Faults::default();
+    let patterns = patterns::load(&root.join("patterns"), &mut faults)?;
+    let issues = issues::load(&root.join("issues"), &patterns, &mut faults)?;
+    let facts = facts::load(&root.join("facts"), &mut faults)?;
+    let files = [
+        ("patterns.rs", patterns::source(&patterns)),
+        ("issues.txt", issues::table(&issues)),
+        ("facts.rs", facts::source(&facts)),
+    ];
+    Ok(Compiled { files, faults })
+}
