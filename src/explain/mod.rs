@@ -17,7 +17,8 @@ pub(crate) use phrase::phrase;
 pub use phrase::{Phrase, Term};
 
 use self::clues::history::History;
-use self::clues::scene::{Roles, Scene};
+use self::clues::roles::Roles;
+use self::clues::scene::Scene;
 use crate::diff::{self, Comparison};
 use crate::model::{Case, Engine, Plan, Versions};
 

@@ -3,9 +3,10 @@
 use super::Fit;
 use super::feed::{self, Feed};
 use super::history::{Move, Witness};
+use super::scene::Scene;
 use super::shape::{self, Haystack};
 use super::trouble::Trouble;
-use super::{glance, knowledge, names};
+use super::{glance, knowledge, names, shaky};
 use crate::explain::graph::{Origin, Source};
 use crate::model::{Action, Address, Change, Kind, Operation, Path, Stage, Value};
 
@@ -49,7 +50,20 @@ pub fn find(trouble: &Trouble<'_>) -> Option<Culprit> {
     if !is_settled && trouble.feed_has_gap() && trouble.scene.may_search() {
         search.infer();
     }
-    search.best
+    search.best.map(|culprit| name_the_twin(trouble.scene, culprit))
+}
+
+/// A log and plan text show only the id. Where that is an ARN, say, and the catalogue knows that the `arn` goes stale
+/// on this release, the `arn` is what people refer to.
+fn name_the_twin(scene: &Scene<'_>, culprit: Culprit) -> Culprit {
+    let scheme = culprit.was.as_str().and_then(|id| id.split_once(':')).map(|(scheme, _)| Path::attribute(scheme));
+    let is_stale = |path: &Path| {
+        knowledge::changed_by_update(scene, &culprit.address).iter().any(|fact| !fact.is_fixed && fact.path == *path)
+    };
+    match scheme.filter(|path| culprit.tie != Tie::Reference && culprit.path.names().eq(["id"]) && is_stale(path)) {
+        Some(path) => Culprit { path, ..culprit },
+        None => culprit,
+    }
 }
 
 struct Search<'t, 'a> {
@@ -182,14 +196,14 @@ impl Search<'_, '_> {
         let is_held = in_planned > in_actual || is_whole;
         let is_named = !suspect.scope.is_empty() && *suspect.scope == path;
         let is_namesake = name == names::last(self.trouble.path);
-        let is_blank_copy = shape::is_blank(&was) && self.has_blank() && (is_named || is_namesake);
+        let is_blank_copy = shape::is_blank(&was) && self.trouble.may_hold_blank() && (is_named || is_namesake);
         if !(is_held || is_blank_copy || is_named && in_planned == 0) || self.is_cleared(address, &path, &was) {
             return None;
         }
-        // The id in a progress line speaks for every attribute that is the same as the id.
-        let is_twin =
-            |moved: &&Move| shape::is_distinctive(text) && !moved.was.differs(&was) && shape::is_shown(&moved.was);
-        let moved = seen.iter().find(|moved| moved.path.overlaps(&path)).or_else(|| seen.iter().find(is_twin));
+        let moved = seen
+            .iter()
+            .find(|moved| moved.path.overlaps(&path))
+            .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)));
         let is_fact = knowledge::changed_by_update(scene, address).iter().any(|fact| names::overlap(&fact.path, &path));
         let signs = Signs {
             held: if is_held && shape::is_shown(&self.trouble.actual) {
@@ -204,7 +218,8 @@ impl Search<'_, '_> {
                 || names::is_volatile(name)
                 || shape::ends_in_version(text)
                 || is_blank_copy
-                || self.resized(&was),
+                || self.resized(&was)
+                || is_named && self.is_shaky(address, &path),
             configured: feed::is_configured(scene, address, &path) == Some(true),
         };
         let fit = match suspect.tie {
@@ -219,20 +234,20 @@ impl Search<'_, '_> {
         let marks = [signs.held == Held::InChange, is_named, is_namesake, is_fact, !signs.configured, signs.prone];
         let weight = marks.iter().fold(0, |weight, mark| weight * 2 + usize::from(*mark)) * 1024 + text.len().min(1023);
         let now = moved
-            .filter(|moved| moved.path == path || is_twin(moved))
+            .filter(|moved| moved.path == path || moved.is_twin_of(&was))
             .map_or(Value::NotShown, |moved| moved.now.clone());
-        let now = if is_whole && !shape::is_shown(&now) { self.trouble.actual.clone() } else { now };
+        let now = if is_whole && !shape::is_shown(&now) { shape::typed_like(&self.trouble.actual, &was) } else { now };
         let now = if was.has_sensitive() { now.into_sensitive() } else { now };
         let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
         Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
     }
 
-    /// Whether the blamed value could be, or hold, a copy of a blank one.
-    fn has_blank(&self) -> bool {
-        let planned = &self.trouble.planned;
-        let is_spelt_blank = |text: &str| text.contains("null") || text.contains("\"\"");
-        !shape::is_shown(planned)
-            || planned.any(&|part| shape::is_blank(part) || part.as_str().is_some_and(is_spelt_blank))
+    fn is_shaky(&self, address: &Address, path: &Path) -> bool {
+        let scene = self.trouble.scene;
+        let update = scene.change(address).filter(|change| change.action == Action::Update);
+        update.is_some_and(|update| {
+            shaky::within(scene, update, names::first(path)).iter().any(|shaky| shaky.path == *path)
+        })
     }
 
     /// Whether a collection that grew or shrank could explain the error.
@@ -304,7 +319,7 @@ impl Signs {
             Held::InChange if is_telling => Some(Fit::Traced),
             Held::InChange if is_whole && self.prone => Some(if self.moved { Fit::Traced } else { Fit::Plausible }),
             Held::Somewhere if is_telling && (self.prone || self.moved) => Some(Fit::Traced),
-            Held::No if is_telling => Some(Fit::Plausible),
+            Held::No if is_telling => Some(if self.moved { Fit::Traced } else { Fit::Typical }),
             _ => None,
         }
     }

@@ -48,6 +48,11 @@ impl<'a> Feed<'a> {
         matches!(self, Self::Set { arguments, .. } if arguments.iter().all(is_constant))
     }
 
+    /// Whether the configuration sets it to more than a constant.
+    pub fn varies(&self) -> bool {
+        self.is_set() && !self.is_constant()
+    }
+
     pub fn local(&self) -> Option<&Address> {
         self.sources()
             .iter()
@@ -101,10 +106,12 @@ pub fn is_unknown(scene: &Scene<'_>, source: &Source) -> bool {
 ///
 /// Without a configuration the two cannot be told apart, and those with a computed-looking name are left out.
 pub fn unknown_inputs(scene: &Scene<'_>, change: &Change) -> Vec<Path> {
-    let mut inputs = Vec::new();
+    let (mut inputs, (_, changed_secret)) = (Vec::new(), Value::changed_secret());
     if glance::may_have_unknown(change) {
         change.after().for_each_leaf(&mut |path, value| {
-            if value.is_unknown() && inputs.len() < MAX_ARGUMENTS && is_input(scene, change, path) {
+            // Plan text prints an unknown secret as it does any secret that changes.
+            let may_be_unknown = value.is_unknown() || *value == changed_secret;
+            if may_be_unknown && inputs.len() < MAX_ARGUMENTS && is_input(scene, change, path) {
                 inputs.push(path.clone());
             }
         });
@@ -115,7 +122,8 @@ pub fn unknown_inputs(scene: &Scene<'_>, change: &Change) -> Vec<Path> {
 fn is_input(scene: &Scene<'_>, change: &Change, path: &Path) -> bool {
     let name = names::first(path);
     let Some(arguments) = arguments_at(scene, &change.address, path) else {
-        let is_computed = path.len() == 1 && (names::is_volatile(name) && !names::is_from_file(name));
+        let is_computed =
+            path.len() == 1 && (names::is_volatile(name) && !names::is_from_file(name) || names::is_own_address(name));
         return change.action == Action::Update && !is_computed && names::merged_from(name).is_none();
     };
     let varies = |argument: &&Argument| !matches!(argument.expression, Expression::Constant(_));

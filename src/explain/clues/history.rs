@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::scene::Roles;
+use super::roles::Roles;
+use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
 use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
@@ -36,6 +37,18 @@ pub struct Move {
     pub was: Value,
     pub now: Value,
     pub witness: Witness,
+}
+
+impl Move {
+    /// Whether it shows that `value`, at `path`, moved. The id in a progress line speaks for all that equals it.
+    pub fn speaks_for(&self, path: &Path, value: &Value) -> bool {
+        self.path.overlaps(path) || self.is_twin_of(value)
+    }
+
+    pub fn is_twin_of(&self, value: &Value) -> bool {
+        shape::scalar_text(value)
+            .is_some_and(|text| shape::is_distinctive(text) && shape::scalar_text(&self.was) == Some(text))
+    }
 }
 
 pub struct Record<'a> {

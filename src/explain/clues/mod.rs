@@ -8,6 +8,7 @@ pub mod glance;
 pub mod history;
 pub mod knowledge;
 pub mod names;
+pub mod roles;
 pub mod scene;
 pub mod shaky;
 pub mod shape;
@@ -20,6 +21,8 @@ pub enum Fit {
     Remote,
     /// Nothing speaks against it.
     Plausible,
+    /// It is the commonest reason for such an error, and nothing more is known.
+    Typical,
     /// The values have a shape that this pattern gives and others seldom do.
     Shaped,
     /// The plan shows the mechanism.

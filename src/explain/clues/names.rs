@@ -39,9 +39,27 @@ pub fn share_word(left: &str, right: &str) -> bool {
     words(left).any(|word| word.len() > 2 && has_word(right, &[word]))
 }
 
-/// Names a counter or token that a service renews on each write.
+/// Names a counter or token that a service renews on each write, and not a release or a choice among versions.
 pub fn is_version(name: &str) -> bool {
-    has_word(name, &["version", "revision", "etag", "generation", "serial", "qualified"])
+    const CHOSEN: [&str; 16] = [
+        "default",
+        "engine",
+        "api",
+        "schema",
+        "tls",
+        "ssl",
+        "http",
+        "ip",
+        "platform",
+        "runtime",
+        "kubernetes",
+        "min",
+        "minimum",
+        "max",
+        "format",
+        "protocol",
+    ];
+    has_word(name, &["version", "revision", "etag", "generation", "serial", "qualified"]) && !has_word(name, &CHOSEN)
 }
 
 pub fn is_hash(name: &str) -> bool {
@@ -67,6 +85,11 @@ pub fn is_identifier(name: &str) -> bool {
     let kinds =
         ["id", "ids", "arn", "arns", "url", "uri", "endpoint", "link", "address", "ip", "dns", "fqdn", "hostname"];
     words(name).last().is_some_and(|last| kinds.contains(&last))
+}
+
+/// Names the object's own place in the network or the account, which a provider leaves unknown at the least doubt.
+pub fn is_own_address(name: &str) -> bool {
+    matches!(name, "id" | "arn") || has_word(name, &["public", "private"]) && is_identifier(name)
 }
 
 /// For a map that a provider merges from the resource's own and its defaults, the name of the resource's own.

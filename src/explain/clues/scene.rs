@@ -4,15 +4,14 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
 use super::files::{self, Writer};
+use super::glance;
 use super::history::History;
-use super::{glance, shape};
+use super::roles::Roles;
 use crate::explain::graph::{Graph, Tracer};
-use crate::model::{Action, Address, Case, Change, Check, Diagnostic, Engine, Path, Plan, Problem, Value, Versions};
+use crate::model::{Action, Address, Change, Engine, Path, Plan, PlanForm, Versions};
 
 /// How many searches of a whole plan one explanation may make. Past that, only references are followed.
 const MAX_SEARCHES: usize = 64;
-/// How many errors are asked which plan they belong to.
-const MAX_WITNESSES: usize = 64;
 
 pub struct Scene<'a> {
     pub engine: Engine,
@@ -26,30 +25,10 @@ pub struct Scene<'a> {
     pub history: History<'a>,
     searches: Cell<usize>,
     writers: OnceCell<Vec<Writer>>,
+    /// Whether any change that did not fail is an update, and whether any creates.
+    survivors: OnceCell<(bool, bool)>,
     /// `type.path` for all that forces a replacement in the plan.
     forcing: OnceCell<HashSet<String>>,
-}
-
-/// Which plan failed, and which was made afterwards. People give the plans that they have, so the errors decide.
-#[derive(Clone, Copy)]
-pub struct Roles<'a> {
-    pub plan: Option<&'a Plan>,
-    pub replan: Option<&'a Plan>,
-}
-
-impl<'a> Roles<'a> {
-    pub fn of(case: &Case<'a>) -> Self {
-        let errors = || case.diagnostics.iter().take(MAX_WITNESSES);
-        let covers = |plan| errors().any(|error| is_changed_by(plan, &error.address));
-        let is_later = |plan| errors().any(|error| follows(plan, error));
-        let (plan, replan) = match (case.plan, case.replan) {
-            (Some(a), Some(b)) if is_later(a) && !is_later(b) && covers(b) => (Some(b), Some(a)),
-            (Some(a), _) if is_later(a) => (None, Some(a)),
-            (Some(a), Some(b)) if !covers(a) && covers(b) && !is_later(b) => (Some(b), None),
-            as_given => as_given,
-        };
-        Self { plan, replan }
-    }
 }
 
 impl<'a> Scene<'a> {
@@ -62,8 +41,19 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let Roles { plan, replan } = roles;
         let tracer = plan.or(replan).map(|plan| graph.over(plan));
-        let (searches, writers, forcing) = (Cell::new(MAX_SEARCHES), OnceCell::new(), OnceCell::new());
-        Self { engine, versions, plan, replan, tracer, history, searches, writers, forcing }
+        let (writers, survivors, forcing) = Default::default();
+        Self {
+            engine,
+            versions,
+            plan,
+            replan,
+            tracer,
+            history,
+            searches: Cell::new(MAX_SEARCHES),
+            writers,
+            survivors,
+            forcing,
+        }
     }
 
     pub fn change(&self, address: &Address) -> Option<&'a Change> {
@@ -86,6 +76,15 @@ impl<'a> Scene<'a> {
     /// The updates in place that may have an unknown value.
     pub fn uncertain_updates(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
         self.changes().filter(|change| change.action == Action::Update && glance::may_have_unknown(change))
+    }
+
+    /// Whether a resource that did not fail may have changed a known value. `was_blank`: a new one can do that too.
+    pub fn may_have_culprit(&self, was_blank: bool) -> bool {
+        let survivors = || self.changes().filter(|change| !self.history.has_failed(&change.address));
+        let has = |test: fn(Action) -> bool| survivors().any(|change| test(change.action));
+        let (updates, creates) =
+            *self.survivors.get_or_init(|| (has(|action| action == Action::Update), has(Action::creates)));
+        updates || was_blank && creates || self.plan.is_none_or(|plan| plan.form == PlanForm::Fragment)
     }
 
     /// The changes that write a file during apply.
@@ -122,21 +121,5 @@ impl<'a> Scene<'a> {
             .and_then(|change| change.provider.as_deref())
             .or_else(reported)
             .unwrap_or_else(|| address.implied_provider())
-    }
-}
-
-fn is_changed_by(plan: &Plan, address: &Address) -> bool {
-    plan.change(address).is_some_and(|change| change.action.is_replanned())
-}
-
-/// Whether the plan already has what the error calls new, and so was made after it.
-fn follows(plan: &Plan, error: &Diagnostic) -> bool {
-    let Some(change) = plan.change(&error.address).filter(|_| error.check == Check::FinalPlan) else { return false };
-    let has = |wanted: &Value| change.after().at(&error.path).is_some_and(|value| value.unmarked() == wanted);
-    match &error.problem {
-        Problem::ActionChanged { actual, .. } => change.action == *actual,
-        Problem::ValueChanged { actual, .. } | Problem::WasNull { actual } => shape::is_real(actual) && has(actual),
-        Problem::BecameNull { .. } => has(&Value::Null),
-        _ => false,
     }
 }

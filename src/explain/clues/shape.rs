@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use crate::model::Value;
+use crate::model::{Number, Value};
 
 /// Go's zero time, which providers plan for a time that they do not know yet.
 pub const ZERO_TIME: &str = "0001-01-01T00:00:00";
@@ -16,6 +16,14 @@ pub fn scalar_text(value: &Value) -> Option<&str> {
         Value::String(text) => Some(text),
         Value::Number(number) => Some(number.as_str()),
         _ => None,
+    }
+}
+
+/// `value` as a number if `model` is one: the engine converts a number that a string attribute refers to.
+pub fn typed_like(value: &Value, model: &Value) -> Value {
+    match (value, model) {
+        (Value::String(text), Value::Number(_)) => Number::parse(text).map_or_else(|| value.clone(), Value::Number),
+        _ => value.clone(),
     }
 }
 

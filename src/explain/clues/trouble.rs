@@ -73,6 +73,21 @@ impl<'a> Trouble<'a> {
         object.extract(self.path).filter(shape::is_shown)
     }
 
+    /// Whether the second plan has the very value that the error prints as the final one.
+    pub fn is_borne_out(&self) -> bool {
+        let Some(later) = self.later_value().filter(|later| !later.has_unknown()) else { return false };
+        match &self.error.problem {
+            Problem::ElementAppeared(step) => later.at(std::slice::from_ref(step)).is_some_and(shape::is_shown),
+            Problem::ElementVanished(step) => later.at(std::slice::from_ref(step)).is_none(),
+            problem => {
+                let (_, printed) = problem.values();
+                let has_count =
+                    || self.counts().zip(later.as_list()).is_some_and(|((_, count), items)| items.len() == count);
+                shape::is_shown(&printed) && !printed.differs(&later) || has_count()
+            }
+        }
+    }
+
     /// The value at the path before the change, in the plan that failed.
     pub fn prior(&self) -> Option<&'a Value> {
         self.change?.before().at(self.path)
@@ -104,6 +119,13 @@ impl<'a> Trouble<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the planned value could be, or hold, a copy of a blank one.
+    pub fn may_hold_blank(&self) -> bool {
+        let is_spelt_blank = |text: &str| text.contains("null") || text.contains("\"\"");
+        let is_blank = |part: &Value| shape::is_blank(part) || part.as_str().is_some_and(is_spelt_blank);
+        !shape::is_shown(&self.planned) || self.planned.any(&is_blank)
     }
 
     pub fn grew(&self) -> bool {
@@ -209,8 +231,12 @@ pub fn printed(error: &Diagnostic) -> Symptom {
         Problem::ActionChanged { planned, actual } => Some(phrase!("{} became {}.", *planned, *actual)),
         Problem::ElementAppeared(step) => Some(phrase!("{} appeared.", key(step))),
         Problem::ElementVanished(step) => Some(phrase!("{} vanished.", key(step))),
-        Problem::LengthChanged { planned, actual } => Some(phrase!("{} elements became {}.", *planned, *actual)),
-        Problem::BlockCountChanged { planned, actual } => Some(phrase!("{} blocks became {}.", *planned, *actual)),
+        Problem::LengthChanged { planned, actual } => {
+            Some(phrase!("The number of elements went from {} to {}.", *planned, *actual))
+        }
+        Problem::BlockCountChanged { planned, actual } => {
+            Some(phrase!("The number of blocks went from {} to {}.", *planned, *actual))
+        }
         Problem::TypeChanged { why } => Some(phrase!("The type changed: {}.", why.as_str())),
         Problem::PlanInvalid { why, .. } | Problem::Other(why) if !why.is_empty() => Some(phrase!("{}", why.as_str())),
         _ => None,

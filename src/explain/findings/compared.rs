@@ -17,7 +17,7 @@ const MAX_VIOLATIONS: usize = 48;
 
 pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'_>, drafts: &mut Drafts) {
     let Some(plan) = scene.plan else { return };
-    let has_errors = !drafts.is_empty();
+
     let differing = comparison.resources.iter().filter(|compared| !compared.violations.is_empty());
     let differing = differing.filter_map(|compared| Some((&plan.changes[compared.a?], &compared.violations[..])));
     let (mut unexplained, mut count) = (Vec::new(), 0);
@@ -32,7 +32,7 @@ pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'
         }
         drafts.extend(explained.into_iter().map(unreported));
     }
-    if !has_errors && count > 0 {
+    if drafts.is_empty() && count > 0 {
         drafts.add(unreported(summary(scene, unexplained, count)));
     }
 }

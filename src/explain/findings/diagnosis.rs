@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::draft::Draft;
 use super::known::{self, KnownIssues};
-use crate::catalogue::{self, Standing};
+use crate::catalogue::{self, MatchReason, Standing};
 use crate::explain::clues::Fit;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::patterns::{self, Hypothesis, Pattern};
@@ -39,17 +39,18 @@ pub fn diagnose(trouble: &Trouble<'_>, basis: Basis, known: &KnownIssues<'_>) ->
     draft.has_rival = candidates.iter().any(|other| other.hypothesis.fit == fit);
     // What the plan shows leaves room only for what it shows too.
     let worth_naming = match fit {
-        Fit::Proven => &[][..],
-        Fit::Traced => &[Fit::Traced, Fit::Shaped],
-        Fit::Shaped => &[Fit::Shaped, Fit::Plausible],
-        Fit::Plausible | Fit::Remote => &[Fit::Plausible, Fit::Remote],
+        Fit::Proven => Fit::Proven,
+        Fit::Traced => Fit::Shaped,
+        Fit::Shaped => Fit::Plausible,
+        Fit::Typical | Fit::Plausible | Fit::Remote => Fit::Remote,
     };
-    let others = worth_naming.iter().flat_map(|fit| candidates.iter().filter(|other| other.hypothesis.fit == *fit));
+    candidates.retain(|other| other.hypothesis.fit >= worth_naming);
+    candidates.sort_by_key(|other| Reverse(other.hypothesis.fit));
     let alternative = |other: &Candidate| Alternative {
         pattern: other.pattern.id.into(),
         decided_by: phrase!(other.pattern.decided_by),
     };
-    draft.alternatives = others.take(MAX_ALTERNATIVES).map(alternative).collect();
+    draft.alternatives = candidates.iter().take(MAX_ALTERNATIVES).map(alternative).collect();
     draft.symptoms.push(symptom);
     draft
 }
@@ -64,7 +65,8 @@ fn back_with_known_issues(candidates: &mut [Candidate], symptom: &Symptom, known
         let floor = match found.standing {
             Standing::HasFix => continue,
             // People often name an older release than the one that ran.
-            Standing::OlderThanBug => Fit::Plausible,
+            Standing::OlderThanBug => Fit::Typical,
+            _ if !found.reasons.contains(&MatchReason::Kind) => Fit::Typical,
             _ => Fit::Shaped,
         };
         if !std::mem::replace(&mut candidate.is_known, true) && candidate.hypothesis.fit <= floor {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::known::{self, KnownIssues};
-use crate::catalogue::{self, IssueMatch, MatchReason, Standing};
+use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::{Fit, names};
 use crate::explain::graph::block_of;
@@ -44,14 +44,23 @@ impl Draft {
         let (cause, symptom) = (self.hypothesis.cause.as_ref(), self.symptoms.first());
         let place = match (self.outside_cause(), self.victim()) {
             (Some(culprit), _) => block_of(culprit),
-            (None, Some(victim)) if self.hypothesis.chain.is_empty() && self.pattern.is_some() => {
-                victim.resource_type().into()
-            }
+            (None, Some(victim)) if self.is_fault_of_the_type() => victim.resource_type().into(),
             (None, victim) => victim.map(block_of).unwrap_or_default(),
         };
         let path = cause.map(|cause| &cause.attribute).or(symptom.map(|symptom| &symptom.path));
         let attribute = path.filter(|_| self.outside_cause().is_none()).map_or("", |path| names::first(path));
         [self.pattern.unwrap_or_default(), &place, attribute].join(" ")
+    }
+
+    /// A file is each resource's own, and so is an input that is traced to its replacement.
+    fn is_fault_of_the_type(&self) -> bool {
+        let is_traced_action =
+            !self.hypothesis.chain.is_empty() && self.symptoms.iter().any(|symptom| symptom.path.is_empty());
+        !is_traced_action && self.blame().is_some_and(|blame| blame != Blame::Configuration)
+    }
+
+    fn blame(&self) -> Option<Blame> {
+        self.hypothesis.blame.or_else(|| Some(catalogue::pattern(self.pattern?)?.blame))
     }
 
     /// The lesser tells the cause better. An error goes before a silent mistake.
@@ -88,16 +97,20 @@ impl Draft {
         let provider = at_fault.map(|address| scene.provider_of(address).to_owned());
         let (basis, confidence, address) = (self.basis, self.confidence(&known_issues), self.victim().cloned());
 
+        let blame = self.blame();
         let Self { pattern, hypothesis, symptoms, alternatives, .. } = self;
-        let Hypothesis { verdict, cause, chain, mut evidence, blame, .. } = hypothesis;
+        let Hypothesis { verdict, cause, chain, mut evidence, .. } = hypothesis;
         let victims: HashSet<_> = symptoms.iter().map(|symptom| &symptom.address).collect();
         match victims.len() {
-            _ if pattern.is_none() => {}
+            _ if pattern.is_none() && basis == Basis::Compared => {}
             0 | 1 => {}
             2 => evidence.push(phrase!("One other resource is affected in the same way.")),
             all => evidence.push(phrase!("{} other resources are affected in the same way.", all - 1)),
         }
-        let blame = blame.or_else(|| Some(catalogue::pattern(pattern?)?.blame));
+        // A verdict is written as a fact, and may be quoted without its confidence.
+        let is_guess = basis == Basis::Reported && confidence == Confidence::Possible && pattern.is_some();
+        let verdict =
+            if is_guess && !verdict.words.contains("probably") { phrase!("Best guess: ") + verdict } else { verdict };
         let pattern = pattern.map(str::to_owned);
         Finding {
             basis,

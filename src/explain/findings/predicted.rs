@@ -64,23 +64,22 @@ fn in_hindsight(prediction: &Finding, scene: &Scene<'_>) -> Option<Finding> {
             || history.succeeded && !is_silent(symptom)
     };
     // The verdict is about the first symptom.
-    if prediction.symptoms.first().is_none_or(is_settled) {
-        return None;
-    }
+    let first = prediction.symptoms.first().filter(|first| !is_settled(first))?;
     let mut finding = prediction.clone();
     finding.symptoms.retain(|symptom| !is_settled(symptom));
-    let moved = finding.cause.as_ref().and_then(|cause| {
-        let planned = scene.change(&cause.address)?.after().at(&cause.attribute)?;
-        let moved = history
-            .moves_of(&cause.address)
-            .into_iter()
-            .find(|moved| moved.path == cause.attribute || !moved.was.differs(planned))?;
-        Some(moved.witness.evidence(&cause.address))
-    });
-    if let Some(evidence) = moved {
+    if let Some(cause) = &prediction.cause
+        && let Some(planned) = scene.change(&cause.address).and_then(|change| change.after().at(&cause.attribute))
+        && let Some(moved) =
+            history.moves_of(&cause.address).into_iter().find(|moved| moved.speaks_for(&cause.attribute, planned))
+    {
         let is_guessed = finding.chain.iter().any(|link| link.inferred);
         finding.confidence = if is_guessed { Confidence::Likely } else { Confidence::Confirmed };
-        finding.evidence.insert(0, evidence);
+        finding.evidence.insert(0, moved.witness.evidence(&cause.address));
+        if is_silent(first) {
+            let words =
+                "{} changed its {} during apply without having planned to, so {} kept the old value without any error.";
+            finding.verdict = phrase!(words, &cause.address, &cause.attribute, &first.address);
+        }
     }
     Some(finding)
 }

@@ -5,7 +5,7 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{feed, glance, knowledge, names, shape};
 use crate::explain::phrase;
-use crate::model::{Action, Change, Kind, Path};
+use crate::model::{Action, Change, Kind, Path, Value};
 
 pub const PATTERN: Pattern = Pattern {
     id: "computed-not-unknown",
@@ -20,7 +20,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     if !is_checked || path.is_empty() || planned.is_null() || actual.is_null() || trouble.is_builtin() {
         return None;
     }
-    let fit = fit(trouble)?;
+    let fit = fit(trouble).filter(|_| trouble.after_apply() || names::merged_from(names::first(path)).is_none())?;
     let input = trouble
         .unknown_inputs()
         .iter()
@@ -28,11 +28,11 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         .filter(|_| trouble.during_apply());
     let verdict = phrase!("The provider planned ")
         + trouble.subject()
-        + phrase!(" as settled, ")
+        + phrase!(" as final, ")
         + match input {
-            Some(input) => phrase!("and worked it out anew once {} was known.", input),
-            None if actual.is_unknown() => phrase!("and only found during apply that the change affects it."),
-            None => phrase!("but the change moved it") + trouble.old_and_new() + phrase!("."),
+            Some(input) => phrase!("but worked it out anew once {} was known.", input),
+            None if actual.is_unknown() => phrase!("and found only during apply that the change affects it."),
+            None => phrase!("but then changed it") + trouble.old_and_new() + phrase!("."),
         };
     let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input.unwrap_or(path)).because(
         trouble
@@ -53,6 +53,7 @@ fn fit(trouble: &Trouble<'_>) -> Option<Fit> {
     let Trouble { planned, actual, path, .. } = trouble;
     let name = names::last(path);
     let is_own_name = names::is_volatile(name) && !names::is_from_file(name);
+    let is_element = path.last().is_some_and(|step| step.name().is_none());
     let are_times = [planned, actual].iter().all(|value| value.as_str().is_some_and(shape::is_timestamp));
     let is_kept = trouble.change.is_some_and(|change| change.action == Action::Update)
         && trouble.prior().is_some_and(|prior| !prior.differs(planned));
@@ -66,7 +67,11 @@ fn fit(trouble: &Trouble<'_>) -> Option<Fit> {
         () if trouble.is_computed() && (is_kept || trouble.during_apply() && !shape::is_blank(planned)) => Fit::Traced,
         () if trouble.is(Kind::SensitiveChanged) => Fit::Remote,
         () if !trouble.is(Kind::ValueChanged) || shape::is_blank(planned) => return None,
-        () if trouble.after_apply() && (is_own_name || are_times || shape::moved_on(planned, actual)) => Fit::Shaped,
+        () if trouble.after_apply()
+            && (is_own_name || are_times || !is_element && shape::moved_on(planned, actual)) =>
+        {
+            Fit::Shaped
+        }
         // A version that changes during apply is mostly another resource's.
         () if is_own_name && path.len() == 1 && !names::is_version(name) => Fit::Shaped,
         () if trouble.is_computed() => Fit::Plausible,
@@ -84,8 +89,8 @@ fn predict(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
     let facts = knowledge::changed_by_update(scene, address);
     let (before, after) = (change.before().as_object()?, change.after().as_object()?);
     let (path, input, is_fact) = before.zip(after).find_map(|(name, before, after)| {
-        let text = shape::scalar_text(after?)
-            .filter(|_| before == after && shape::is_real(after.unwrap_or(&crate::model::Value::Null)))?;
+        let text =
+            shape::scalar_text(after?).filter(|_| before == after && shape::is_real(after.unwrap_or(&Value::Null)))?;
         let fact = facts.iter().find(|fact| fact.path.names().eq([name]));
         let is_counter = names::is_version(name) && (shape::is_integer(text) || shape::is_digest(text));
         let input = inputs.iter().find(|input| match fact {

@@ -4,6 +4,7 @@ use crate::catalogue::Blame;
 use crate::explain::clues::Fit;
 use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
+use crate::explain::clues::trouble::Trouble;
 use crate::explain::graph::{Origin, Source};
 use crate::explain::{Cause, Link, Phrase, phrase};
 use crate::model::{Action, Address, Path};
@@ -43,6 +44,15 @@ impl Hypothesis {
     pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
         self.evidence.extend(evidence.into());
         self
+    }
+
+    /// Takes a mechanism that the plan shows as proven, if the second plan ends where the error does.
+    pub fn confirmed_by_replan(self, trouble: &Trouble<'_>) -> Self {
+        if self.fit != Fit::Traced || trouble.scene.plan.is_none() || !trouble.is_borne_out() {
+            return self;
+        }
+        Self { fit: Fit::Proven, ..self }
+            .because(phrase!("The second plan has what the error reports as the final value."))
     }
 
     /// Adds a link to the chain.

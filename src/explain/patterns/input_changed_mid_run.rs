@@ -29,18 +29,33 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         let verdict = phrase!("{} rewrote a file during apply after ", &writer.address)
             + trouble.subject()
             + phrase!(" had been planned from its old content.");
-        let hypothesis = Hypothesis::new(Fit::Traced, verdict);
-        return Some(blame_writer(hypothesis, writer, bond, trouble.feed(), address, path));
+        let hypothesis =
+            blame_writer(Hypothesis::new(Fit::Traced, verdict), writer, bond, trouble.feed(), address, path);
+        return Some(hypothesis.confirmed_by_replan(trouble));
     }
     let command = files::command_before(scene, address);
     let fit = fit(trouble, command.is_some())?;
     let verdict = trouble.subject()
         + phrase!(" changed")
         + trouble.old_and_new()
-        + phrase!(" between plan and apply, as it does when a file that it is read from changes.");
+        + phrase!(" between plan and apply, probably because it is read from a file that changed.");
     let hypothesis = Hypothesis::new(fit, verdict)
-        .because(is_self_contained(trouble.feed()).then(|| phrase!("Its expression refers to no resource that changes, and a saved plan does not hold the files that it reads.")))
-        .because(trouble.later_value().filter(|later| later.differs(&trouble.planned)).map(|_| phrase!("The second plan has the new value too.")));
+        .because(is_self_contained(trouble.feed()).then(|| {
+            phrase!("Its expression refers to no resource, and a saved plan does not hold the files that it reads.")
+        }))
+        .because(
+            (!trouble.feed().is_set() && looks_like_a_file(trouble))
+                .then(|| phrase!("An attribute of this name usually holds a file, or the hash of one.")),
+        )
+        .because(
+            is_alone(trouble).then(|| phrase!("The plan changes no other resource that could have changed the value.")),
+        )
+        .because(
+            trouble
+                .later_value()
+                .filter(|later| scene.plan.is_some() && later.differs(&trouble.planned))
+                .map(|_| phrase!("The second plan has another value too.")),
+        );
     Some(match (command, trouble.feed().local()) {
         (Some(command), _) => hypothesis
             .caused_by(address, path)
@@ -82,6 +97,10 @@ fn looks_like_a_file(trouble: &Trouble<'_>) -> bool {
     names::is_from_file(names::last(trouble.path)) || is_digest && trouble.feed().is_set()
 }
 
+fn is_alone(trouble: &Trouble<'_>) -> bool {
+    !trouble.scene.may_have_culprit(trouble.may_hold_blank())
+}
+
 fn may_read(trouble: &Trouble<'_>, bond: Bond, writer: &Writer) -> bool {
     let feed = trouble.feed();
     match bond {
@@ -104,14 +123,13 @@ fn fit(trouble: &Trouble<'_>, follows_command: bool) -> Option<Fit> {
         && (shape::is_blank(planned)
             || shape::is_blank(actual)
             || trouble.is(Kind::SetUncorrelated) && planned.has_unknown());
-    let is_alone = || {
-        scene.plan.is_some()
-            && scene.may_search()
-            && scene.replanned().all(|other| scene.history.has_failed(&other.address))
-    };
+    let has_digests = [planned, actual].iter().any(|value| value.as_str().is_some_and(shape::is_digest));
     Some(match feed {
         Feed::Unset if trouble.is_computed() && !looks_like_a_file(trouble) => return None,
-        Feed::Unseen | Feed::Unset if looks_like_a_file(trouble) && !may_be_provider => Fit::Shaped,
+        Feed::Unseen | Feed::Unset if looks_like_a_file(trouble) && !may_be_provider => {
+            if has_digests || is_alone(trouble) { Fit::Shaped } else { Fit::Typical }
+        }
+        Feed::Unseen if is_alone(trouble) && !may_be_provider => Fit::Plausible,
         Feed::Unseen if trouble.is(Kind::TypeChanged) && trouble.is_builtin() => Fit::Plausible,
         Feed::Unseen | Feed::Unset => Fit::Remote,
         Feed::Set { .. } if uses_a_change(scene, feed) => {
@@ -123,13 +141,15 @@ fn fit(trouble: &Trouble<'_>, follows_command: bool) -> Option<Fit> {
         }
         Feed::Set { .. } if may_be_provider && !follows_command => Fit::Plausible,
         Feed::Set { .. } if feed.local().is_none() => {
-            if reads_files || follows_command || looks_like_a_file(trouble) {
-                Fit::Traced
-            } else {
-                Fit::Shaped
+            let is_file = reads_files || follows_command || looks_like_a_file(trouble);
+            // A plan made after the failure looks the same, with the culprit already at rest.
+            match (is_self_contained(feed), is_file) {
+                (_, true) => Fit::Traced,
+                (true, false) => Fit::Shaped,
+                (false, false) => Fit::Plausible,
             }
         }
-        Feed::Set { .. } if follows_command || looks_like_a_file(trouble) || is_alone() => Fit::Shaped,
+        Feed::Set { .. } if follows_command || looks_like_a_file(trouble) || is_alone(trouble) => Fit::Shaped,
         Feed::Set { .. } => Fit::Plausible,
     })
 }

@@ -22,7 +22,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let verdict = |unknown| {
         phrase!("The provider planned {} of {} as final while ", &merged, address)
             + unknown
-            + phrase!(", and merged them again during apply.")
+            + phrase!(", and changed it during apply.")
     };
     let change = trouble.change;
     let hypothesis = if change.is_some_and(|change| is_unknown(change, &own)) {
@@ -42,7 +42,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             ),
         )
     };
-    Some(Hypothesis { covers: Some(merged), ..hypothesis })
+    Some(Hypothesis { covers: Some(merged), ..hypothesis.confirmed_by_replan(trouble) })
 }
 
 fn is_unknown(change: &Change, own: &Path) -> bool {

@@ -51,7 +51,8 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
                 input
             ))
             .fed_by_unknown(scene, address, input, phrase!("turned out unchanged"))
-            .at(address, path, phrase!("went back to null")),
+            .at(address, path, phrase!("went back to null"))
+            .confirmed_by_replan(trouble),
         None => hypothesis,
     })
 }

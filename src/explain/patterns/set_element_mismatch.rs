@@ -37,7 +37,10 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             Fit::Traced,
             "The element has an unknown field, and providers often plan the others differently once it is known.",
         ),
-        () => (Fit::Shaped, "An element of a set has no identity, so one changed field makes it another element."),
+        () => (
+            if planned.has_unknown() || trouble.after_apply() { Fit::Shaped } else { Fit::Typical },
+            "An element of a set has no identity, so one changed field makes it another element.",
+        ),
     };
     let verdict = phrase!(
         "The provider gave an element of {} of {} other fields than it had planned, so the two no longer match.",

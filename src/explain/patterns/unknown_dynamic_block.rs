@@ -47,7 +47,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let fit = match trouble.counts() {
         Some(_) if has_placeholder && (is_dynamic || is_old == Some(true)) => Fit::Traced,
         Some(_) if has_placeholder => Fit::Shaped,
-        Some((0, _)) if is_dynamic => Fit::Plausible,
+
         Some((1, _)) if in_plan.is_none() && is_old != Some(false) => Fit::Shaped,
         Some((1, _)) if in_plan.is_none() => Fit::Plausible,
         Some(_) if in_plan.is_none() => Fit::Remote,
@@ -59,12 +59,12 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         },
         _ => return None,
     };
-    let verdict =
-        phrase!(
-            "The {} blocks of {} come from a collection that was unknown, and the plan took its stand-in for the real ",
-            *path,
-            *address
-        ) + trouble.counts().map_or(phrase!("blocks."), |(_, actual)| phrase!("number, which is {}.", actual));
+    let verdict = phrase!(
+        "{} was planned with one stand-in {} block for a collection that was still unknown, and got ",
+        *address,
+        *path
+    ) + trouble.counts().map_or(phrase!("the real ones"), |(_, actual)| phrase!("{}", actual))
+        + phrase!(" during apply.");
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
         .because(has_placeholder.then(|| phrase!("The plan has a block there in which most fields are unknown.")))
@@ -76,7 +76,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             (is_old == Some(false))
                 .then(|| phrase!("The engine's own bugs of this kind were fixed before your release.")),
         );
-    Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis })
+    Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(trouble) })
 }
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {

@@ -74,17 +74,34 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(trouble)),
         },
     };
+    let doubt = (fit < Fit::Proven).then(|| doubt(trouble, forced_later, inputs)).flatten();
+    let fit = if doubt.is_some() { fit.min(Fit::Plausible) } else { fit };
+    let named = |input| phrase!(if fit >= Fit::Traced { "{}" } else { "an input, probably {}," }, input);
     let verdict = phrase!("{} was planned as an update while ", address)
-        + input.map_or(phrase!("one of its inputs"), |input| phrase!("{}", input))
+        + input.map_or(phrase!("one of its inputs"), named)
         + phrase!(" was unknown, and the real value turned out to force a replacement.");
-    let mut hypothesis = Hypothesis::new(fit, verdict).because(evidence);
+    let mut hypothesis = Hypothesis::new(fit, verdict).because(evidence).because(doubt.clone());
     if let Some(input) = input {
         hypothesis = hypothesis
             .caused_by(address, input)
             .fed_by_unknown(scene, address, input, phrase!("planned as an update while unknown"))
             .at(address, &Path::default(), phrase!("has to be replaced"));
     }
-    Some(Hypothesis { covers: Some(Path::default()), ..hypothesis })
+    Some(Hypothesis { covers: doubt.is_none().then(Path::default), ..hypothesis })
+}
+
+/// What suggests that a known input changed, and forced the replacement, instead of an unknown one.
+fn doubt(trouble: &Trouble<'_>, forced_later: &[Path], inputs: &[Path]) -> Option<Phrase> {
+    if let Some(other) = forced_later.first().filter(|_| trouble.change.is_some()) {
+        let is_unknown = inputs.iter().any(|input| names::overlap(input, other));
+        return (!is_unknown)
+            .then(|| phrase!("The second plan puts the replacement down to {}, which was known.", other));
+    }
+    let changed_input = trouble.siblings.iter().find(|error| {
+        matches!(&error.problem, Problem::ValueChanged { planned, actual } if shape::is_real(planned) && shape::is_real(actual))
+            && Feed::of(trouble.scene, trouble.address, &error.path).varies()
+    });
+    changed_input.map(|error| phrase!("{} was known and changed too, which may be the real reason.", &error.path))
 }
 
 fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {

@@ -42,30 +42,34 @@ fn named(trouble: &Trouble<'_>, culprit: &Culprit) -> Hypothesis {
     let Culprit { address, path, was, now, .. } = culprit;
     let action = |address| trouble.scene.change(address).map(|change| change.action);
     let is_silent = action(trouble.address) == Some(Action::NoOp);
-    let planned_as = if action(address).is_some_and(Action::creates) {
-        trouble::quote_or(path, was, "known")
-    } else {
-        phrase!("unchanged")
-    };
     let outcome = if is_silent {
-        ", so {} kept the old value without any error."
+        "so {} kept the old value without any error."
     } else {
-        ", after {} had been planned with the old value."
+        "and {} was planned with the old value."
     };
-    let verdict = phrase!("{} planned its {} as ", address, path)
-        + planned_as.clone()
-        + phrase!(", but applying it changed that")
-        + trouble::old_and_new(path, was, now)
+    let values = trouble::old_and_new(path, was, now);
+    let verdict = phrase!("{} changed its {}", address, path)
+        + values.clone()
+        + phrase!(" during apply without having planned to, ")
         + phrase!(outcome, trouble.address);
-    let became = match trouble::old_and_new(path, was, now) {
-        values if values.terms.is_empty() => phrase!("planned as ") + planned_as + phrase!(", but changed"),
-        values => phrase!("changed") + values,
+    let became = match () {
+        () if !values.terms.is_empty() => phrase!("changed") + values,
+        () if action(address).is_some_and(Action::creates) => {
+            phrase!("planned as ") + trouble::quote_or(path, was, "known") + phrase!(", but changed")
+        }
+        () => phrase!("planned as unchanged, but changed"),
     };
     let hypothesis = Hypothesis::new(culprit.fit, verdict)
         .caused_by(address, path)
         .because(tie_evidence(trouble, culprit))
         .because(culprit.witness.map(|witness| witness.evidence(address)))
-        .because((!is_silent).then(|| phrase!("The error names {}, which only passed the value on.", trouble.address)))
+        .because(
+            trouble
+                .scene
+                .history
+                .has_failed(trouble.address)
+                .then(|| phrase!("The error names {}, but that only uses the value.", trouble.address)),
+        )
         .at(address, path, became);
     // The guess is the step out of the culprit: a local is known to feed the blamed attribute.
     let mut hypothesis = hypothesis.through(&culprit.via).at(
@@ -81,11 +85,11 @@ fn tie_evidence(trouble: &Trouble<'_>, culprit: &Culprit) -> Phrase {
     let Culprit { address, path, .. } = culprit;
     let link = match culprit.tie {
         Tie::Reference => phrase!("The configuration feeds {} from {}", trouble.path, address),
-        Tie::State => phrase!("No reference is at hand, but state records a dependency on {}", address),
+        Tie::State => phrase!("No input shows a reference, but state records a dependency on {}", address),
         Tie::Relevant => {
-            phrase!("No reference is at hand, but the plan lists {} among what its changes depend on", address)
+            phrase!("No input shows a reference, but the plan lists {} among what its changes depend on", address)
         }
-        Tie::Values => phrase!("No reference is at hand, but {} changed in the same run", address),
+        Tie::Values => phrase!("No input shows a reference, but {} changed in the same run", address),
     };
     let holds = culprit.carried && shape::is_real(&culprit.was);
     link + if holds { phrase!(", and the planned value holds its {}.", path) } else { phrase!(".") }
@@ -95,7 +99,8 @@ fn tie_evidence(trouble: &Trouble<'_>, culprit: &Culprit) -> Phrase {
 fn unnamed(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let Trouble { scene, planned, actual, path, .. } = trouble;
     let has_references = scene.plan.is_some() && !matches!(trouble.feed(), Feed::Unseen);
-    if has_references && !trouble.feed_has_gap() || trouble.feed().is_constant() {
+    let is_ruled_out = has_references && !trouble.feed_has_gap() || trouble.feed().is_constant();
+    if is_ruled_out || !scene.may_have_culprit(trouble.may_hold_blank()) {
         return None;
     }
     let are_real = shape::is_real(planned) && shape::is_real(actual);
@@ -108,7 +113,7 @@ fn unnamed(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         }
         () if has_references => (Fit::Remote, "No resource in the plan was found to hold the old value."),
         () if are_real && names::is_identifier(names::last(path)) => {
-            (Fit::Shaped, "The attribute holds the identifier of another object.")
+            (Fit::Typical, "The attribute holds the identifier of another object.")
         }
         () if trouble.is_builtin() && trouble.is(Kind::WasNull) && shape::is_blank(actual) => (
             Fit::Shaped,
@@ -124,7 +129,7 @@ fn unnamed(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         + phrase!(" changed")
         + trouble.old_and_new()
         + phrase!(
-            " during apply, probably because a resource that it refers to changed a value that its plan had as known."
+            " during apply, probably because it comes from another resource, which changed it without having planned to."
         );
     Some(Hypothesis::new(fit, verdict).because(phrase!(evidence)))
 }

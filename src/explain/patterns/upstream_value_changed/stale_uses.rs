@@ -163,11 +163,14 @@ impl Use<'_> {
             _ => Fit::Shaped,
         };
         let will = if matches!(reason, Reason::Fact { .. } | Reason::TwinOf { .. }) { "will" } else { "may" };
-        let outcome =
-            if is_silent { " leave {} with the old value and raise no error." } else { " make {} fail during apply." };
+        let outcome = if is_silent {
+            ", so {} would keep the old value without any error."
+        } else {
+            ", and {} would then fail during apply."
+        };
         let verdict = phrase!("Updating {} ", source)
             + phrase!(will)
-            + phrase!(" change its {}, which is planned as unchanged, and", path)
+            + phrase!(" change its {}, which is planned as unchanged", path)
             + phrase!(outcome, user);
         let mut hypothesis =
             Hypothesis::new(fit, verdict)
