@@ -3,6 +3,9 @@
 use super::MAX_INPUT_BYTES;
 use crate::json::{self, Fault};
 
+const ERROR_ENDINGS: [&str; 5] =
+    ["cty.", ", but now ", " has appeared", " has vanished", "This is a bug in the provider"];
+
 /// Why an input cannot be used. The message is one or two whole sentences, and quotes nothing from the input.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum InputError {
@@ -49,6 +52,10 @@ pub enum InputError {
     #[error("This looks like plan text, but it names no resource. Copy it from the line that starts with `#`.")]
     HeadlessPlanText,
     #[error(
+        "This is the end of a consistency error, without the resource. Copy it from the line that starts with `Error:`."
+    )]
+    HeadlessError,
+    #[error(
         "No plan, error or version was found in this text. plandiff reads plan JSON, plan text, apply logs, `terraform version` output and lock files."
     )]
     Unrecognised,
@@ -77,10 +84,12 @@ impl InputError {
             Self::Binary
         } else if head.contains("\"encrypted_data\"") {
             Self::Encrypted
-        } else if head.contains("\"after_unknown\"") || head.contains("\"provider_config_key\"") {
+        } else if is_part_of_plan_json(head) {
             Self::HeadlessJson
         } else if head.contains("(known after apply)") || head.contains(" unchanged attribute") {
             Self::HeadlessPlanText
+        } else if ERROR_ENDINGS.iter().any(|words| head.contains(words)) {
+            Self::HeadlessError
         } else if is_configuration(head) {
             Self::Configuration
         } else if json::Reader::new(head).validate().is_ok() && head.starts_with(['{', '[']) {
@@ -89,6 +98,10 @@ impl InputError {
             Self::Unrecognised
         }
     }
+}
+
+pub(super) fn is_part_of_plan_json(text: &str) -> bool {
+    text.contains("\"after_unknown\"") || text.contains("\"provider_config_key\"")
 }
 
 /// Whether a line opens one of the top-level blocks of a `.tf` file.

@@ -1,12 +1,15 @@
 //! One pass over text: a log, an error, plan text, a thread, or any mix of them.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use super::cue::{self, Cue};
-use super::frame::{Block, Budget, Frame, Lines, Wrapping, wrapping};
+use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, unfold, wrapping};
 use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
 use super::{progress, stream};
-use crate::model::{Diagnostic, Engine, Event, Evidence, OtherError, Stage, Tolerated};
+use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
 
 /// How many tools may each have escaped the output of the one before.
 const MAX_ESCAPE_LAYERS: usize = 4;
@@ -31,6 +34,7 @@ pub struct Found {
     /// How many consistency errors the boxed headings announce.
     announced: usize,
     dropped_errors: usize,
+    with_events: HashSet<Address>,
 }
 
 /// A line, and the way to those after it.
@@ -59,7 +63,7 @@ impl Log {
     }
 
     pub fn read(&mut self, text: &str) {
-        self.found.read(text, &self.budget, 0);
+        self.found.read(html::to_text(text).as_deref().unwrap_or(text), &self.budget, 0);
     }
 
     /// The evidence, and whether any of the text was the engine's output at all.
@@ -80,6 +84,7 @@ impl Found {
     fn read(&mut self, text: &str, budget: &Budget, layers: usize) {
         let mut lines = Lines::new(text);
         while let Some(line) = lines.next() {
+            let line = unfold(&line, &mut lines, budget).map_or(line, Cow::Owned);
             self.versions.next_line(&line);
             let (mut first, mut has_cues) = (None, false);
             for (at, cue) in cue::find(&line) {
@@ -93,7 +98,7 @@ impl Found {
                 continue;
             }
             match first.map_or(Wrapping::Plain, |(at, _)| wrapping_of(&line, at)) {
-                Wrapping::Escaped(text) if layers < MAX_ESCAPE_LAYERS => self.read(&text, budget, layers + 1),
+                Wrapping::Packed(text) if layers < MAX_ESCAPE_LAYERS => self.read(&text, budget, layers + 1),
                 Wrapping::Record { prefix, content } => {
                     self.read_line(&mut Context { line: &content, record: Some(prefix), lines: &mut lines, budget });
                 }
@@ -198,20 +203,27 @@ impl Found {
 
     /// `Still creating...` is news only in a log that starts after `Creating...`.
     pub fn add_event(&mut self, event: Event, is_reminder: bool) {
-        const RECENT: usize = 256;
-        let is_start = |earlier: &Event| earlier.stage == Stage::Started && earlier.address == event.address;
-        if !is_reminder || !self.evidence.events.iter().rev().take(RECENT).any(is_start) {
+        let is_first = self.with_events.insert(event.address.clone());
+        if is_first || !is_reminder {
             self.evidence.events.push(event);
         }
     }
 
     fn note_gaps(&mut self) {
         let mut notes = Vec::new();
+        // A report's title often quotes a part of the error under it.
+        let is_news = |tail: &Diagnostic| {
+            let is_other = |whole: &Diagnostic| whole.path != tail.path || whole.problem.kind() != tail.problem.kind();
+            let is_named = !tail.address.resource_type().is_empty();
+            self.evidence.diagnostics.iter().all(|whole| is_named && !tail.cut_off && is_other(whole))
+        };
+        if let Some(tail) = self.tail.take().filter(is_news) {
+            notes.push("An error lacks its beginning. Copy it from the line that starts with \"Error:\".".into());
+            self.add_diagnostic(tail);
+            self.evidence.diagnostics.rotate_right(1);
+        }
         if self.evidence.diagnostics.is_empty() {
-            if let Some(tail) = self.tail.take() {
-                notes.push("The error lacks its beginning. Copy it from the line that starts with \"Error:\".".into());
-                self.add_diagnostic(tail);
-            } else if let Some(heading) = self.bare_heading.take() {
+            if let Some(heading) = self.bare_heading.take() {
                 notes.push(
                     "Only the error's heading could be read. The lines under it name the resource and the values."
                         .into(),
@@ -246,9 +258,7 @@ fn wrapping_of(line: &str, first: usize) -> Wrapping<'_> {
     let mut ways = cue::find(line).filter(is_content).take(3).map(|(at, _)| wrapping(line, at));
     match ways.next() {
         // A summary may have a field of its own, before the field with the message.
-        Some(record @ Wrapping::Record { .. }) => {
-            ways.find(|way| matches!(way, Wrapping::Escaped(_))).unwrap_or(record)
-        }
+        Some(record @ Wrapping::Record { .. }) => ways.find(|way| matches!(way, Wrapping::Packed(_))).unwrap_or(record),
         way => way.unwrap_or(Wrapping::Plain),
     }
 }

@@ -48,6 +48,10 @@ pub fn read(bytes: Vec<u8>) -> Result<Input, InputError> {
 
     let is_substantial = is_substantial(&evidence);
     match found.problem {
+        // A plan holds its prior state.
+        Some(InputError::State) if !is_substantial && error::is_part_of_plan_json(&text) => {
+            return Err(InputError::HeadlessJson);
+        }
         Some(problem) if !is_substantial => return Err(problem),
         Some(problem) => evidence.notes.push(format!("A part of this input was left out. {problem}")),
         None => {}
@@ -84,3 +88,6 @@ fn link(text: &str) -> Option<&str> {
     let preamble = text[..hash].trim_end_matches(|c: char| !c.is_whitespace() && !"<(\"'`\u{feff}".contains(c));
     (preamble.trim().len() <= MAX_LINK_PREAMBLE).then(|| text[preamble.len()..].trim_end())
 }
+
+#[cfg(test)]
+mod tests;

@@ -95,7 +95,7 @@ impl Versions {
             let source = if rest.starts_with(" v") { VersionSource::VersionOutput } else { VersionSource::BugReport };
             self.add(Owner::Known(Component::Engine), version, source);
             self.engine.get_or_insert(engine);
-        } else if !ends_in_prose(before) {
+        } else if !ends_in_prose(before) && !is_argument(rest) {
             let rest =
                 [" Core", " core", " CLI", " cli"].iter().find_map(|word| rest.strip_prefix(word)).unwrap_or(rest);
             // A debug log starts with the same words as a heading.
@@ -165,7 +165,7 @@ impl Versions {
         let rest = rest.trim_start_matches(|c| is_gutter(c) || is_markup(c) || matches!(c, '=' | '\''));
         if rest.is_empty() {
             self.awaited = Some(Awaited { owner, source, is_argument: false, lines_left: 4 });
-        } else {
+        } else if self.source_and_version(rest, source).is_none() {
             self.add(owner, version(rest)?.0, source);
         }
         Some(())
@@ -238,6 +238,11 @@ pub fn from_json(json: &str) -> Option<Vec<Sighting>> {
 
 fn provider(source: &str) -> Owner {
     Owner::Known(Component::Provider(provider_name(source.trim_matches(is_markup)).into()))
+}
+
+/// `terraform_version = "1.5.0"` is an argument of a resource that manages some other installation.
+fn is_argument(after_name: &str) -> bool {
+    after_name.strip_prefix("_version ").is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
 fn is_markup(c: char) -> bool {

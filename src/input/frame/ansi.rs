@@ -7,13 +7,16 @@ const ESCAPE_SPELLINGS: [&str; 15] = [
 
 /// `line` without colour codes, or `None` if it has none.
 pub fn strip(line: &str) -> Option<String> {
-    if line.contains('\x1b') {
-        Some(strip_whole(line))
-    } else {
-        // `[5m` alone may be content. The engine resets the colour on every line that has any.
-        let has_reset = |reset| line.contains(reset) && line.match_indices(reset).any(|(at, _)| code(&line[at..]) > 0);
-        (line.contains('[') && ["[0m", "[0K", "[0;m"].into_iter().any(has_reset)).then(|| strip_remains(line))
-    }
+    if line.contains('\x1b') { Some(strip_whole(line)) } else { has_remains(line).then(|| strip_remains(line)) }
+}
+
+/// `[5m` alone may be content, and so is a code in a value such as a script. A line that the engine coloured has a
+/// reset, and its first code comes before any value.
+fn has_remains(line: &str) -> bool {
+    let mut codes = memchr::memchr_iter(b'[', line.as_bytes()).filter(|at| code(&line[*at..]) > 0).peekable();
+    let has_value = |text: &str| ["Val(\"", "Val(\\\"", " = \""].iter().any(|opening| text.contains(opening));
+    codes.peek().is_some_and(|first| !has_value(&line[..*first]))
+        && codes.any(|at| ["[0m", "[0K", "[0;m"].iter().any(|reset| line[at..].starts_with(reset)))
 }
 
 fn strip_whole(mut rest: &str) -> String {
@@ -43,7 +46,8 @@ fn strip_remains(mut rest: &str) -> String {
         if len == 0 {
             plain.push('[');
         } else if let Some(kept) = ESCAPE_SPELLINGS.into_iter().find_map(|escape| plain.strip_suffix(escape)) {
-            plain.truncate(kept.len());
+            // Each further layer of quoting doubles the backslash.
+            plain.truncate(kept.trim_end_matches('\\').len());
         }
         rest = &rest[at + len.max(1)..];
     }

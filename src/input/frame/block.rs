@@ -1,5 +1,6 @@
 //! Reading ahead through the lines that belong together.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use super::{Frame, Lines};
@@ -19,8 +20,13 @@ impl Budget {
         self.0.get() == 0
     }
 
-    fn spend(&self, bytes: usize) {
-        self.0.set(self.0.get().saturating_sub(bytes));
+    /// The next of the lines, while the budget lasts.
+    pub fn next_line<'a>(&self, lines: &mut Lines<'a>) -> Option<Cow<'a, str>> {
+        const COST_OF_A_LINE: usize = 32;
+        let before = lines.remaining();
+        let line = (!self.is_spent()).then(|| lines.next())??;
+        self.0.set(self.0.get().saturating_sub(before - lines.remaining() + COST_OF_A_LINE));
+        Some(line)
     }
 }
 
@@ -32,19 +38,19 @@ pub struct Block<'a> {
     /// Where the search for cues goes on.
     resume: Lines<'a>,
     has_left_lines: bool,
+    next_number: Option<u64>,
     budget: &'a Budget,
 }
 
 impl<'a> Block<'a> {
     pub fn new(frame: Frame, after: Lines<'a>, budget: &'a Budget) -> Self {
-        Self { frame, ahead: after.clone(), resume: after, has_left_lines: false, budget }
+        Self { frame, ahead: after.clone(), resume: after, has_left_lines: false, next_number: None, budget }
     }
 
     /// This block with only as much of its frame as the next line has; `None` if that changes nothing.
     pub fn loosened(&self) -> Option<Self> {
         let mut ahead = self.ahead.clone();
-        let next = ahead.by_ref().take(3).find(|line| !line.trim().is_empty());
-        self.budget.spend(self.ahead.remaining() - ahead.remaining());
+        let next = (0..3).map_while(|_| self.budget.next_line(&mut ahead)).find(|line| !line.trim().is_empty());
         Some(Self { frame: self.frame.shared_with(&next?)?, ..self.clone() })
     }
 
@@ -66,17 +72,24 @@ impl<'a> Block<'a> {
 
     pub fn next_line(&mut self) -> Option<String> {
         for skipped in 0..MAX_FOREIGN_LINES {
-            let before = self.ahead.remaining();
-            let line = self.ahead.next().filter(|_| !self.budget.is_spent())?;
-            self.budget.spend(before - self.ahead.remaining() + 32);
+            let line = self.budget.next_line(&mut self.ahead)?;
             match self.frame.strip(&line) {
-                // Copying from a CI system's page puts each line's number on a line of its own.
-                Some(content) if !content.is_empty() && content.bytes().all(|byte| byte.is_ascii_digit()) => {}
+                Some(content) if self.is_line_number(&content) => {}
                 Some(content) => return Some(content.into_owned()),
                 None if skipped == 0 && self.frame.is_overflow(&line) => return Some(line.into_owned()),
                 None => self.leave_line(),
             }
         }
         None
+    }
+
+    /// Copying from a CI system's page puts each line's number on a line of its own. Content does not count up.
+    fn is_line_number(&mut self, content: &str) -> bool {
+        let Ok(number) = content.parse::<u32>().map(u64::from) else { return false };
+        let mut ahead = self.ahead.clone();
+        let mut next_lines = (0..3).map_while(|_| self.budget.next_line(&mut ahead));
+        let counts = self.next_number == Some(number) || next_lines.any(|line| line.parse() == Ok(number + 1));
+        self.next_number = counts.then_some(number + 1).or(self.next_number);
+        counts
     }
 }

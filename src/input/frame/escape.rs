@@ -1,13 +1,16 @@
 //! Output that another tool has quoted or escaped.
 
-use super::Lines;
+use super::{Budget, Lines};
 use crate::model::quote::{quoted_len, unescape};
+
+/// How many earlier fields of a record a field is compared with, to see if it repeats one.
+const RECENT_FIELDS: usize = 8;
 
 /// How the text around a cue is packed into its line.
 pub enum Wrapping<'a> {
     Plain,
-    /// The line holds escaped text, perhaps of many lines. This is the line with one layer of escapes resolved.
-    Escaped(String),
+    /// The line holds a text, perhaps of many lines. This is that text, with one layer of packing taken off.
+    Packed(String),
     /// The line is a record, and one of its strings is one line of output.
     Record {
         prefix: &'a str,
@@ -17,18 +20,27 @@ pub enum Wrapping<'a> {
 
 pub fn wrapping(line: &str, cue: usize) -> Wrapping<'_> {
     if line.contains("%0A") && line[..cue].contains("::") {
-        return Wrapping::Escaped(line.replace("%0D", "").replace("%0A", "\n").replace("%25", "%"));
+        return Wrapping::Packed(line.replace("%0D", "").replace("%0A", "\n").replace("%25", "%"));
     }
     if let Some((open, close)) = string_around(line, cue) {
-        let content = unescape(&line[open + 1..close]);
+        let content = resolve(&line[open + 1..close]);
         let content = content.trim_end_matches(['\r', '\n']);
-        if content.contains('\n') || starts_escaped(content) {
-            return Wrapping::Escaped(resolve(line));
+        let is_element = is_array_gap(&line[close + 1..])
+            || line[close + 1..].starts_with(']') && line[..open].trim_end().ends_with(',');
+        if content.contains('\n') || is_element || holds_lines(content, resolve(&line[open + 1..cue]).len()) {
+            return Wrapping::Packed(fields(line));
         }
         let content = Lines::new(content).next().unwrap_or_default().into_owned();
         return Wrapping::Record { prefix: &line[..=open], content };
     }
-    if starts_escaped(&line[cue..]) { Wrapping::Escaped(resolve(line)) } else { Wrapping::Plain }
+    if starts_escaped(&line[cue..]) {
+        Wrapping::Packed(resolve(line))
+    } else if line.contains("│ │ ") || line.contains("│  │ ") {
+        // The line breaks of a box became spaces.
+        Wrapping::Packed(line.replace(" │", "\n│"))
+    } else {
+        Wrapping::Plain
+    }
 }
 
 /// The offsets of the quotes around `at`, if they are those of a field's value and not just quotes in a sentence.
@@ -44,6 +56,64 @@ fn string_around(line: &str, at: usize) -> Option<(usize, usize)> {
     }
 }
 
+/// Whether a field's content has a layer of escapes of its own around the cue at `at`.
+fn holds_lines(content: &str, at: usize) -> bool {
+    let inner = string_around(content, content.floor_char_boundary(at));
+    inner.map_or_else(|| starts_escaped(content), |(open, close)| content[open..close].contains("\\n"))
+}
+
+/// Whether the text after a string goes on to the next element of an array, and not to the name of a member.
+fn is_array_gap(after: &str) -> bool {
+    let next = after.strip_prefix(',').unwrap_or_default().trim_start();
+    quoted_len(next).is_some_and(|len| !next[len..].trim_start().starts_with(':'))
+}
+
+/// The strings of a record as paragraphs, an array of them as lines. Tools give the same output in several fields.
+fn fields(mut rest: &str) -> String {
+    let mut fields: Vec<String> = Vec::new();
+    let mut field = String::new();
+    while let Some(open) = rest.find('"') {
+        let string = &rest[open..];
+        let len = quoted_len(string);
+        field += &resolve(&string[1..len.map_or(string.len(), |len| len - 1)]);
+        rest = &string[len.unwrap_or(string.len())..];
+        if is_array_gap(rest) {
+            field.push('\n');
+            continue;
+        }
+        let whole = std::mem::take(&mut field);
+        let is_text = whole.trim().contains('\n');
+        if !is_text || !fields.iter().rev().take(RECENT_FIELDS).any(|earlier| earlier.contains(whole.trim())) {
+            fields.push(whole);
+        }
+    }
+    fields.join("\n\n")
+}
+
+/// A quoted string of YAML that starts in `line` and is folded over the next, as one line. It moves `lines` past it.
+pub fn unfold(line: &str, lines: &mut Lines<'_>, budget: &Budget) -> Option<String> {
+    let open = memchr::memchr(b'"', line.as_bytes())?;
+    if !line[..open].ends_with(": ") || quoted_len(&line[open..]).is_some() {
+        return None;
+    }
+    let (mut ahead, mut joined) = (lines.clone(), line.to_owned());
+    loop {
+        let next = budget.next_line(&mut ahead).filter(|next| next.starts_with(' '))?;
+        let backslashes = joined.len() - joined.trim_end_matches('\\').len();
+        if backslashes % 2 == 1 {
+            joined.pop();
+        } else {
+            joined.push(' ');
+        }
+        let piece = next.trim();
+        joined.push_str(piece.strip_prefix('\\').filter(|rest| rest.starts_with(' ')).unwrap_or(piece));
+        if let Some(len) = quoted_len(&["\"", piece].concat()) {
+            (len == piece.len() + 1).then(|| *lines = ahead)?;
+            return Some(joined);
+        }
+    }
+}
+
 /// Outside its quoted strings, the engine's output has no backslashes.
 fn starts_escaped(text: &str) -> bool {
     let unquoted = &text[..text.find('"').map_or(text.len(), |quote| quote + 1)];
@@ -55,9 +125,16 @@ fn starts_escaped(text: &str) -> bool {
     unquoted.ends_with("\\\"") || unquoted.match_indices("\\n").take(8).any(is_break)
 }
 
-/// Go's escapes cover JSON's and Python's, but for these two.
-fn resolve(line: &str) -> String {
-    let pieces: Vec<_> =
-        line.split("\\\\").map(|piece| unescape(&piece.replace("\\/", "/").replace("\\'", "'"))).collect();
-    pieces.join("\\")
+/// Go's escapes cover JSON's and Python's, but for `\/`, `\'` and the halves of a surrogate pair.
+fn resolve(text: &str) -> String {
+    if !text.contains('\\') {
+        return text.into();
+    }
+    serde_json::from_str(&["\"", text, "\""].concat()).unwrap_or_else(|_| {
+        let pieces = text.split("\\\\").map(|piece| unescape(&piece.replace("\\/", "/").replace("\\'", "'")));
+        let resolved = pieces.collect::<Vec<_>>().join("\\");
+        // Python spells each byte of UTF-8 as `\xNN`.
+        let bytes: Option<Vec<u8>> = resolved.chars().map(|c| u8::try_from(c).ok()).collect();
+        bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or(resolved)
+    })
 }

@@ -6,10 +6,11 @@
 mod ansi;
 mod block;
 mod escape;
+pub mod html;
 mod lines;
 mod prefix;
 
 pub use block::{Block, Budget};
-pub use escape::{Wrapping, wrapping};
+pub use escape::{Wrapping, unfold, wrapping};
 pub use lines::Lines;
 pub use prefix::{Frame, is_box, is_gutter};

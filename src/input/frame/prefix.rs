@@ -150,11 +150,18 @@ fn has_clock(word: &str) -> bool {
     word.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b':', b'0'..=b'9']))
 }
 
+/// A number that is a field of its own, as in `ERRO[0042]` or `apply.log:7:`.
+fn has_counter(word: &str) -> bool {
+    word.split(['[', ':']).skip(1).any(|field| field.trim_end_matches(']').parse::<u32>().is_ok())
+}
+
 /// Whether a word is a time, a counter or an id, as against a name such as `[eu-west-1/app2]`.
 fn varies(word: &str) -> bool {
     let value = word.rsplit(['=', ':']).find(|part| part.len() > 1).unwrap_or(word);
     let count = |class: fn(&u8) -> bool| value.bytes().filter(class).count();
     let (digits, letters) = (count(u8::is_ascii_digit), count(u8::is_ascii_alphabetic));
     let is_id = digits + letters >= 12 && digits + letters == count(u8::is_ascii_hexdigit);
-    has_clock(word) || digits > 0 && (is_id || letters == 0 || digits >= letters && !value.contains(['/', '[']))
+    has_clock(word)
+        || has_counter(word)
+        || digits > 0 && (is_id || letters == 0 || digits >= letters && !value.contains(['/', '[']))
 }

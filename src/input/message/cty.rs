@@ -4,6 +4,8 @@ use super::scanner::Scanner;
 use crate::json::MAX_DEPTH;
 use crate::model::{ListKind, Number, Object, ObjectKind, Value};
 
+const MAX_PLACEHOLDER: usize = 80;
+
 #[derive(Clone, Copy)]
 enum Form {
     Bool(bool),
@@ -90,6 +92,9 @@ fn base(scanner: &mut Scanner<'_>, depth: usize) -> Option<Value> {
         return None;
     }
     let &(name, form) = FORMS.iter().find(|(name, _)| scanner.eat(name))?;
+    if matches!(form, Form::String | Form::Number | Form::QuotedNumber) && skip_placeholder(scanner) {
+        return Some(Value::NotShown);
+    }
     let value = match form {
         Form::Bool(flag) => Value::Bool(flag),
         Form::String => Value::String(scanner.string_before(")")?),
@@ -109,6 +114,16 @@ fn base(scanner: &mut Scanner<'_>, depth: usize) -> Option<Value> {
         arguments(scanner);
     }
     Some(value)
+}
+
+/// Passes over `<account id>)` or `***)`, which a person or a CI system has put for a call's argument.
+fn skip_placeholder(scanner: &mut Scanner<'_>) -> bool {
+    let is_literal = |text: &str| {
+        text.contains('"') || text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".e+-".contains(c))
+    };
+    let near = &scanner.rest[..scanner.rest.floor_char_boundary(MAX_PLACEHOLDER)];
+    let placeholder = near.split_once(')').filter(|(text, _)| !is_literal(text));
+    placeholder.inspect(|(text, _)| scanner.rest = &scanner.rest[text.len() + 1..]).is_some()
 }
 
 fn list(scanner: &mut Scanner<'_>, kind: ListKind, depth: usize) -> Option<Value> {

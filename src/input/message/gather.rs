@@ -1,5 +1,6 @@
 //! Puts a message together again from the lines that it was wrapped into.
 
+use super::other::{Heading, heading};
 use super::place;
 use super::problem::{self, CLOSING};
 use super::scanner::Scanner;
@@ -11,6 +12,14 @@ use crate::model::{Address, Check, Path, Problem};
 
 /// How many lines of a paste that has a blank line after each are put together.
 const MAX_SPACED_LINES: usize = 2000;
+
+/// After a targeted apply, the engine prints this to one stream while it prints the errors to the other, in a like box.
+const TARGET_WARNING: &str = "Warning: Applied changes may be incomplete The plan was created with the -target option \
+    in effect, so some changes requested in the configuration may have been ignored and the output values may not be \
+    fully updated. Run the following command to verify that no other changes are pending: terraform plan tofu plan \
+    Note that the -target option is not suitable for routine use, and is provided only for exceptional situations such \
+    as recovering from errors or mistakes, or when Terraform specifically suggests to use it as part of an error message.";
+const MIN_WARNING_PIECE: usize = "terraform plan".len();
 
 /// What a line inside an error is to that error.
 pub enum Role {
@@ -24,6 +33,9 @@ pub enum Role {
 pub fn role(content: &str) -> Role {
     const LEVELS: [&str; 5] = [" [TRACE] ", " [DEBUG] ", " [INFO] ", " [WARN] ", " [ERROR] "];
     if content.starts_with(|c: char| c.is_ascii_digit()) && LEVELS.iter().any(|level| content.contains(level)) {
+        return Role::Intruder;
+    }
+    if content.len() >= MIN_WARNING_PIECE && TARGET_WARNING.contains(content) {
         return Role::Intruder;
     }
     let role = |(at, cue)| match cue {
@@ -81,24 +93,27 @@ fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Opti
 /// The lines up to the end of the paragraph, with a line feed wherever the engine wrapped them.
 fn paragraph(first: &str, block: &mut Block<'_>, is_spaced: bool) -> String {
     let mut text = first.trim_end().to_owned();
-    let (mut was_boxed, mut count) = (block.frame.is_boxed(), 0);
+    let (mut was_boxed, mut has_box_ended, mut count) = (block.frame.is_boxed(), false, 0);
     while let Some(line) = block.next_line() {
         let content = block.frame.strip_gutter(&line).trim_end();
         let gutter = &line[..line.len() - block.frame.strip_gutter(&line).len()];
         let is_boxed = gutter.contains(|c| is_box(c) || c == '|');
         count += 1;
-        if gutter.contains('╵') || content.starts_with(CLOSING) || is_spaced && count > MAX_SPACED_LINES {
+        has_box_ended |= gutter.contains('╵');
+        if content.starts_with(CLOSING) || is_spaced && count > MAX_SPACED_LINES {
             break;
         }
         let end = match role(content) {
             _ if content.is_empty() && is_spaced => continue,
             _ if content.is_empty() => break,
+            _ if has_box_ended && !is_boxed => break,
             Role::Intruder => {
                 block.leave_line();
                 continue;
             }
-            Role::Boundary(at) => at,
-            Role::Text => content.len(),
+            // Another heading may be words in a value. If it is not, the grammar stops before it.
+            Role::Boundary(at) if !content.starts_with("Error: ") || heading(content) == Heading::Consistency => at,
+            Role::Boundary(_) | Role::Text => content.len(),
         };
         // A line without the box continues a line that was too long for the terminal, perhaps within a word.
         if is_boxed || !was_boxed || !gutter.is_empty() {

@@ -186,6 +186,9 @@ pub fn sentence(scanner: &mut Scanner<'_>) -> Sentence {
         }
     }
     text.truncate(text.trim_end().len());
+    if text.is_empty() {
+        scanner.fail();
+    }
     sentence
 }
 

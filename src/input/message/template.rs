@@ -10,15 +10,17 @@ const UNNAMED: &str = "(resource not shown)";
 
 type Read = fn(&mut Scanner<'_>) -> Option<Message>;
 
-const OPENINGS: [(&str, Read); 7] = [
+const OPENINGS: [(&str, Read); 5] = [
     ("When expanding the plan for", |scanner| final_plan(scanner).map(Message::Error)),
     ("When applying changes to", |scanner| after_apply(scanner).map(Message::Error)),
+    ("When applying the changes to", |scanner| after_apply(scanner).map(Message::Error)),
     ("After the apply operation, the provider still indicated an unknown value for", still_unknown),
     ("After applying a", wrong_presence),
-    ("Provider \"", about_provider),
-    ("Provider “", about_provider),
-    ("Provider provider[", about_provider),
 ];
+
+/// How the messages that start with the provider's name start. The quote may be curled or escaped.
+const PROVIDER_OPENINGS: [&str; 5] =
+    ["Provider \"", "Provider “", "Provider \\", "Provider provider[", "Provider registry."];
 
 const FINAL_PLAN_VERBS: [&str; 3] =
     ["produced an invalid new value for", "changed the planned action from", "the planned action changed from"];
@@ -40,8 +42,8 @@ pub struct Parsed {
 
 /// Whether a message starts here, as far as the text goes.
 pub fn opens(text: &str) -> bool {
-    // The quote may be escaped.
-    text.starts_with("Provider \\") || OPENINGS.iter().any(|(words, _)| !matches!(compare(text, words), Match::No))
+    let mut openings = OPENINGS.iter().map(|(words, _)| words).chain(&PROVIDER_OPENINGS);
+    openings.any(|words| !matches!(compare(text, words), Match::No))
 }
 
 pub fn parse(text: &str) -> Option<Parsed> {
@@ -50,9 +52,14 @@ pub fn parse(text: &str) -> Option<Parsed> {
         return parse(&text.replace(['“', '”'], "\""));
     }
     let mut scanner = Scanner::new(text);
-    let (_, read) = OPENINGS.iter().find(|(words, _)| scanner.eat(words))?;
-    let message = read(&mut scanner)?;
-    Some(finish(message, text, &scanner))
+    let message = match OPENINGS.iter().find(|(words, _)| scanner.eat(words)) {
+        Some((_, read)) => read(&mut scanner)?,
+        None => scanner.eat("Provider").then(|| about_provider(&mut scanner))??,
+    };
+    // A person's sentence may start like a message, but names no resource and no problem.
+    let is_prose = matches!(&message, Message::Error(error)
+        if scanner.is_broken() && error.problem.kind().is_none() && !error.address.as_str().contains('.'));
+    (!is_prose).then(|| finish(message, text, &scanner))
 }
 
 /// Reads a message from its middle on. `address` is the word before, if that is one.

@@ -70,24 +70,26 @@ struct Reader<'a, 'b> {
     json_layers: usize,
     stray_lines: usize,
     has_ended: bool,
+    /// A comment has said so of the next item.
+    only_mark_changes: bool,
     replace_paths: Vec<Path>,
     has_arrows: bool,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
     fn new(block: &'b mut Block<'a>, placeholders: &'b mut usize, margin: usize) -> Self {
-        let (path, depth, json_layers, stray_lines, has_ended, replace_paths, has_arrows) = Default::default();
         Self {
             block,
             placeholders,
             margin,
-            path,
-            depth,
-            json_layers,
-            stray_lines,
-            has_ended,
-            replace_paths,
-            has_arrows,
+            path: Path::default(),
+            depth: 0,
+            json_layers: 0,
+            stray_lines: 0,
+            has_ended: false,
+            only_mark_changes: false,
+            replace_paths: Vec::new(),
+            has_arrows: false,
         }
     }
 
@@ -104,6 +106,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             if self.stray_lines > 0 && row.sign == Sign::None && row.column < self.margin && !row.text.is_empty() {
                 self.stray();
             } else if !row.text.is_empty() {
+                self.only_mark_changes |= row.text.starts_with('#') && row.text.ends_with("The value is unchanged.");
                 return Some(line);
             }
         }
@@ -144,6 +147,7 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     /// Reads `value` or `old -> new`. Also returns what follows on its last line.
     fn item(&mut self, row: Row<'_>, text: &str) -> (Pair, String) {
+        let changes = self.changes(row);
         let (mut pair, mut rest) = self.term(row, text);
         if let Some(new) = rest.trim_start().strip_prefix("->").map(str::to_owned) {
             self.has_arrows = true;
@@ -153,7 +157,12 @@ impl<'a, 'b> Reader<'a, 'b> {
             pair.before = Some(Value::NotShown);
         }
         self.note_comment(&rest);
-        (pair.signed(row.sign), rest)
+        (if changes { pair.changed() } else { pair.signed(row.sign) }, rest)
+    }
+
+    /// Whether the value that starts in this row changes. One that only gains or loses its sensitive mark has `~` too.
+    fn changes(&mut self, row: Row<'_>) -> bool {
+        !std::mem::take(&mut self.only_mark_changes) && row.symbol == "~"
     }
 
     fn term(&mut self, row: Row<'_>, text: &str) -> (Pair, String) {
@@ -208,6 +217,7 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn nested_block(&mut self, row: Row<'_>, members: &mut Members) -> bool {
         let Some((name, label, text)) = literal::block(row.text) else { return false };
         self.understood();
+        let changes = self.changes(row);
         let place = label.clone().map_or_else(|| Step::Index(members.blocks_so_far(name)), Step::Key);
         self.under(Step::named(name), |reader| {
             reader.note_comment(text);
@@ -224,7 +234,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             if rest.contains("-> (known after apply)") {
                 members.unknown_blocks(name);
             }
-            members.block(name, label, pair.signed(row.sign));
+            members.block(name, label, if changes { pair.changed() } else { pair.signed(row.sign) });
         });
         true
     }

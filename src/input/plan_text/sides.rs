@@ -35,6 +35,16 @@ impl Pair {
         }
     }
 
+    /// The same pair from a line that says `~`: a secret on both sides is then not the same secret.
+    pub fn changed(self) -> Self {
+        let is_hidden_secret = |side: &Option<Value>| matches!(side, Some(Value::Sensitive(_)));
+        if is_hidden_secret(&self.before) && is_hidden_secret(&self.after) {
+            Self::of(Value::changed_secret().into())
+        } else {
+            self
+        }
+    }
+
     /// The strings that `jsonencode` stands for. If a part is hidden there is no such string, and the structure stays.
     pub fn encoded(self) -> Self {
         let sides = self.into_sides().map(|side| side.unwrap_or(Value::NotShown));

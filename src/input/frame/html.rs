@@ -1,0 +1,52 @@
+//! Output in the source of a web page or a mail.
+
+use memchr::memmem;
+
+const ENTITIES: [(&str, &str); 6] =
+    [("quot", "\""), ("amp", "&"), ("lt", "<"), ("gt", ">"), ("apos", "'"), ("nbsp", " ")];
+/// Any other word in angle brackets may be what someone put for a name.
+const TAGS: [&str; 9] = ["span", "pre", "code", "div", "p", "b", "i", "a", "font"];
+const MAX_TAG: usize = 512;
+
+/// The text without markup. `None` unless the engine's own quotes are entities, as one in a value proves nothing.
+pub fn to_text(html: &str) -> Option<String> {
+    let is_engines = |quote: &str| {
+        memmem::find_iter(html.as_bytes(), quote).any(|at| {
+            ["cty.StringVal(", " resource "].iter().any(|words| html[..at].ends_with(words))
+                || ["registry.", "provider["].iter().any(|words| html[at + quote.len()..].starts_with(words))
+        })
+    };
+    ["&quot;", "&#34;"].into_iter().any(is_engines).then(|| strip(html))
+}
+
+fn strip(mut rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len());
+    while let Some(at) = memchr::memchr2(b'&', b'<', rest.as_bytes()) {
+        text.push_str(&rest[..at]);
+        let near = &rest[at..rest.floor_char_boundary(at + MAX_TAG)];
+        let (meant, len) = entity(near).or_else(|| tag(near)).unwrap_or_else(|| (near[..1].into(), 1));
+        text.push_str(&meant);
+        rest = &rest[at + len..];
+    }
+    text + rest
+}
+
+/// What the entity at the start of `text` stands for, and its length.
+fn entity(text: &str) -> Option<(String, usize)> {
+    let (name, _) = text.strip_prefix('&')?.split_once(';')?;
+    let meant = match name.strip_prefix('#') {
+        Some(code) => {
+            let (digits, radix) = code.strip_prefix('x').map_or((code, 10), |digits| (digits, 16));
+            char::from_u32(u32::from_str_radix(digits, radix).ok()?)?.into()
+        }
+        None => ENTITIES.iter().find(|entity| entity.0 == name)?.1.into(),
+    };
+    Some((meant, name.len() + 2))
+}
+
+fn tag(text: &str) -> Option<(String, usize)> {
+    let (inside, after) = text.strip_prefix('<')?.split_once('>')?;
+    let name = inside.trim_matches('/').split(' ').next()?;
+    let breaks_line = name == "br" && !after.starts_with(['\r', '\n']);
+    (name == "br" || TAGS.contains(&name)).then(|| (if breaks_line { "\n" } else { "" }.into(), inside.len() + 2))
+}
