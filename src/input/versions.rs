@@ -3,7 +3,7 @@
 use semver::Version;
 
 use super::frame::is_gutter;
-use crate::model::{Component, Engine, Evidence, Sighting, Value, VersionSource, provider_name};
+use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
 
 /// How much of a line around a cue is looked at.
 const WINDOW: usize = 200;
@@ -226,8 +226,7 @@ fn meant_provider<'a: 'b, 'b>(word: &'b str, mut blamed: impl Iterator<Item = &'
 /// The output of `terraform version -json`.
 pub fn from_json(json: &str) -> Option<Vec<Sighting>> {
     let document = json.contains("\"provider_selections\"").then(|| Value::from_json(json))??;
-    let providers =
-        document.get("provider_selections").and_then(Value::as_object).into_iter().flat_map(|all| all.iter());
+    let providers = document.get("provider_selections").and_then(Value::as_object).into_iter().flat_map(Object::iter);
     let providers = providers.map(|(source, number)| (Component::Provider(provider_name(source).into()), number));
     let all = [(Component::Engine, document.get("terraform_version")?)].into_iter().chain(providers);
     let sighting = |(component, number): (Component, &Value)| {

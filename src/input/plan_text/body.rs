@@ -2,7 +2,7 @@
 
 use super::header::is_header;
 use super::row::{self, Row, Sign};
-use super::sides::{Elements, Members, Pair, Scope};
+use super::sides::{Elements, Hidden, Members, Pair, Scope};
 use super::{heredoc, literal};
 use crate::input::frame::Block;
 use crate::json::MAX_DEPTH;
@@ -194,11 +194,13 @@ impl<'a, 'b> Reader<'a, 'b> {
             if let Some(rest) = row.text.strip_prefix('}') {
                 self.understood();
                 return (members.finish(), rest.into());
-            } else if let Some((_, are_blocks)) = row::hidden(row.text) {
+            } else if let Some((_, hidden)) = row::hidden(row.text) {
                 self.understood();
-                members.hide(are_blocks);
+                members.hide(hidden);
             } else if row.text.starts_with('#') {
-                members.is_sensitive |= row.text.contains("At least one attribute in this block is");
+                if row.text.contains("At least one attribute in this block is") {
+                    members.hide(Hidden::Everything);
+                }
             } else if let Some((name, is_quoted, text)) = literal::assignment(row.text) {
                 self.understood();
                 let step = if is_quoted { Step::Key(name.clone()) } else { Step::named(&name) };
@@ -206,10 +208,10 @@ impl<'a, 'b> Reader<'a, 'b> {
                 members.attribute(name, is_quoted, pair);
             } else if scope != Scope::Block || !self.nested_block(row, &mut members) {
                 self.stray();
-                members.hide(true);
+                members.hide(Hidden::Blocks);
             }
         }
-        members.hide(true);
+        members.hide(Hidden::Blocks);
         (members.finish(), String::new())
     }
 
@@ -234,7 +236,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             if rest.contains("-> (known after apply)") {
                 members.unknown_blocks(name);
             }
-            members.block(name, label, if changes { pair.changed() } else { pair.signed(row.sign) });
+            members.block(name, label.as_deref(), if changes { pair.changed() } else { pair.signed(row.sign) });
         });
         true
     }

@@ -13,7 +13,8 @@ pub fn parse(text: &str) -> Option<(Value, &str)> {
         _ => text.find([' ', ',']).unwrap_or(text.len()),
     };
     let value = match &text[..end] {
-        "null" => Value::Null,
+        // Plan JSON has null for a write-only attribute.
+        "null" | "(write-only attribute)" | "(sensitive, write-only attribute)" => Value::Null,
         "true" => Value::Bool(true),
         "false" => Value::Bool(false),
         "[]" => Value::list(ListKind::Unspecified, Vec::new()),
@@ -22,8 +23,6 @@ pub fn parse(text: &str) -> Option<(Value, &str)> {
         "jsonencode({})" => "{}".into(),
         "(known after apply)" => Value::Unknown,
         "(sensitive value)" | "(sensitive)" => Value::NotShown.into_sensitive(),
-        // Plan JSON has null for these.
-        "(write-only attribute)" | "(sensitive, write-only attribute)" => Value::Null,
         word => Value::Number(Number::parse(word)?),
     };
     Some((value, &text[end..]))

@@ -1,5 +1,6 @@
 //! One line of a resource's body.
 
+use super::sides::Hidden;
 use crate::input::frame::is_gutter;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,8 +46,8 @@ pub fn opens_resource(text: &str) -> bool {
         && text.contains('{')
 }
 
-/// What `# (3 unchanged attributes hidden)` hides: how many, and whether they are blocks.
-pub fn hidden(text: &str) -> Option<(usize, bool)> {
+/// What `# (3 unchanged attributes hidden)` hides: how many, and of what.
+pub fn hidden(text: &str) -> Option<(usize, Hidden)> {
     let (count, what) = text.trim_start_matches(['#', ' ']).strip_prefix('(')?.split_once(" unchanged ")?;
-    Some((count.parse().ok()?, what.starts_with("block")))
+    Some((count.parse().ok()?, if what.starts_with("block") { Hidden::Blocks } else { Hidden::Entries }))
 }

@@ -81,25 +81,32 @@ struct Blocks {
     becomes_unknown: bool,
 }
 
+/// How much a pair of braces leaves out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hidden {
+    Nothing,
+    Entries,
+    /// Entries and nested blocks, whose positions are then unknown.
+    Blocks,
+    /// It is a sensitive block.
+    Everything,
+}
+
 pub struct Members {
     scope: Scope,
     attributes: Vec<(String, Pair)>,
     blocks: Vec<Blocks>,
     has_bare_names: bool,
-    hides_entries: bool,
-    hides_blocks: bool,
-    pub is_sensitive: bool,
+    hidden: Hidden,
 }
 
 impl Members {
     pub fn new(scope: Scope) -> Self {
-        let (attributes, blocks, has_bare_names, hides_entries, hides_blocks, is_sensitive) = Default::default();
-        Self { scope, attributes, blocks, has_bare_names, hides_entries, hides_blocks, is_sensitive }
+        Self { scope, attributes: Vec::new(), blocks: Vec::new(), has_bare_names: false, hidden: Hidden::Nothing }
     }
 
-    pub fn hide(&mut self, blocks: bool) {
-        self.hides_entries = true;
-        self.hides_blocks |= blocks;
+    pub fn hide(&mut self, hidden: Hidden) {
+        self.hidden = self.hidden.max(hidden);
     }
 
     pub fn attribute(&mut self, name: String, is_quoted: bool, pair: Pair) {
@@ -111,9 +118,9 @@ impl Members {
         self.blocks_named(name).sides[1].len()
     }
 
-    pub fn block(&mut self, name: &str, label: Option<String>, pair: Pair) {
+    pub fn block(&mut self, name: &str, label: Option<&str>, pair: Pair) {
         for (side, block) in self.blocks_named(name).sides.iter_mut().zip(pair.into_sides()) {
-            side.extend(block.map(|block| (label.clone(), block)));
+            side.extend(block.map(|block| (label.map(String::from), block)));
         }
     }
 
@@ -131,7 +138,7 @@ impl Members {
     }
 
     pub fn finish(self) -> Pair {
-        if self.is_sensitive {
+        if self.hidden == Hidden::Everything {
             return Pair::same(Value::NotShown.into_sensitive());
         }
         let kind = match self.scope {
@@ -141,7 +148,7 @@ impl Members {
             Scope::Value | Scope::Block => ObjectKind::Attributes,
         };
         // Attributes that are null are left out without a word.
-        let partial = self.hides_entries || kind == ObjectKind::Attributes;
+        let partial = self.hidden != Hidden::Nothing || kind == ObjectKind::Attributes;
         let mut sides = [Vec::new(), Vec::new()];
         for (name, pair) in self.attributes {
             for (side, value) in sides.iter_mut().zip(pair.into_sides()) {
@@ -151,7 +158,7 @@ impl Members {
         }
         for Blocks { name, sides: [before, after], becomes_unknown } in self.blocks {
             let is_map = before.iter().chain(&after).any(|(label, _)| label.is_some());
-            let collect = |blocks| collection(&name, blocks, is_map, self.hides_blocks);
+            let collect = |blocks| collection(&name, blocks, is_map, self.hidden == Hidden::Blocks);
             sides[0].push((name.clone(), collect(before)));
             sides[1].push((name.clone(), if becomes_unknown { Value::Unknown } else { collect(after) }));
         }

@@ -67,8 +67,8 @@ fn colours_and_terragrunt_give_the_same_actions() {
 
 #[test]
 fn the_stream_gives_the_same_actions_but_for_the_order_of_a_replacement() {
-    let mut expected = actions(&plan(JSON));
-    expected.iter_mut().for_each(|line| *line = line.replace("CreateThenDelete", "DeleteThenCreate"));
+    let unordered = |line: &String| line.replace("CreateThenDelete", "DeleteThenCreate");
+    let mut expected: Vec<_> = actions(&plan(JSON)).iter().map(unordered).collect();
     expected.sort();
     assert_eq!(actions(&plan(include_str!("../../../tests/fixtures/actions/plan.stream.jsonl"))), expected);
 }
@@ -212,7 +212,7 @@ fn jsonencode_becomes_its_string_unless_a_part_is_hidden() {
 #[test]
 fn a_secret_changes_only_where_its_line_says_so() {
     let change = update(
-        r#"
+        "
       ~ changed  = (sensitive value)
       ~ old_form = (sensitive)
         kept     = (sensitive value)
@@ -224,7 +224,7 @@ fn a_secret_changes_only_where_its_line_says_so() {
       ~ login {
           # At least one attribute in this block is (or was) sensitive,
           # so its contents will not be displayed.
-        }"#,
+        }",
     );
     let sides = |name: &str| {
         let path = crate::model::Path::parse(name).unwrap();

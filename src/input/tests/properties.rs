@@ -65,7 +65,7 @@ const PIECES: [&str; 36] = [
 fn text() -> impl Strategy<Value = String> {
     let word = prop_oneof![
         4 => "[a-z0-9]{1,9}",
-        2 => r#"[!-~é世\n\t]{1,6}"#,
+        2 => r"[!-~é世\n\t]{1,6}",
         1 => select(&["but now", "\"),", "|", ">", "Error:", "12", "cty.True", "\\n", "This is a"][..]).prop_map(String::from),
     ];
     prop::collection::vec(word, 0..5).prop_map(|words| words.join(" "))
