@@ -2,14 +2,17 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod advice;
+mod analysis;
 mod catalogue;
 mod diff;
 mod explain;
 mod input;
 mod json;
 mod model;
+mod present;
 mod redact;
-
+mod render;
+mod report;
 mod session;
 #[doc(hidden)]
 pub mod view;
@@ -17,5 +20,7 @@ pub mod view;
 #[doc(hidden)]
 pub mod web;
 
+pub use analysis::{Analysis, AttributePattern, Format, Gate, InvalidPattern, UnusableInput};
 pub use input::MAX_INPUT_BYTES;
+#[doc(hidden)]
 pub use session::Session;

@@ -61,7 +61,7 @@ impl Tally {
 
 /// Providers swap null and empty values freely, so that is no sign of an apply.
 fn differ(left: Option<&Value>, right: Option<&Value>) -> bool {
-    let filled = |side: Option<&'_ Value>| side.is_some_and(|value| !value.is_null() && !value.is_empty());
+    let filled = |side: Option<&'_ Value>| side.is_some_and(|value| !value.is_unset());
     match (left, right) {
         (Some(left), Some(right)) if filled(Some(left)) || filled(Some(right)) => left.differs(right),
         _ => filled(left) || filled(right),

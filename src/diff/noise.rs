@@ -18,7 +18,7 @@ pub enum Noise {
 }
 
 pub(super) fn is_unset(value: Option<&Value>) -> bool {
-    value.is_none_or(|value| value.is_null() || value.is_empty())
+    value.is_none_or(Value::is_unset)
 }
 
 /// Whether two lists, at an attribute of that name, hold the same elements in an order that may not matter.

@@ -9,18 +9,26 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Address, Path, Value, provider_name};
 use crate::json::Slice;
 
+/// Cheap to clone. It is written into reports: see `docs/report-format.md`.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
     pub address: Address,
     /// The key of a deposed object. Together with the address it identifies a change.
     pub deposed: Option<String>,
     /// The provider's source address, or its short name before Terraform 0.13.
+    #[serde(skip)]
     pub provider: Option<Rc<str>>,
+    #[serde(rename = "actions")]
     pub action: Action,
     /// Why the action was chosen, in the words of plan JSON: `replace_because_tainted`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The attributes that force a replacement.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replace_paths: Vec<Path>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_from: Option<Address>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub import: Option<Import>,
     pub values: Values,
 }
@@ -42,6 +50,11 @@ impl Change {
 
     pub fn after(&self) -> &Value {
         &self.values.sides().after
+    }
+
+    /// Whether the plan does nothing at all to the object, not even move or import it.
+    pub fn is_idle(&self) -> bool {
+        self.action == Action::NoOp && self.moved_from.is_none() && self.import.is_none()
     }
 
     /// What identifies the change in its plan.
@@ -97,15 +110,15 @@ impl RawSide {
 }
 
 /// The two sides of a change. Those from plan JSON are parsed on first use, and most never are.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values {
     raw: Option<[RawSide; 2]>,
-    sides: OnceCell<Sides>,
+    sides: OnceCell<Rc<Sides>>,
 }
 
 impl Values {
     pub fn new(before: Value, after: Value) -> Self {
-        Self { raw: None, sides: OnceCell::from(Sides { before, after }) }
+        Self { raw: None, sides: OnceCell::from(Rc::new(Sides { before, after })) }
     }
 
     pub fn lazy(before: RawSide, after: RawSide) -> Self {
@@ -118,12 +131,20 @@ impl Values {
     }
 
     pub fn sides(&self) -> &Sides {
-        self.sides.get_or_init(|| self.parse())
+        self.sides.get_or_init(|| Rc::new(self.parse()))
     }
 
     /// The sides without keeping them in memory, for a pass over a whole plan.
     pub fn peek(&self) -> Cow<'_, Sides> {
-        self.sides.get().map_or_else(|| Cow::Owned(self.parse()), Cow::Borrowed)
+        self.sides.get().map_or_else(|| Cow::Owned(self.parse()), |sides| Cow::Borrowed(&**sides))
+    }
+
+    /// Before and after, to be changed in place. They no longer answer to the text that they came from.
+    pub fn sides_mut(&mut self) -> [&mut Value; 2] {
+        self.sides();
+        self.raw = None;
+        let Sides { before, after } = Rc::make_mut(self.sides.get_mut().expect("the sides were just parsed"));
+        [before, after]
     }
 
     fn parse(&self) -> Sides {

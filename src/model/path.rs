@@ -1,6 +1,7 @@
 //! Paths into a value, as Terraform prints them: `.environment[0].variables["A"]`.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::quote::{quote, unquote};
@@ -56,6 +57,15 @@ impl PartialEq for Step {
         match (self, other) {
             (Self::Index(left), Self::Index(right)) => left == right,
             _ => self.name() == other.name(),
+        }
+    }
+}
+
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Index(index) => index.hash(state),
+            named => named.name().hash(state),
         }
     }
 }

@@ -254,6 +254,11 @@ impl Value {
         }
     }
 
+    /// Whether this is null or empty, which providers swap freely.
+    pub fn is_unset(&self) -> bool {
+        self.is_null() || self.is_empty()
+    }
+
     /// Whether `test` holds for this value or for any inside it.
     pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self)

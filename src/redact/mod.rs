@@ -36,6 +36,12 @@ impl<T> Deref for Safe<T> {
     }
 }
 
+impl<T> Safe<T> {
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
 /// Masks the secrets that it knows, what is marked as sensitive, and what looks like a secret.
 #[derive(Default)]
 pub struct Redactor {

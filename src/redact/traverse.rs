@@ -6,7 +6,7 @@ use super::Mask;
 use super::names::is_secret_name;
 use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
 use crate::model::quote::{quote, unquote};
-use crate::model::{Address, Import, Path, Sides, Step};
+use crate::model::{Address, Change, Component, Import, Path, Sighting, Step, Versions};
 
 pub trait Redact {
     fn redact(&mut self, mask: &mut Mask<'_>);
@@ -74,10 +74,41 @@ impl Redact for Path {
     }
 }
 
-impl Redact for Sides {
+impl Redact for Change {
     fn redact(&mut self, mask: &mut Mask<'_>) {
-        let Self { before, after } = self;
-        mask.side_by_side("", &mut [before, after]);
+        mask.changes(&mut [self]);
+    }
+}
+
+impl Mask<'_> {
+    /// Redacts the changes that several plans make to one object, so that a secret that differs between them shows.
+    pub fn changes(&mut self, changes: &mut [&mut Change]) {
+        let (mut name, mut sides) = (String::new(), Vec::new());
+        for change in changes {
+            let Change { address, deposed, reason, replace_paths, moved_from, import, values, action: _, provider } =
+                change;
+            // An output has no attributes, so its own name tells whether it is a secret.
+            address.as_str().strip_prefix("output.").unwrap_or_default().clone_into(&mut name);
+            *provider = None;
+            address.redact(self);
+            deposed.redact(self);
+            reason.redact(self);
+            replace_paths.redact(self);
+            moved_from.redact(self);
+            import.redact(self);
+            sides.extend(values.sides_mut());
+        }
+        self.side_by_side(&name, &mut sides);
+    }
+}
+
+impl Redact for Versions {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        for Sighting { component, version: _, source: _ } in &mut self.0 {
+            if let Component::Provider(name) = component {
+                mask.key("", name);
+            }
+        }
     }
 }
 

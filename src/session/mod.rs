@@ -1,9 +1,27 @@
 //! The inputs that were given, and the answers about them.
 
-use crate::view::{InputId, Reply, Request};
+mod analyser;
+mod chips;
+mod hint;
+mod inputs;
+mod share;
+mod versions;
 
+use std::collections::HashMap;
+
+use self::analyser::Analyser;
+use self::inputs::{Loaded, Selection};
+use crate::present::{self, Presenter};
+use crate::report::Reader;
+use crate::view::{InputId, Reply, Request, Setup, Summary};
+
+/// Each input is read once. An analysis then takes any of them, and reuses what it can of the one before.
 #[derive(Default)]
-pub struct Session {}
+pub struct Session {
+    inputs: HashMap<InputId, Loaded>,
+    analyser: Analyser,
+    presenter: Option<Presenter>,
+}
 
 impl Session {
     pub fn new() -> Self {
@@ -11,9 +29,46 @@ impl Session {
     }
 
     /// Reads an input. Whether it could be used is told by the next analysis.
-    pub fn add(&mut self, _id: InputId, _bytes: Vec<u8>) {}
+    pub fn add(&mut self, id: InputId, bytes: Vec<u8>) {
+        self.inputs.insert(id, Loaded::read(bytes));
+    }
 
-    pub fn answer(&mut self, _request: Request) -> Reply {
-        Reply::NotFound
+    pub fn answer(&mut self, request: Request) -> Reply {
+        let presenter = self.presenter.as_ref();
+        let reply = match request {
+            Request::Analyse(setup) => Some(Reply::Summary(Box::new(self.analyse(&setup)))),
+            Request::Catalogue => Some(Reply::Catalogue(present::catalogue())),
+            Request::Findings(from) => presenter.map(|it| Reply::Findings(it.findings(from))),
+            Request::List(query) => presenter.map(|it| Reply::List(it.list(&query))),
+            Request::Review(section, folding) => presenter.map(|it| Reply::Review(it.review(section, &folding))),
+            Request::Detail(query) => presenter.and_then(|it| it.detail(&query)).map(Box::new).map(Reply::Detail),
+            Request::Share(options) => presenter.map(|it| Reply::Share(share::share(&it.report, &options))),
+        };
+        reply.unwrap_or(Reply::NotFound)
+    }
+
+    pub(crate) fn analyse(&mut self, setup: &Setup) -> Summary {
+        self.presenter = None;
+        self.inputs.retain(|id, _| setup.inputs.contains(id));
+        let selection = Selection::of(&self.inputs, setup);
+        let report = match selection.shared {
+            Some((_, report)) => Some(Reader::shared(report.clone())),
+            None => self.analyser.report(&selection, versions::typed(setup)),
+        };
+        self.presenter = report.map(Presenter::new);
+
+        let mut summary = self.presenter.as_ref().map(Presenter::summary).unwrap_or_default();
+        summary.inputs =
+            setup.inputs.iter().filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection))).collect();
+        if let Some(Presenter { report, .. }) = &self.presenter {
+            summary.versions = versions::fields(report, &selection, setup);
+            summary.hint = hint::hint(report, &selection);
+        }
+        summary
+    }
+
+    /// The latest analysis, unless no input could be used.
+    pub(crate) fn into_presenter(self) -> Option<Presenter> {
+        self.presenter
     }
 }

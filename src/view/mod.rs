@@ -6,6 +6,7 @@
 mod catalogue;
 mod changes;
 mod findings;
+mod lines;
 mod rows;
 mod summary;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::catalogue::*;
 pub use self::changes::*;
 pub use self::findings::*;
+pub(crate) use self::lines::unified;
 pub use self::rows::*;
 pub use self::summary::*;
 
@@ -51,6 +53,13 @@ pub type Sentence = Vec<Span>;
 pub enum Span {
     Words(String),
     Code(String),
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        let (Self::Words(text) | Self::Code(text)) = self;
+        text
+    }
 }
 
 /// A link that comes from the catalogue, never from an input.

@@ -162,7 +162,7 @@ impl Reason {
         match self {
             Self::Unchanged => "unchanged",
             Self::Unset => "unset",
-            Self::SideEffect => "unknown because of the replacement",
+            Self::SideEffect => "known only after the replacement",
             Self::NullOrEmpty => "null against empty",
             Self::Reordered => "only reordered",
             Self::SchemaChange => "in one provider version only",

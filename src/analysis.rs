@@ -1,0 +1,149 @@
+//! The library's public face: inputs in, a redacted report out.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::present::{Presenter, is_ignore_pattern};
+use crate::render;
+use crate::report::{self, Reader};
+use crate::session::Session;
+use crate::view::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
+
+/// The analysis of some inputs.
+///
+/// ```
+/// use plandiff::{Analysis, Format};
+///
+/// let plan = br#"{"format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": []}"#;
+/// let analysis = Analysis::new([plan.to_vec()]);
+/// assert!(analysis.unusable_inputs().is_empty());
+/// assert!(analysis.render(&Format::Text).unwrap().starts_with("This plan changes nothing."));
+/// ```
+pub struct Analysis {
+    presenter: Option<Presenter>,
+    unusable: Vec<UnusableInput>,
+    ignored: Vec<String>,
+}
+
+/// An input that was left out of an analysis.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnusableInput {
+    /// Its position among the inputs, from 0.
+    pub position: usize,
+    /// The cause, and what to give instead. It quotes nothing from the input.
+    pub reason: String,
+}
+
+/// A form of the report. All of them are redacted.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    Text,
+    /// Within the length of a GitHub comment.
+    Markdown,
+    Json,
+    /// A link to the page at this address, which carries the JSON in its fragment.
+    Link(String),
+}
+
+/// A condition on which a pipeline may stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gate {
+    /// A finding is likely or confirmed.
+    Likely,
+    /// There is any finding.
+    Possible,
+    /// Two plans differ in something that is not ignored.
+    Difference,
+}
+
+/// An attribute path such as `tags.Team` or `rule[*].id`, in which `*` stands for any one step.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct AttributePattern(String);
+
+/// The text is not an [`AttributePattern`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidPattern;
+
+impl Analysis {
+    /// Recognises each input by its content. The first plan is A and the second is B.
+    pub fn new(inputs: impl IntoIterator<Item = Vec<u8>>) -> Self {
+        let (mut session, mut setup) = (Session::new(), Setup::default());
+        for (id, bytes) in (0..).map(InputId).zip(inputs) {
+            session.add(id, bytes);
+            setup.inputs.push(id);
+        }
+        let chips = session.analyse(&setup).inputs.into_iter().enumerate();
+        let unusable =
+            chips.filter_map(|(position, chip)| Some(UnusableInput { position, reason: plain(&chip.error?) }));
+        Self { unusable: unusable.collect(), presenter: session.into_presenter(), ignored: Vec::new() }
+    }
+
+    /// Folds the differences at these paths in text and Markdown, and keeps them from meeting [`Gate::Difference`].
+    #[must_use]
+    pub fn ignoring(mut self, paths: impl IntoIterator<Item = AttributePattern>) -> Self {
+        self.ignored.extend(paths.into_iter().map(|path| path.0));
+        self
+    }
+
+    pub fn unusable_inputs(&self) -> &[UnusableInput] {
+        &self.unusable
+    }
+
+    pub fn compares_two_plans(&self) -> bool {
+        self.presenter.as_ref().is_some_and(|presenter| presenter.report.comparison().is_some())
+    }
+
+    /// `None` if no input could be used.
+    pub fn render(&self, format: &Format) -> Option<String> {
+        let export = self.presenter.as_ref()?.report.export(Scope::All, false);
+        let folding = Folding { noise: true, ignore: self.ignored.clone() };
+        Some(match format {
+            Format::Json => report::to_json(&export) + "\n",
+            Format::Link(base_url) => report::to_link(&export, base_url) + "\n",
+            Format::Text => render::text(&Presenter::new(Reader::shared(export.into_inner())), &folding),
+            Format::Markdown => render::markdown(&Presenter::new(Reader::shared(export.into_inner())), &folding),
+        })
+    }
+
+    pub fn meets(&self, gate: Gate) -> bool {
+        let Some(presenter) = &self.presenter else { return false };
+        let mut confidences = presenter.report.finding_kinds().map(|(_, confidence)| confidence);
+        match gate {
+            Gate::Likely => confidences.any(|confidence| confidence != Confidence::Possible),
+            Gate::Possible => confidences.next().is_some(),
+            Gate::Difference => {
+                let folding = Folding { noise: false, ignore: self.ignored.clone() };
+                presenter.report.comparison().is_some_and(|comparison| comparison.left_out > 0)
+                    || presenter.report.verbs(Section::Comparison).any(|(id, _)| !presenter.is_only_noise(id, &folding))
+            }
+        }
+    }
+}
+
+fn plain(sentence: &[Span]) -> String {
+    let spell = |span: &Span| match span {
+        Span::Words(words) => words.clone(),
+        Span::Code(code) => ["`", code, "`"].concat(),
+    };
+    sentence.iter().map(spell).collect()
+}
+
+impl FromStr for AttributePattern {
+    type Err = InvalidPattern;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPattern> {
+        is_ignore_pattern(text).then(|| Self(text.into())).ok_or(InvalidPattern)
+    }
+}
+
+impl fmt::Display for InvalidPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"write an attribute path such as tags.Team, tags["a b"] or rule[*].id"#)
+    }
+}
+
+impl std::error::Error for InvalidPattern {}

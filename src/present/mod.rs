@@ -1,0 +1,41 @@
+//! Answers the questions in [`crate::view`] from a report. Only redacted data gets here, but for [`reveal`].
+
+mod catalogue;
+mod cells;
+mod detail;
+mod digest;
+mod facets;
+mod findings;
+mod folds;
+mod items;
+mod list;
+mod marks;
+mod remarks;
+mod reveal;
+mod review;
+mod rows;
+mod summary;
+pub mod words;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+pub use self::catalogue::catalogue;
+use self::digest::Digests;
+pub use self::folds::is_ignore_pattern;
+use crate::report::Reader;
+use crate::view::EntryId;
+
+/// A report, and what has been worked out about it so far.
+pub struct Presenter {
+    pub report: Reader,
+    digests: RefCell<Digests>,
+    /// The lower-case text of the items that have been searched.
+    searchable: RefCell<HashMap<EntryId, String>>,
+}
+
+impl Presenter {
+    pub fn new(report: Reader) -> Self {
+        Self { report, digests: RefCell::default(), searchable: RefCell::default() }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a report says, in order.
+
+use super::{Block, Part, Subject, finding};
+use crate::present::Presenter;
+use crate::present::words::{counted, number, prose};
+use crate::view::{
+    DetailQuery, EntryId, Filter, Folding, OtherErrorCard, Review, Section, SectionTab, Sentence, Span, State,
+    StateGroup, Summary, Target, Verb,
+};
+
+const GROUPS_LISTED: usize = 10;
+
+/// A part that is made only if there is room for it.
+pub(super) type Pending<'a> = (Subject, Box<dyn FnOnce() -> Vec<Block> + 'a>);
+
+pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: usize) -> Vec<Pending<'a>> {
+    let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
+    let ready = |Part { subject, blocks }| -> Pending<'a> { (subject, Box::new(|| blocks)) };
+
+    let mut opening = vec![Block::Heading(1, headline)];
+    opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
+    opening.extend(state.into_iter().flat_map(aftermath));
+    let mut parts = vec![ready(Part { subject: Subject::Overview, blocks: opening })];
+    for index in 0..finding_count {
+        parts
+            .push((Subject::Finding, Box::new(move || report.finding(index).map(finding::blocks).unwrap_or_default())));
+    }
+    parts.extend(other_errors.into_iter().map(other_error).map(ready));
+    let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
+    for (position, tab) in sections.into_iter().enumerate() {
+        // Two plans are told by their differences. Only where there are none is the plan itself listed.
+        let is_listed = position == 0 || (lists_plans && tab.section == Section::PlanA);
+        let (section, review) = (tab.section, is_listed.then(|| report.review(tab.section, folding)));
+        parts.push(ready(Part { subject: Subject::Overview, blocks: overview(tab, review) }));
+        let filter = Filter { without_noise: Some(folding.clone()), ..Filter::default() };
+        for id in is_listed.then(|| report.filtered(section, &filter)).into_iter().flatten() {
+            parts.push((Subject::Change, Box::new(move || change(report, id, folding, most_rows))));
+        }
+    }
+    parts
+}
+
+fn aftermath(state: State) -> Vec<Block> {
+    let group = |StateGroup { label, resources, total, .. }| {
+        let mut sentence = prose(&format!("{label}: "));
+        let more = total - resources.len();
+        sentence.extend(listed(resources.into_iter().map(|place| place.address)));
+        sentence.extend((more > 0).then(|| Span::Words(format!(" and {} more", number(more)))));
+        Block::Bullet(sentence)
+    };
+    let groups = state.groups.into_iter().chain(state.next_destroys).map(group);
+    [Block::Heading(2, prose("Where things stand"))]
+        .into_iter()
+        .chain(groups)
+        .chain([Block::Paragraph(state.remark)])
+        .collect()
+}
+
+/// Names as code, with commas between them.
+fn listed(names: impl Iterator<Item = String>) -> Sentence {
+    names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect()
+}
+
+fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Part {
+    let lines = [summary.as_str(), &place].into_iter().filter(|line| !line.is_empty()).chain(detail.lines());
+    let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect() };
+    Part { subject: Subject::OtherError, blocks: vec![Block::Heading(2, prose("Another error")), quoted] }
+}
+
+fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
+    let changes = tab.counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
+    let counts: Vec<_> = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect();
+    let nothing = if tab.section == Section::Comparison { "no differences" } else { "no changes" };
+    let counts = if counts.is_empty() { nothing.into() } else { counts.join(", ") };
+    let mut blocks = vec![Block::Heading(2, prose(&format!("{}: {counts}", tab.title)))];
+    blocks.extend(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
+    let about: Sentence = tab.about.join(&Span::Words(" ".into()));
+    blocks.extend((!about.is_empty()).then_some(Block::Paragraph(about)));
+
+    let Review { groups, noise, only_noise, .. } = review.unwrap_or_default();
+    for group in groups.into_iter().take(GROUPS_LISTED) {
+        let mut sentence = vec![Span::Code(group.path)];
+        sentence.extend(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
+        if let Some([from, to]) = group.values {
+            sentence.extend([Span::Words(": ".into()), Span::Code(from), Span::Words(" to ".into()), Span::Code(to)]);
+        }
+        blocks.push(Block::Bullet(sentence));
+    }
+    if !noise.is_empty() {
+        let kinds: Vec<_> =
+            noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect();
+        let unlisted =
+            (only_noise > 0).then(|| format!(" Not listed, for having no other: {}.", counted(only_noise, "resource")));
+        blocks.push(Block::Labelled(
+            "Folded differences",
+            prose(&format!("{}.{}", kinds.join(", "), unlisted.unwrap_or_default())),
+        ));
+    }
+    blocks
+}
+
+fn change(report: &Presenter, id: EntryId, folding: &Folding, most_rows: usize) -> Vec<Block> {
+    let query = DetailQuery { folding: folding.clone(), ..DetailQuery::new(Target::Entry(id, None), most_rows) };
+    let Some(detail) = report.entry_detail(id, None, &query) else { return Vec::new() };
+    let mut lines = detail.to_lines();
+    let remarks =
+        detail.remarks.iter().map(|remark| ["# ", &remark.iter().map(Span::text).collect::<String>()].concat());
+    let [left, right] = &detail.columns;
+    let legend =
+        (id.section == Section::Comparison && !detail.rows.is_empty()).then(|| format!("# (-) {left}  (+) {right}"));
+    lines.splice(1..1, remarks.chain(legend));
+    vec![Block::Code { language: "diff".into(), lines }]
+}

@@ -1,0 +1,78 @@
+//! What is said about one finding.
+
+use super::Block;
+use crate::present::words::prose;
+use crate::view::{
+    Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, unified,
+};
+
+pub(super) fn blocks(card: FindingCard) -> Vec<Block> {
+    let basis = match card.basis {
+        Basis::Reported => "from the error",
+        Basis::Compared => "from the two plans",
+        Basis::Predicted => "foreseen",
+    };
+    let confidence = match card.confidence {
+        Confidence::Confirmed => "confirmed",
+        Confidence::Likely => "likely",
+        Confidence::Possible => "possible",
+    };
+    let title = format!("Finding {}: {} ({basis}, {confidence})", card.index + 1, card.title);
+    let mut blocks = vec![Block::Heading(2, prose(&title)), Block::Paragraph(card.verdict)];
+    blocks.extend(card.symptoms.into_iter().flat_map(symptom));
+    blocks.extend(card.more_symptoms.map(Block::Paragraph));
+    titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
+    blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
+    blocks.extend(card.rerun.map(|it| answer("Does running it again help", it)));
+    let now = if card.basis == Basis::Predicted { "Before you apply" } else { "Unblock now" };
+    titled(&mut blocks, now, card.unblock.into_iter().enumerate().flat_map(step));
+    titled(&mut blocks, "Stop it recurring", card.prevent.into_iter().enumerate().flat_map(step));
+    titled(&mut blocks, "Known issues", card.issues.into_iter().flat_map(issue));
+    titled(&mut blocks, "Evidence", card.evidence.into_iter().map(Block::Bullet));
+    let alternatives =
+        card.alternatives.into_iter().map(|it| [prose(&format!("{}. ", it.title)), it.decided_by].concat());
+    titled(&mut blocks, "It could also be", alternatives.map(Block::Bullet));
+    titled(&mut blocks, "Report it", card.upstream.and_then(|upstream| upstream.search).map(Block::Link).into_iter());
+    blocks
+}
+
+/// Adds a heading and its content, if there is any.
+fn titled(blocks: &mut Vec<Block>, title: &str, content: impl Iterator<Item = Block>) {
+    let mut content = content.peekable();
+    blocks.extend(content.peek().map(|_| Block::Heading(3, prose(title))));
+    blocks.extend(content);
+}
+
+fn place(place: &EntryRef) -> Span {
+    Span::Code([place.address.as_str(), &place.path].concat())
+}
+
+fn symptom(symptom: SymptomCard) -> Vec<Block> {
+    let heading = [vec![place(&symptom.place)], prose(": "), symptom.problem].concat();
+    let [left, right] = symptom.columns;
+    let lines = [vec![format!("# (-) {left}  (+) {right}")], unified(&symptom.rows, symptom.total_rows)].concat();
+    let rows = (!symptom.rows.is_empty()).then(|| Block::Code { language: "diff".into(), lines });
+    [Block::Paragraph(heading)].into_iter().chain(rows).collect()
+}
+
+fn chain_node((at, node): (usize, ChainNode)) -> Block {
+    let separator = prose(if node.note.is_empty() { "" } else { ": " });
+    let doubt = prose(if node.inferred { " (inferred)" } else { "" });
+    Block::Numbered(at + 1, [vec![place(&node.place)], separator, node.note, doubt].concat())
+}
+
+fn answer(question: &'static str, answer: Answer) -> Block {
+    Block::Labelled(question, [prose(&format!("{}. ", answer.short)), answer.reason].concat())
+}
+
+fn step((at, step): (usize, Step)) -> Vec<Block> {
+    let code = step
+        .code
+        .map(|code| Block::Code { language: code.language, lines: code.text.lines().map(Into::into).collect() });
+    [Block::Numbered(at + 1, step.text)].into_iter().chain(code).collect()
+}
+
+fn issue(found: MatchedIssue) -> Vec<Block> {
+    let sentence = [found.issue.summary, found.standing, found.why].join(&Span::Words(" ".into()));
+    [Block::Bullet(sentence)].into_iter().chain(found.issue.links.into_iter().map(Block::Link)).collect()
+}

@@ -1,0 +1,142 @@
+//! Markdown that fits in a GitHub comment, and in which no input can become structure, a link or a mention.
+
+use super::{Block, Subject, document};
+use crate::model::quote::visible;
+use crate::present::Presenter;
+use crate::present::words::counted;
+use crate::view::{Folding, Sentence, Span};
+
+/// GitHub counts characters. Bytes are never fewer.
+const COMMENT_LIMIT: usize = 65_536;
+/// Kept free for the closing tags and for saying what was left out.
+const RESERVE: usize = 500;
+/// Of one resource.
+const MOST_ROWS: usize = 150;
+/// After this many parts of one subject did not fit, its others are not tried.
+const MOST_MISSES: usize = 5;
+
+const OPEN_CHANGES: &str = "<details><summary>Show each</summary>\n\n";
+const CLOSE_CHANGES: &str = "</details>\n\n";
+
+pub fn markdown(report: &Presenter, folding: &Folding) -> String {
+    let (mut out, mut left_out, mut is_in_changes) = (String::new(), Vec::new(), false);
+    for (subject, blocks) in document::parts(report, folding, MOST_ROWS) {
+        let is_worth_trying =
+            left_out.iter().filter(|&&missed| missed == subject).take(MOST_MISSES).count() < MOST_MISSES;
+        let part = is_worth_trying.then(|| spell(blocks()));
+        let Some(part) = part.filter(|part| out.len() + part.len() + RESERVE <= COMMENT_LIMIT) else {
+            left_out.push(subject);
+            continue;
+        };
+        if std::mem::replace(&mut is_in_changes, subject == Subject::Change) != is_in_changes {
+            out += if is_in_changes { OPEN_CHANGES } else { CLOSE_CHANGES };
+        }
+        out += &part;
+    }
+    if is_in_changes {
+        out += CLOSE_CHANGES;
+    }
+    out.extend(omissions(&left_out));
+    out.trim_end().to_owned() + "\n"
+}
+
+fn omissions(left_out: &[Subject]) -> Option<String> {
+    let nouns = [
+        (Subject::Finding, "finding"),
+        (Subject::OtherError, "other error"),
+        (Subject::Change, "change"),
+        (Subject::Overview, "overview"),
+    ];
+    let counts = nouns.map(|(subject, noun)| (left_out.iter().filter(|&&missed| missed == subject).count(), noun));
+    let counts: Vec<_> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    (!counts.is_empty())
+        .then(|| format!("**Left out, to fit in a comment:** {}. The report file has all.", counts.join(", ")))
+}
+
+fn spell(blocks: Vec<Block>) -> String {
+    // What follows an item of a list belongs to it, and is indented to its text.
+    let (mut out, mut indent) = (String::new(), String::new());
+    for block in blocks {
+        let (marker, text) = match block {
+            Block::Heading(level, title) => (None, format!("{} {}", "#".repeat(level + 1), inline(&title))),
+            Block::Paragraph(sentence) => (None, inline(&sentence)),
+            Block::Labelled(label, sentence) => (None, format!("**{label}:** {}", inline(&sentence))),
+            Block::Bullet(sentence) => (Some("- ".into()), inline(&sentence)),
+            Block::Numbered(number, sentence) => (Some(format!("{number}. ")), inline(&sentence)),
+            Block::Link(link) => {
+                out += &format!("{indent}[{}](<{}>)\n\n", link.label, link.url);
+                continue;
+            }
+            Block::Code { language, lines } => {
+                let fence = backticks(&lines.concat(), 3);
+                let lines = [format!("{fence}{language}")].into_iter().chain(lines).chain([fence]);
+                lines.for_each(|line| out.extend([&indent, &visible(&line.replace('\t', "    ")), "\n"]));
+                out.push('\n');
+                continue;
+            }
+        };
+        let marker: String = marker.unwrap_or_default();
+        indent = " ".repeat(marker.len());
+        out.extend([&marker, &text, "\n\n"]);
+    }
+    out
+}
+
+/// More backticks than `text` has in a row.
+fn backticks(text: &str, at_least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
+}
+
+fn inline(sentence: &Sentence) -> String {
+    let mut out = String::new();
+    for span in sentence {
+        match span {
+            Span::Code(text) => code(&mut out, &visible(text)),
+            // In a shared report even the words are a stranger's.
+            Span::Words(text) => visible(text).split_inclusive(' ').for_each(|text| word(&mut out, text)),
+        }
+    }
+    out.trim_start().to_owned()
+}
+
+fn code(out: &mut String, text: &str) {
+    let (fence, padding) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
+    // Two spans that touch would read as one longer run of backticks.
+    let gap = if out.ends_with('`') { " " } else { "" };
+    out.extend([gap, &fence, padding, text, padding, &fence]);
+}
+
+fn word(out: &mut String, word: &str) {
+    // GitHub makes links of these, escaped or not.
+    if word.contains(['@', '#']) || word.contains("://") || word.to_ascii_lowercase().contains("www.") {
+        code(out, word.trim_end());
+        out.push_str(&word[word.trim_end().len()..]);
+        return;
+    }
+    for c in word.chars() {
+        let starts_block = "-+=.)".contains(c) && out.trim().bytes().all(|byte| byte.is_ascii_digit());
+        if starts_block || r"\`*_[]<>&|~$".contains(c) {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_cannot_become_markup() {
+        let words = Span::Words("1. <b>[a](b)</b> @team https://example.com\n# title".into());
+        assert_eq!(inline(&vec![words]), r"1\. \<b\>\[a\](b)\</b\> `@team` `https://example.com\n#` title");
+    }
+
+    #[test]
+    fn code_cannot_leave_its_span_or_fence() {
+        assert_eq!(inline(&vec![Span::Code("a``b".into()), Span::Code("c".into())]), "``` a``b ``` `c`");
+        let block = Block::Code { language: "diff".into(), lines: vec!["````".into(), "a\n```".into()] };
+        assert_eq!(spell(vec![block]), "`````diff\n````\na\\n```\n`````\n\n");
+    }
+}

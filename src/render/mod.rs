@@ -1,0 +1,42 @@
+//! A report as one document: for a terminal, or for a pull-request comment.
+//!
+//! [`document`] decides what is said, from the same answers that the page gets. The other two only spell it.
+
+mod document;
+mod finding;
+mod markdown;
+mod text;
+
+pub use self::markdown::markdown;
+pub use self::text::text;
+use crate::view::{ExternalLink, Sentence};
+
+enum Block {
+    /// Level 1 is the highest.
+    Heading(usize, Sentence),
+    Paragraph(Sentence),
+    /// A paragraph that starts with a few words in bold.
+    Labelled(&'static str, Sentence),
+    Bullet(Sentence),
+    Numbered(usize, Sentence),
+    Link(ExternalLink),
+    /// The lines of a command, of configuration or of a diff.
+    Code {
+        language: String,
+        lines: Vec<String>,
+    },
+}
+
+/// Blocks that are kept or left out together.
+struct Part {
+    subject: Subject,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Overview,
+    Finding,
+    OtherError,
+    Change,
+}

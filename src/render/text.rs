@@ -1,0 +1,68 @@
+//! Plain text, without a single control character from the input.
+
+use super::{Block, document};
+use crate::model::quote::visible;
+use crate::present::Presenter;
+use crate::view::{Folding, Sentence, Span};
+
+const WIDTH: usize = 100;
+/// Of one resource. The JSON report has every value.
+const MOST_ROWS: usize = 2_000;
+
+pub fn text(report: &Presenter, folding: &Folding) -> String {
+    let (mut out, mut is_in_list) = (String::new(), false);
+    for block in document::parts(report, folding, MOST_ROWS).into_iter().flat_map(|(_, blocks)| blocks()) {
+        let is_item = matches!(block, Block::Bullet(_) | Block::Numbered(..));
+        let continues = is_in_list && (is_item || matches!(block, Block::Code { .. } | Block::Link(_)));
+        if !out.is_empty() && !continues {
+            out.push('\n');
+        }
+        is_in_list = is_item || continues || matches!(block, Block::Heading(3, _));
+        lines(block, continues).iter().for_each(|line| out.extend([line.trim_end(), "\n"]));
+    }
+    out
+}
+
+fn lines(block: Block, is_in_list: bool) -> Vec<String> {
+    let indent = if is_in_list { "       " } else { "" };
+    match block {
+        Block::Heading(3, title) => wrap("", &[title, vec![Span::Words(":".into())]].concat()),
+        Block::Heading(level, title) => {
+            let mut lines = wrap("", &title);
+            let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or_default();
+            lines.push(if level == 1 { "=" } else { "-" }.repeat(width));
+            lines
+        }
+        Block::Paragraph(sentence) => wrap("", &sentence),
+        Block::Labelled(label, sentence) => wrap("", &[vec![Span::Words([label, ": "].concat())], sentence].concat()),
+        Block::Bullet(sentence) => wrap("  - ", &sentence),
+        Block::Numbered(number, sentence) => wrap(&format!("  {number}. "), &sentence),
+        Block::Link(link) => vec![["    ", &link.url].concat()],
+        Block::Code { lines, .. } => {
+            let shown = |line: &String| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
+            lines.iter().map(|line| [indent, &shown(line)].concat()).collect()
+        }
+    }
+}
+
+/// Code is never broken, and keeps its backticks, so that a name cannot pass for our words or start a line.
+fn wrap(marker: &str, sentence: &Sentence) -> Vec<String> {
+    let mut words = vec![String::new()];
+    for span in sentence {
+        let mut pieces = match span {
+            Span::Words(text) => visible(text).split(' ').map(str::to_owned).collect(),
+            Span::Code(code) => vec![["`", &visible(code), "`"].concat()],
+        };
+        let glued = words.pop().unwrap_or_default() + &pieces.remove(0);
+        words.extend([glued].into_iter().chain(pieces));
+    }
+    let (mut lines, mut line) = (Vec::new(), marker.to_owned());
+    for word in words.into_iter().filter(|word| !word.is_empty()) {
+        if line.len() > marker.len() && line.chars().count() + word.chars().count() > WIDTH {
+            lines.push(std::mem::replace(&mut line, " ".repeat(marker.len())).trim_end().to_owned());
+        }
+        line.extend([&word, " "]);
+    }
+    lines.push(line.trim_end().to_owned());
+    lines
+}

@@ -1,0 +1,186 @@
+//! The items of a report's sections: the changes of a plan, and the differences between two.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{PlanReport, Report};
+use crate::diff::{Aspect, Status};
+use crate::model::{Action, Address, Change, Kind, Path};
+use crate::redact::{Mask, Redact, redact_fields};
+use crate::view::{EntryId, Section, Verb};
+
+/// An object that plans A and B do not agree on.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Difference {
+    pub address: Address,
+    pub deposed: Option<String>,
+    pub status: Status,
+    /// B starts from A's result.
+    pub applied: bool,
+    pub aspects: Vec<Aspect>,
+    /// Where B, taken as the re-plan of A, breaks the consistency rules.
+    pub violations: Vec<Breach>,
+    /// Where the result of A is not what it planned.
+    pub surprises: Vec<Breach>,
+    pub a: Option<Change>,
+    pub b: Option<Change>,
+}
+
+/// A broken consistency rule.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Breach {
+    pub path: Path,
+    pub kind: Option<Kind>,
+    pub certain: bool,
+}
+
+/// The list that an item comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Resources,
+    Deferred,
+    Drift,
+    Outputs,
+}
+
+#[derive(Clone)]
+pub enum Entry<'a> {
+    Planned(Part, Cow<'a, Change>),
+    Compared(Part, Cow<'a, Difference>),
+}
+
+impl Entry<'_> {
+    pub fn part(&self) -> Part {
+        let (Self::Planned(part, _) | Self::Compared(part, _)) = self;
+        *part
+    }
+
+    pub fn address(&self) -> &Address {
+        match self {
+            Self::Planned(_, change) => &change.address,
+            Self::Compared(_, difference) => &difference.address,
+        }
+    }
+
+    pub fn deposed(&self) -> Option<&str> {
+        match self {
+            Self::Planned(_, change) => change.deposed.as_deref(),
+            Self::Compared(_, difference) => difference.deposed.as_deref(),
+        }
+    }
+
+    pub fn verb(&self) -> Verb {
+        match self {
+            Self::Planned(Part::Outputs, change) if change.is_idle() => Verb::Unchanged,
+            Self::Planned(Part::Outputs, _) | Self::Compared(Part::Outputs, _) => Verb::Output,
+            Self::Planned(Part::Deferred, _) => Verb::Deferred,
+            Self::Planned(Part::Drift, _) => Verb::Drift,
+            Self::Planned(Part::Resources, change) => planned_verb(change),
+            Self::Compared(_, difference) => compared_verb(difference),
+        }
+    }
+
+    /// A copy without values, which is quick to redact.
+    pub(super) fn heading(&self) -> Self {
+        let bare = |change: &Change| Change { values: crate::model::Values::default(), ..change.clone() };
+        match self {
+            Self::Planned(part, change) => Self::Planned(*part, Cow::Owned(bare(change))),
+            Self::Compared(part, difference) => {
+                let (a, b) = (difference.a.as_ref().map(bare), difference.b.as_ref().map(bare));
+                Self::Compared(*part, Cow::Owned(Difference { a, b, ..difference.as_ref().clone() }))
+            }
+        }
+    }
+}
+
+fn planned_verb(change: &Change) -> Verb {
+    match change.action {
+        Action::Delete => Verb::Destroy,
+        action if action.replaces() => Verb::Replace,
+        Action::Update => Verb::Update,
+        Action::Create => Verb::Create,
+        Action::Forget => Verb::Forget,
+        Action::Read => Verb::Read,
+        Action::NoOp if change.import.is_some() => Verb::Import,
+        Action::NoOp if change.moved_from.is_some() => Verb::Move,
+        Action::NoOp => Verb::Unchanged,
+        _ => Verb::Other,
+    }
+}
+
+fn compared_verb(difference: &Difference) -> Verb {
+    let destroys = |change: &Option<Change>| change.as_ref().is_some_and(|change| change.action.destroys());
+    match difference.status {
+        // What A replaced and B replaces again is destroyed a second time.
+        _ if destroys(&difference.b) && (difference.applied || !destroys(&difference.a)) => Verb::NewlyDestroyed,
+        _ if !difference.violations.is_empty() => Verb::Inconsistent,
+        _ if !difference.surprises.is_empty() => Verb::Surprised,
+        _ if difference.applied => Verb::Applied,
+        Status::Added => Verb::OnlyInB,
+        Status::Removed => Verb::OnlyInA,
+        Status::Changed => Verb::Changed,
+    }
+}
+
+impl Report {
+    pub(super) fn plan(&self, section: Section) -> Option<&PlanReport> {
+        match section {
+            Section::PlanA => self.plans.first(),
+            Section::PlanB => self.plans.get(1),
+            Section::Comparison => None,
+        }
+    }
+
+    pub(super) fn entry(&self, EntryId { section, index }: EntryId) -> Option<Entry<'_>> {
+        if let Some(plan) = self.plan(section) {
+            let lists = [
+                (Part::Resources, &plan.resources),
+                (Part::Deferred, &plan.deferred),
+                (Part::Drift, &plan.drift),
+                (Part::Outputs, &plan.outputs),
+            ];
+            return nth(&lists, index).map(|(part, change)| Entry::Planned(part, Cow::Borrowed(change)));
+        }
+        let comparison = self.comparison.as_ref().filter(|_| section == Section::Comparison)?;
+        let lists = [(Part::Resources, &comparison.resources), (Part::Outputs, &comparison.outputs)];
+        nth(&lists, index).map(|(part, difference)| Entry::Compared(part, Cow::Borrowed(difference)))
+    }
+
+    pub(super) fn entries(&self, section: Section) -> impl Iterator<Item = (EntryId, Entry<'_>)> {
+        (0..).map(move |index| EntryId { section, index }).map_while(|id| Some((id, self.entry(id)?)))
+    }
+}
+
+/// The item at `index` of the lists taken as one.
+fn nth<'a, T>(lists: &[(Part, &'a Vec<T>)], mut index: usize) -> Option<(Part, &'a T)> {
+    for (part, list) in lists {
+        match list.get(index) {
+            Some(item) => return Some((*part, item)),
+            None => index -= list.len(),
+        }
+    }
+    None
+}
+
+impl Redact for Entry<'_> {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        match self {
+            Self::Planned(_, change) => change.to_mut().redact(mask),
+            Self::Compared(_, difference) => difference.to_mut().redact(mask),
+        }
+    }
+}
+
+impl Redact for Difference {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { address, deposed, violations, surprises, a, b, status: _, applied: _, aspects: _ } = self;
+        address.redact(mask);
+        deposed.redact(mask);
+        violations.redact(mask);
+        surprises.redact(mask);
+        mask.changes(&mut a.iter_mut().chain(b).collect::<Vec<_>>());
+    }
+}
+
+redact_fields!(Breach { path } harmless { kind, certain });

@@ -1,0 +1,93 @@
+//! The result of an analysis, as it is read, saved and shared.
+//!
+//! A [`Report`] that was just built holds raw values. The rest of the program meets it only through a [`Reader`],
+//! which redacts whatever it hands out. The serialised form is a released format: see `docs/report-format.md`.
+
+mod build;
+mod entry;
+mod link;
+mod reader;
+mod saved;
+mod trim;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::entry::{Breach, Difference, Entry, Part};
+pub use self::link::{from_link, to_link};
+pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
+pub use self::saved::{ReportError, from_json, to_json};
+use crate::diff::{Relation, Warning};
+use crate::explain::{Aftermath, Finding};
+use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions};
+use crate::redact::redact_fields;
+use crate::view::Scope;
+
+/// The format that this release writes, and the newest that it reads.
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    format: u64,
+    /// The release that wrote it. This member is also what marks a JSON file as a report.
+    plandiff: String,
+    scope: Scope,
+    engine: Engine,
+    versions: Versions,
+    findings: Vec<Finding>,
+    aftermath: Option<Aftermath>,
+    diagnostics: Vec<ReportedError>,
+    other_errors: Vec<OtherError>,
+    notes: Vec<String>,
+    /// A, then B.
+    plans: Vec<PlanReport>,
+    comparison: Option<ComparisonReport>,
+}
+
+/// A consistency error. Its values are in the finding that it is a symptom of.
+#[derive(Clone, Serialize, Deserialize)]
+struct ReportedError {
+    diagnostic: Check,
+    address: Address,
+    path: Path,
+    kind: Option<Kind>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OtherError {
+    pub summary: String,
+    pub detail: String,
+    pub address: Option<Address>,
+    pub place: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct PlanReport {
+    form: PlanForm,
+    /// Resources without a change that are not listed.
+    unchanged: usize,
+    /// Changes that are not listed, because only the findings were shared.
+    left_out: usize,
+    resources: Vec<Change>,
+    deferred: Vec<Change>,
+    drift: Vec<Change>,
+    outputs: Vec<Change>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct ComparisonReport {
+    relation: Relation,
+    warnings: Vec<Warning>,
+    /// Resources that are the same in both plans.
+    same: usize,
+    /// Differences that are not listed, because only the findings were shared.
+    left_out: usize,
+    resources: Vec<Difference>,
+    outputs: Vec<Difference>,
+}
+
+redact_fields!(Report { versions, findings, aftermath, diagnostics, other_errors, notes, plans, comparison }
+    harmless { format, plandiff, scope, engine });
+redact_fields!(ReportedError { address, path } harmless { diagnostic, kind });
+redact_fields!(OtherError { summary, detail, address, place });
+redact_fields!(PlanReport { resources, deferred, drift, outputs } harmless { form, unchanged, left_out });
+redact_fields!(ComparisonReport { resources, outputs } harmless { relation, warnings, same, left_out });

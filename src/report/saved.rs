@@ -1,0 +1,41 @@
+//! A report as JSON: the file, and what a link carries.
+
+use serde::Deserialize;
+
+use super::{FORMAT, Report};
+use crate::redact::Safe;
+
+/// Why a link or a report file cannot be opened.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ReportError {
+    #[error(
+        "This link is cut off, as chat apps do with long ones. Ask for the whole link, or for the report as a file."
+    )]
+    CutOff,
+    #[error("This link was altered on its way, and cannot be read. Ask for it again, or for the report as a file.")]
+    Altered,
+    #[error("This report is in format {0}, from a newer plandiff. This one reads format {FORMAT}: update it.")]
+    Newer(u64),
+    #[error("This link unpacks to more than {0} MiB, the most that plandiff opens. Ask for the report as a file.")]
+    TooLarge(u64),
+    #[error("This report is damaged at line {line}, column {column}. Ask for it again.")]
+    Damaged { line: usize, column: usize },
+}
+
+pub fn to_json(report: &Safe<Report>) -> String {
+    serde_json::to_string(&**report).expect("a report holds only what JSON can express")
+}
+
+pub fn from_json(json: &str) -> Result<Report, ReportError> {
+    #[derive(Deserialize)]
+    struct AnyFormat {
+        format: u64,
+    }
+
+    // Serde's own message would quote the input.
+    let damaged = |error: serde_json::Error| ReportError::Damaged { line: error.line(), column: error.column() };
+    match serde_json::from_str::<AnyFormat>(json).map_err(damaged)?.format {
+        newer if newer > FORMAT => Err(ReportError::Newer(newer)),
+        _ => serde_json::from_str(json).map_err(damaged),
+    }
+}

@@ -1,0 +1,93 @@
+//! Cuts a report down to what is shared.
+
+use std::collections::HashMap;
+
+use super::{Difference, Mention, Report};
+use crate::model::{Address, Change, Step, Value};
+use crate::view::Scope;
+
+type Mentions = HashMap<Address, Vec<Mention>>;
+
+impl Report {
+    /// Drops the items that are not shared, and counts them.
+    pub(super) fn listing(mut self, scope: Scope, mentions: &Mentions) -> Self {
+        let is_involved = |address: &Address| mentions.contains_key(address);
+        for plan in &mut self.plans {
+            plan.unchanged += drop_unless(&mut plan.resources, |it| !it.is_idle() || is_involved(&it.address));
+            plan.outputs.retain(|output| !output.is_idle());
+        }
+        if scope == Scope::All {
+            return self;
+        }
+        self.scope = scope;
+        for plan in &mut self.plans {
+            for changes in [&mut plan.resources, &mut plan.deferred, &mut plan.drift, &mut plan.outputs] {
+                plan.left_out += drop_unless(changes, |change| is_involved(&change.address));
+            }
+        }
+        if let Some(comparison) = &mut self.comparison {
+            for differences in [&mut comparison.resources, &mut comparison.outputs] {
+                comparison.left_out += drop_unless(differences, |difference| is_involved(&difference.address));
+            }
+        }
+        self
+    }
+
+    /// Keeps of each object only what changes, and what a finding speaks of.
+    pub(super) fn trim_values(&mut self, mentions: &Mentions) {
+        for change in self.plans.iter_mut().flat_map(|plan| plan.resources.iter_mut().chain(&mut plan.drift)) {
+            trim_changes(vec![change], mentions);
+        }
+        for Difference { a, b, .. } in self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources) {
+            trim_changes(a.iter_mut().chain(b).collect(), mentions);
+        }
+    }
+}
+
+/// Returns how many were dropped.
+fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
+    let before = items.len();
+    items.retain(keep);
+    before - items.len()
+}
+
+fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
+    let mentioned = changes.iter().flat_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
+    let paths: Vec<_> = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect();
+    let wanted: Vec<_> = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect();
+    trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);
+}
+
+/// Drops the attributes on which all sides agree. Those that are not objects, such as the null before a create, agree
+/// with any attribute that is not set.
+fn trim(mut sides: Vec<&mut Value>, wanted: &[&[Step]]) {
+    let objects = sides.iter().filter_map(|side| side.as_object());
+    let mut names: Vec<_> = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect();
+    names.sort();
+    names.dedup();
+    names.retain(|name| {
+        let step = Step::named(name);
+        let below: Vec<_> = wanted.iter().filter(|path| path[0] == step).map(|path| &path[1..]).collect();
+        let values: Vec<_> = sides.iter().map(|side| side.get(name).filter(|value| !value.is_unset())).collect();
+        if below.is_empty() && values.iter().all(|value| *value == values[0]) {
+            return false;
+        }
+        if !below.iter().any(|path| path.is_empty()) && values.iter().all(Option::is_some) {
+            trim(sides.iter_mut().filter_map(|side| attribute_mut(side, name)).collect(), &below);
+        }
+        true
+    });
+    for side in sides {
+        if let Value::Object(object) = side {
+            let kept = object.iter().filter(|(name, _)| names.binary_search_by(|kept| kept.as_str().cmp(name)).is_ok());
+            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect());
+            // An attribute that only another side has must not come to look hidden on this one.
+            trimmed.partial |= trimmed.len() < object.len() && trimmed.len() == names.len();
+            *object = trimmed;
+        }
+    }
+}
+
+fn attribute_mut<'a>(value: &'a mut Value, name: &str) -> Option<&'a mut Value> {
+    if let Value::Object(object) = value { object.get_mut(name) } else { None }
+}

@@ -1,0 +1,43 @@
+//! The input that would help most next.
+
+use super::inputs::Selection;
+use crate::catalogue::Standing;
+use crate::model::PlanForm;
+use crate::present::words::prose;
+use crate::report::Reader;
+use crate::view::{Hint, Section};
+
+const SHOW_PLAN: &str = "{} show -json tfplan > plan.json";
+
+pub fn hint(report: &Reader, selection: &Selection<'_>) -> Option<Hint> {
+    if report.shared_scope().is_some() {
+        return None;
+    }
+    let (has_failed, form) = (report.error_count() > 0, report.plan(Section::PlanA).map(|plan| plan.form));
+    let lacks_version = report.finding(0).is_some_and(|finding| {
+        finding.known_issues.iter().any(|issue| issue.standing == Standing::VersionUnknown && issue.fixed_in.is_some())
+    });
+    let lacks_schema = report.comparison().is_some_and(|comparison| comparison.has_doubts)
+        && selection.evidence().iter().all(|evidence| evidence.schemas.is_none());
+    let (text, command) = match form {
+        None if has_failed => ("Add the plan that failed, to trace the error to its cause.", Some(SHOW_PLAN)),
+        None => ("Add a plan, or the error of a failed apply.", Some(SHOW_PLAN)),
+        _ if lacks_version => {
+            ("Add your versions, to see whether the known issue applies to them.", Some("{} version"))
+        }
+        Some(form) if form != PlanForm::Json => {
+            ("Plan JSON would add the hidden values and the references between resources.", Some(SHOW_PLAN))
+        }
+        _ if lacks_schema => (
+            "Add the provider schemas, to settle the differences that depend on list or set.",
+            Some("{} providers schema -json > schema.json"),
+        ),
+        _ if report.comparison().is_some() => return None,
+        _ if has_failed => (
+            "Add a new plan, to confirm the cause by what really changed.",
+            Some("{} plan -out=tfplan && {} show -json tfplan > replan.json"),
+        ),
+        _ => ("If the apply failed, add its error. To compare two plans, add the second.", None),
+    };
+    Some(Hint { text: prose(text), command: command.map(|command| command.replace("{}", report.engine().command())) })
+}

@@ -1,0 +1,71 @@
+//! A report in the forms that leave the machine, and an account of what they hold.
+
+use crate::present::Presenter;
+use crate::present::words::{counted, number};
+use crate::render;
+use crate::report::{self, Reader};
+use crate::view::{Scope, Section, Share, ShareOptions};
+
+/// From the shortest: a length that a link should stay within, and what it is too long for beyond that.
+const LINK_LIMITS: [(usize, &str); 3] =
+    [(4_000, "many chat apps"), (65_536, "a chat or a GitHub comment"), (2_000_000, "a browser's address bar")];
+
+pub fn share(report: &Reader, options: &ShareOptions) -> Share {
+    let export = report.export(options.scope, options.stand_ins);
+    let (link, file) = (report::to_link(&export, &options.base_url), report::to_json(&export));
+    // All that is said about the export is read from the export itself.
+    let shared = Presenter::new(Reader::shared(export.into_inner()));
+    let too_long_for = LINK_LIMITS.iter().rfind(|(limit, _)| link.len() > *limit);
+    Share {
+        warning: too_long_for.map(|(_, place)| format!("This link is too long for {place}. Send the file instead.")),
+        markdown: render::markdown(&shared, &options.folding),
+        contents: contents(&shared.report, options.stand_ins),
+        link,
+        file,
+    }
+}
+
+fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    let counts = [
+        (report.finding_kinds().len(), "finding"),
+        (report.error_count(), "error"),
+        (report.other_errors().len(), "other error"),
+        (report.versions().0.len(), "version"),
+    ];
+    let counts: Vec<_> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    lines.extend((!counts.is_empty()).then(|| counts.join(", ") + "."));
+    if report.aftermath().is_some() {
+        lines.push("The addresses of what was applied, failed or not started.".into());
+    }
+
+    let comparison = report.comparison();
+    let values = match report.shared_scope() {
+        Some(Scope::Findings) => "with only the attributes that change or that a finding names",
+        _ => "with all their attributes",
+    };
+    let plan = |section| report.plan(section).map(|plan| plan.left_out);
+    let sections = [
+        (Section::PlanA, if comparison.is_some() { "Plan A" } else { "The plan" }, plan(Section::PlanA)),
+        (Section::PlanB, "Plan B", plan(Section::PlanB)),
+        (Section::Comparison, "A against B", comparison.map(|comparison| comparison.left_out)),
+    ];
+    for (section, title, left_out) in sections {
+        let Some(left_out) = left_out else { continue };
+        let items = counted(report.verbs(section).count(), "item");
+        let left_out = (left_out > 0).then(|| format!(" {} more left out.", number(left_out))).unwrap_or_default();
+        lines.push(format!("{title}: {items}, {values}.{left_out}"));
+    }
+    lines
+        .push("Secrets that plandiff recognises are masked. Your files and the configuration are not included.".into());
+    lines.push(
+        if stand_ins {
+            "Account ids and IP addresses are replaced."
+        } else {
+            "Account ids and IP addresses are as they are."
+        }
+        .into(),
+    );
+    lines
+}

@@ -1,0 +1,85 @@
+//! The versions that the user can type or correct.
+
+use semver::Version;
+
+use super::inputs::Selection;
+use crate::model::quote::visible;
+use crate::model::{Component, Engine, Sighting, VersionSource, Versions, provider_name};
+use crate::report::Reader;
+use crate::view::{Setup, VersionField};
+
+/// The engine's name in a [`Setup`]. The built-in provider of that name has no versions of its own.
+const ENGINE: &str = "terraform";
+const MOST_FIELDS: usize = 12;
+
+pub fn typed(setup: &Setup) -> Vec<Sighting> {
+    let sighting = |(name, text): &(String, String)| {
+        Some(Sighting { component: component(name), version: parse(text)?, source: VersionSource::Typed })
+    };
+    setup.versions.iter().filter_map(sighting).collect()
+}
+
+/// Also takes `v5.45.0` and `5.45`.
+fn parse(text: &str) -> Option<Version> {
+    let text = text.trim().trim_start_matches('v');
+    Version::parse(text).or_else(|_| Version::parse(&[text, ".0"].concat())).ok()
+}
+
+fn component(name: &str) -> Component {
+    if name == ENGINE { Component::Engine } else { Component::Provider(name.into()) }
+}
+
+pub fn label(component: &Component, engine: Engine) -> String {
+    match component {
+        Component::Engine => engine.name().into(),
+        Component::Provider(name) => visible(name),
+    }
+}
+
+/// The engine; then the providers in errors, in plans, and with a version that was seen.
+pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<VersionField> {
+    let (versions, evidence) = (report.versions(), selection.evidence());
+    let errors = evidence.iter().flat_map(|evidence| &evidence.diagnostics);
+    let failing = errors.map(|error| error.provider.as_deref().map_or(error.address.implied_provider(), provider_name));
+    let changes = selection.plans.iter().flat_map(|live| &live.plan().changes).filter(|change| !change.is_idle());
+    let seen = versions.0.iter().map(|sighting| match &sighting.component {
+        Component::Engine => ENGINE,
+        Component::Provider(name) => name,
+    });
+    let mut names = vec![ENGINE];
+    for name in failing.chain(changes.map(crate::model::Change::provider_name)).chain(seen) {
+        if names.len() < MOST_FIELDS && !name.is_empty() && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let typed = |name: &str| setup.versions.iter().find(|(typed, _)| typed == name).map_or("", |(_, text)| text.trim());
+    names.into_iter().map(|name| field(name, typed(name), &versions, report.engine())).collect()
+}
+
+fn field(name: &str, typed: &str, versions: &Versions, engine: Engine) -> VersionField {
+    let component = component(name);
+    let best = versions.best(&component);
+    let invalid = !typed.is_empty() && parse(typed).is_none();
+    let remark = match best {
+        _ if invalid => "This is no version. Write it like 5.45.0.".into(),
+        None => "Not in the inputs.".into(),
+        Some(best) => {
+            let mut others = versions.0.iter().filter(|it| it.component == component && it.version != best.version);
+            let conflict = others.next().map(|other| format!(", but {} in {}", other.version, origin(other.source)));
+            format!("From {}{}.", origin(best.source), conflict.unwrap_or_default())
+        }
+    };
+    let (label, version) = (label(&component, engine), best.map(|best| best.version.to_string()));
+    VersionField { component: name.into(), label, version, remark, invalid }
+}
+
+fn origin(source: VersionSource) -> &'static str {
+    match source {
+        VersionSource::Typed => "what was typed",
+        VersionSource::Plan => "the plan",
+        VersionSource::VersionOutput => "the version output",
+        VersionSource::InitOutput => "the output of init",
+        VersionSource::LockFile => "the lock file",
+        VersionSource::BugReport => "the bug report",
+    }
+}
