@@ -4,7 +4,7 @@ use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_resour
 use super::{Code, Remedy};
 use crate::catalogue::Recipe;
 use crate::explain::{Finding, Link, Symptom};
-use crate::model::{Address, Engine, Mode, Path, Step};
+use crate::model::{Address, Engine, Kind, Mode, Path, Step};
 use crate::redact::is_masked;
 
 /// What a finding offers to fill them with.
@@ -143,7 +143,9 @@ fn local_name(address: &Address) -> Option<(&str, &str)> {
 
 /// The line that sets an attribute to the value that came back.
 fn assignment(symptom: &Symptom) -> Option<String> {
-    let (last, parent) = symptom.path.split_last()?;
+    // A count is about blocks, which are not assigned.
+    let is_argument = symptom.kind != Some(Kind::BlockCountChanged);
+    let (last, parent) = symptom.path.split_last().filter(|(last, _)| is_argument && **last != Step::some_element())?;
     let name = match last {
         Step::Attribute(name) if is_identifier(name) => name.clone(),
         step => hcl_string(step.name()?)?,

@@ -79,14 +79,17 @@ pub(super) fn add_remedies(advice: &mut Advice, finding: &Finding, engine: Engin
     }
 }
 
-/// The best match that an upgrade may fix, and the release with the fix.
+/// The best match that an upgrade may fix, and the release with the fix. A bug that took several fixes needs the last.
 pub(super) fn fix(finding: &Finding) -> Option<(&IssueMatch, &'static Issue, &'static Version)> {
-    relevant(finding).find_map(|(found, issue)| {
+    let fixes = relevant(finding).filter_map(|(found, issue)| {
         let lacks_fix =
             matches!(found.standing, Standing::Affected | Standing::OlderThanFix | Standing::VersionUnknown);
         // A version older than the bug is most often a constraint that was quoted for the release in use.
         let is_doubtful = found.standing == Standing::OlderThanBug && is_close(found);
         Some((found, issue, issue.fixed_in.as_ref().filter(|_| lacks_fix || is_doubtful)?))
+    });
+    fixes.reduce(|best @ (_, best_issue, best_fixed), other @ (found, issue, fixed)| {
+        if is_close(found) && issue.provider == best_issue.provider && fixed > best_fixed { other } else { best }
     })
 }
 

@@ -6,6 +6,8 @@
 mod blanks;
 mod known;
 mod quoting;
+#[cfg(test)]
+mod tests;
 mod tracker;
 mod upstream;
 

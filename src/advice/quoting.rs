@@ -53,10 +53,10 @@ pub fn hcl_string(text: &str) -> Option<String> {
     Some(quoted + "\"")
 }
 
-/// A path as `ignore_changes` takes it: `environment[0].variables["A"]`.
+/// A path as `ignore_changes` takes it: `environment[0].variables["A"]`. It ends at a set, whose elements have no name.
 pub fn hcl_path(path: &[Step]) -> Option<String> {
     let mut text = path.first()?.name().filter(|name| is_identifier(name))?.to_owned();
-    for step in &path[1..] {
+    for step in path[1..].iter().take_while(|step| **step != Step::some_element()) {
         text += &match step {
             Step::Attribute(name) if is_identifier(name) => [".", name].concat(),
             Step::Attribute(key) | Step::Key(key) => ["[", &hcl_string(key)?, "]"].concat(),
@@ -78,4 +78,73 @@ pub fn hcl_literal(value: &Value) -> Option<String> {
         _ => return None,
     };
     (literal.len() <= MAX_LITERAL).then_some(literal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Path;
+
+    fn shell(address: &str) -> Option<String> {
+        shell_address(&Address::new(address))
+    }
+
+    #[test]
+    fn an_address_is_one_word_of_the_shell() {
+        assert_eq!(shell("module.a.demo_item.b-1").unwrap(), "module.a.demo_item.b-1");
+        assert_eq!(shell("demo_item.a[0]").unwrap(), "'demo_item.a[0]'");
+        assert_eq!(shell(r#"demo_item.a["it's $(id)"]"#).unwrap(), r#"'demo_item.a["it'\''s $(id)"]'"#);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_shell_reads_back_the_same_address() {
+        for key in ["a b", "'", "''", r"\\", r#"\""#, "$HOME", "`echo`", "$(echo)", "; echo", "!", "*", "é"] {
+            let address = format!(r#"module.m["{key}"].demo_item.a["{key}"]"#);
+            let script = format!("printf %s {}", shell(&address).unwrap());
+            let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
+            assert_eq!(String::from_utf8(output.stdout).unwrap(), address);
+        }
+    }
+
+    #[test]
+    fn what_is_not_plainly_a_resource_gets_no_command() {
+        let others = ["", "-destroy", "demo_item.a -destroy", "demo_item.a; echo", "var.a", "local.a", "module.a"];
+        let unfaithful = ["demo_item.a[\"\n\"]", "demo_item.a[\"\u{202e}\"]", r#"demo_item.a["(sensitive)"]"#];
+        for address in others.into_iter().chain(unfaithful) {
+            assert_eq!(shell(address), None, "{address}");
+        }
+    }
+
+    #[test]
+    fn a_string_never_becomes_a_template() {
+        for (text, quoted) in [
+            ("a\"b\\c\nd", r#""a\"b\\c\nd""#),
+            ("${var.a} %{if}", r#""$${var.a} %%{if}""#),
+            ("$${a} %%{b}", r#""$$\u007ba} %%\u007bb}""#),
+            ("$5 {é}", r#""$5 {é}""#),
+            ("\u{1b}\u{e0001}", r#""\u001b\U000e0001""#),
+        ] {
+            assert_eq!(hcl_string(text).unwrap(), quoted);
+        }
+    }
+
+    #[test]
+    fn a_path_is_written_as_ignore_changes_takes_it() {
+        let written = |path| hcl_path(&Path::parse(path).unwrap());
+        assert_eq!(written(r#".env[0].variables["${A}"]"#).unwrap(), r#"env[0].variables["$${A}"]"#);
+        assert_eq!(written(".rule[...].port").unwrap(), "rule");
+        assert_eq!(written(r#"["a b"]"#), None);
+    }
+
+    #[test]
+    fn only_a_value_that_is_wholly_shown_is_a_literal() {
+        let literal = |json| hcl_literal(&Value::from_json(json).unwrap());
+        assert_eq!(literal(r#"["a", 1.50, null, {}]"#).unwrap(), r#"["a", 1.5, null, {}]"#);
+        assert_eq!(literal(r#"[{"a": 1}]"#), None);
+        assert_eq!(literal(r#""user:(sensitive)@host""#), None);
+        for hidden in [Value::Unknown, Value::NotShown, Value::Masked(1), Value::from("a").into_sensitive()] {
+            assert_eq!(hcl_literal(&hidden), None);
+        }
+    }
 }

@@ -43,3 +43,29 @@ fn listed_repository(provider: &str, site: &str) -> Option<&'static str> {
     let urls = catalogue::issues().iter().filter(|issue| issue.provider == provider).flat_map(|issue| &issue.urls);
     urls.filter(|url| url.starts_with(site)).find_map(|url| Some(&url[..url.find(&repository)? + repository.len() - 1]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_provider_leads_to_its_repository() {
+        for (source, repository) in [
+            ("aws", "hashicorp/terraform-provider-aws"),
+            ("registry.terraform.io/-/aws", "hashicorp/terraform-provider-aws"),
+            ("registry.opentofu.org/opentofu/aws", "hashicorp/terraform-provider-aws"),
+            ("registry.terraform.io/hashicorp/google-beta", "hashicorp/terraform-provider-google"),
+            ("registry.terraform.io/acme/demo", "acme/terraform-provider-demo"),
+        ] {
+            let expected = format!("https://github.com/{repository}/issues?q=a_b+c");
+            assert_eq!(search_url(source, &["a_b", "c"]), Some(expected));
+        }
+    }
+
+    #[test]
+    fn no_link_is_guessed() {
+        for source in ["demo", "tf.example.com/acme/aws", "terraform.io/builtin/terraform", "a?b/demo", "acme/de mo"] {
+            assert_eq!(search_url(source, &["a_b"]), None, "{source}");
+        }
+    }
+}

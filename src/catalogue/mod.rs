@@ -6,6 +6,8 @@ mod issue_match;
 mod matcher;
 mod pattern;
 mod standing;
+#[cfg(test)]
+mod tests;
 
 pub use facts::{Condition, Fact, Facts, facts};
 pub use issue::{Issue, IssueBasis, issue, issues};

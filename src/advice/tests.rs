@@ -1,0 +1,193 @@
+use super::*;
+use crate::catalogue::{IssueMatch, MatchReason, Standing};
+use crate::explain::{Cause, Confidence, Link, Phrase, Symptom, Term};
+use crate::model::{Address, Kind, Path, Value, Versions};
+
+fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
+    let address = Address::new(address);
+    let symptom = Symptom {
+        diagnostic: Some(check),
+        address: address.clone(),
+        path: Path::parse_prefix(path).0,
+        kind: Some(Kind::ValueChanged),
+        planned: "old".into(),
+        actual: "new".into(),
+        detail: None,
+        side_effect: false,
+    };
+    Finding {
+        basis: Basis::Reported,
+        confidence: Confidence::Likely,
+        address: Some(address),
+        pattern: Some(pattern.into()),
+        cause: None,
+        known_issues: Vec::new(),
+        verdict: Phrase { words: "It changed.".into(), terms: Vec::new() },
+        blame: None,
+        provider: Some("registry.terraform.io/acme/demo".into()),
+        symptoms: vec![symptom],
+        chain: Vec::new(),
+        evidence: Vec::new(),
+        alternatives: Vec::new(),
+    }
+}
+
+fn matched(id: &str, standing: Standing, version: Option<&str>) -> IssueMatch {
+    IssueMatch {
+        id: id.into(),
+        url: "https://example.com/forged".into(),
+        fixed_in: Some(semver::Version::new(99, 0, 0)),
+        fixed_component: "forged".into(),
+        reasons: vec![MatchReason::Provider, MatchReason::ResourceType, MatchReason::Attribute],
+        standing,
+        version_in_use: version.map(|version| version.parse().unwrap()),
+    }
+}
+
+fn remedies(advice: &Advice) -> impl Iterator<Item = &Remedy> {
+    advice.unblock.iter().chain(&advice.prevent)
+}
+
+fn code(advice: &Advice) -> Vec<&str> {
+    remedies(advice).filter_map(|remedy| Some(remedy.code.as_ref()?.text.as_str())).collect()
+}
+
+fn prose(advice: &Advice) -> String {
+    let reasons = advice.blame.iter().map(|it| &it.1).chain(advice.rerun.iter().map(|it| &it.1));
+    reasons.chain(remedies(advice).map(|remedy| &remedy.text)).cloned().collect::<Vec<_>>().join("\n")
+}
+
+fn draft(finding: &Finding) -> Option<Upstream> {
+    upstream(finding, Engine::Terraform, &Versions::default(), "~ size = 1 -> 2")
+}
+
+#[test]
+fn every_pattern_has_advice_with_every_blank_filled() {
+    assert_eq!(catalogue::patterns().len(), 18);
+    for pattern in catalogue::patterns() {
+        let failures = [Check::FinalPlan, Check::ResultAfterApply]
+            .map(|check| advise(&finding(pattern.id, check, "demo_item.a", ".size"), Engine::OpenTofu));
+        for advice in failures.iter().chain([&in_general(pattern, Engine::OpenTofu)]) {
+            assert!(advice.blame.is_some() && advice.rerun.is_some() && !advice.prevent.is_empty(), "{}", pattern.id);
+            assert!(prose(advice).lines().all(|line| line.ends_with('.') && !line.contains("{{")), "{}", pattern.id);
+            assert!(code(advice).iter().all(|code| !code.contains("{{") && !code.contains("terraform ")));
+        }
+    }
+}
+
+#[test]
+fn a_replacement_is_announced_and_spelt_out() {
+    let mut finding = finding("unknown-forces-replace", Check::FinalPlan, r#"module.m.demo_item.a["it's"]"#, "");
+    let link = |address, attribute| Link {
+        address: Address::new(address),
+        path: Path::attribute(attribute),
+        note: Phrase::default(),
+        inferred: false,
+    };
+    finding.cause = finding.address.clone().map(|address| Cause { address, attribute: Path::attribute("script") });
+    finding.chain = vec![link("module.m.demo_file.b", "text"), link(r#"module.m.demo_item.a["it's"]"#, "script")];
+    let advice = advise(&finding, Engine::Terraform);
+    assert_eq!(advice.rerun.as_ref().unwrap().0, Rerun::Destroys);
+    assert_eq!(code(&advice)[0], r#"terraform plan -replace='module.m.demo_item.a["it'\''s"]' -out=tfplan"#);
+    let has_trigger = |finding: &Finding| {
+        code(&advise(finding, Engine::Terraform)).concat().contains("replace_triggered_by = [demo_file.b.text]")
+    };
+    assert!(has_trigger(&finding));
+    finding.chain[1].inferred = true;
+    assert!(!has_trigger(&finding));
+    finding.chain = vec![link("demo_file.b", "text"), link(r#"module.m.demo_item.a["it's"]"#, "script")];
+    assert!(!has_trigger(&finding), "a resource of another module cannot be named there");
+}
+
+#[test]
+fn a_strangers_text_reaches_no_sentence_and_no_code_unquoted() {
+    for pattern in catalogue::patterns() {
+        let mut finding = finding(pattern.id, Check::ResultAfterApply, "demo_item.a; HOSTILE", "");
+        finding.symptoms[0].path = Path::attribute("x` [HOSTILE](y)");
+        finding.cause = Some(Cause { address: Address::new("$(HOSTILE)"), attribute: Path::attribute("\nHOSTILE") });
+        let advice = advise(&finding, Engine::Terraform);
+        assert!(!prose(&advice).contains("HOSTILE"), "{}", pattern.id);
+        assert!(!code(&advice).concat().replace(r#""x` [HOSTILE](y)""#, "").contains("HOSTILE"), "{}", pattern.id);
+    }
+}
+
+#[test]
+fn a_masked_address_gets_no_command_and_says_why() {
+    let finding = finding("unknown-forces-replace", Check::FinalPlan, r#"demo_item.a["(sensitive)"]"#, "");
+    let replace = &advise(&finding, Engine::Terraform).unblock[0];
+    assert!(replace.code.is_none() && replace.text.contains("masked"));
+}
+
+#[test]
+fn the_value_that_came_back_is_ready_to_copy() {
+    let mut finding = finding("value-normalised", Check::ResultAfterApply, "demo_item.a", ".rule[0].name");
+    finding.symptoms[0].actual = "${A}".into();
+    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "# In rule[0]:\nname = \"$${A}\"");
+}
+
+#[test]
+fn a_prediction_says_nothing_of_running_again() {
+    let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
+    finding.basis = Basis::Predicted;
+    assert_eq!(advise(&finding, Engine::Terraform).rerun, None);
+    assert_eq!(draft(&finding), None);
+}
+
+#[test]
+fn the_standing_claims_no_more_than_the_range() {
+    for (found, words) in [
+        (matched("aws-36894", Standing::OlderThanFix, Some("5.45.0")), "5.45.0, is older than the fix"),
+        (matched("aws-38466", Standing::Affected, Some("5.59.0")), "5.59.0, is affected"),
+        (matched("aws-38466", Standing::HasFix, Some("5.62.0")), "5.62.0, has the fix"),
+        (matched("aws-38466", Standing::OlderThanBug, Some("4.52.0")), "4.52.0, is older than the bug"),
+        (matched("aws-38466", Standing::VersionUnknown, None), "Your version is not in the inputs"),
+        (matched("aws-36894", Standing::FixCoversOtherAttributes, Some("5.47.0")), "covers other attributes"),
+        (matched("aws-33690", Standing::NoRange, Some("6.0.0")), "No fixing release is recorded"),
+        (matched("no-such", Standing::Affected, Some("1.0.0")), "does not have that entry"),
+    ] {
+        assert!(standing(&found).contains(words), "{}", standing(&found));
+    }
+}
+
+#[test]
+fn an_upgrade_is_advised_only_where_it_can_help() {
+    let upgrade = |found: &[(&str, Standing)]| {
+        let mut finding = finding("merged-tags-unknown", Check::FinalPlan, "aws_vpc.a", ".tags_all");
+        finding.known_issues = found.iter().map(|&(id, standing)| matched(id, standing, Some("3.0.0"))).collect();
+        let advice = advise(&finding, Engine::Terraform);
+        let constraint = code(&advice).iter().find_map(|code| Some(code.split_once("version = ")?.1.to_owned()));
+        assert_eq!(draft(&finding).is_some(), constraint.is_none(), "a fixed bug needs no report");
+        constraint
+    };
+    let (first, second) = (("aws-19251", Standing::OlderThanFix), ("aws-30793", Standing::OlderThanFix));
+    assert_eq!(upgrade(&[first]).unwrap(), r#"">= 3.39.0, < 4.0.0""#);
+    assert_eq!(upgrade(&[first, second]).unwrap(), r#"">= 5.0.0, < 6.0.0""#);
+    assert_eq!(upgrade(&[("aws-30793", Standing::HasFix)]), None);
+    assert_eq!(upgrade(&[("aws-30793", Standing::FixCoversOtherAttributes)]), None);
+    assert_eq!(upgrade(&[("aws-38466", Standing::Affected)]), None, "that is another pattern");
+}
+
+#[test]
+fn a_report_has_what_maintainers_ask_for_and_its_link_names_nothing_of_ours() {
+    let finding = finding("not-read-back", Check::ResultAfterApply, r#"demo_item.ours["ours"]"#, ".labels.ours");
+    let Upstream { draft, search_url } = draft(&finding).unwrap();
+    assert!(draft.starts_with("# Provider produced inconsistent result after apply: `demo_item.labels`\n"));
+    for part in ["Terraform (add the version)", "acme/demo", r#"planned "old", but now "new""#, "~ size = 1 -> 2"] {
+        assert!(draft.contains(part), "{part} is not in {draft}");
+    }
+    assert_eq!(search_url.unwrap(), "https://github.com/acme/terraform-provider-demo/issues?q=demo_item+labels");
+}
+
+#[test]
+fn text_cannot_leave_its_fence_in_a_report() {
+    let mut finding = finding("not-read-back", Check::ResultAfterApply, "demo_item.a", ".size");
+    finding.verdict = Phrase { words: "{}".into(), terms: vec![Term::Name("```\n@all\u{1b}".into())] };
+    assert!(draft(&finding).unwrap().draft.contains("````text\n```\n@all\\x1b\n````"));
+}
+
+#[test]
+fn only_a_providers_bug_is_reported_to_the_provider() {
+    for pattern in ["input-changed-mid-run", "core-replace-order", "no-such-pattern"] {
+        assert_eq!(draft(&finding(pattern, Check::FinalPlan, "demo_item.a", ".size")), None);
+    }
+}

@@ -1,0 +1,176 @@
+use semver::Version;
+
+use super::*;
+use crate::model::{Check, Component, Engine, Kind, Path, Sighting, Value, VersionSource, Versions};
+
+/// A failure to look up. Its places are written `type.attribute`.
+#[derive(Clone, Copy)]
+struct Failure {
+    blamed: &'static str,
+    cause: Option<&'static str>,
+    diagnostic: Check,
+    kind: Kind,
+    pattern: Option<&'static str>,
+    engine: Engine,
+    /// Of the engine and of the providers alike.
+    version: Option<&'static str>,
+}
+
+impl Failure {
+    fn new(blamed: &'static str, kind: Kind, pattern: &'static str) -> Self {
+        let (diagnostic, engine) = (Check::FinalPlan, Engine::Terraform);
+        Self { blamed, cause: None, diagnostic, kind, pattern: Some(pattern), engine, version: None }
+    }
+
+    fn on(self, version: &'static str) -> Self {
+        Self { version: Some(version), ..self }
+    }
+
+    fn matches(self) -> Vec<IssueMatch> {
+        let place = |text: &'static str| {
+            let (resource_type, path) = text.split_at(text.find('.').unwrap_or(text.len()));
+            (resource_type.split('_').next().unwrap(), resource_type, Path::parse_prefix(path).0)
+        };
+        let places: Vec<_> = [self.blamed].into_iter().chain(self.cause).map(place).collect();
+        let mut subjects =
+            places.iter().map(|(provider, resource_type, path)| Subject { provider, resource_type, path });
+        let components = places.iter().map(|place| Component::Provider(place.0.into())).chain([Component::Engine]);
+        let sighting = |component| {
+            Some(Sighting { component, version: self.version?.parse().unwrap(), source: VersionSource::LockFile })
+        };
+        matching(&Query {
+            blamed: subjects.next().unwrap(),
+            cause: subjects.next(),
+            diagnostic: Some(self.diagnostic),
+            kind: Some(self.kind),
+            pattern: self.pattern,
+            engine: self.engine,
+            versions: &Versions(components.filter_map(sighting).collect()),
+        })
+    }
+
+    fn standing(self, id: &str) -> Option<Standing> {
+        self.matches().iter().find(|found| found.id == id).map(|found| found.standing)
+    }
+}
+
+fn stale(cause: &'static str) -> Failure {
+    Failure { cause: Some(cause), ..Failure::new("demo_item.target", Kind::ValueChanged, "upstream-value-changed") }
+}
+
+#[test]
+fn every_file_is_embedded_whole() {
+    let read = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = read(concat!(env!("CARGO_MANIFEST_DIR"), "/catalogue/issues").into())
+        .filter(|path: &std::path::PathBuf| path.is_dir());
+    let files: Vec<_> = files.flat_map(read).filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    assert_eq!(issues().len(), files.len());
+    for file in files {
+        let written: toml::Table = toml::from_str(&std::fs::read_to_string(&file).unwrap()).unwrap();
+        let entry = issue(file.file_stem().unwrap().to_str().unwrap()).unwrap();
+        let list = |field| written.get(field).and_then(toml::Value::as_array).cloned().unwrap_or_default();
+        assert_eq!(entry.urls.iter().map(|url| url.as_str().into()).collect::<Vec<toml::Value>>(), list("urls"));
+        assert_eq!(entry.kinds.len(), list("kinds").len(), "{}", entry.id);
+        assert_eq!(entry.diagnostic.is_some(), written.contains_key("diagnostic"), "{}", entry.id);
+        assert_eq!(Some(entry.summary), written["summary"].as_str());
+    }
+}
+
+#[test]
+fn every_entry_is_found_by_the_failure_that_it_describes() {
+    // Entries for any type are left out: a few of them answer to the same question.
+    for entry in issues().iter().filter(|entry| !entry.listed_only && entry.engine().is_none()) {
+        let (Some(resource_type), Some(_)) = (entry.resource_types.first(), entry.diagnostic) else { continue };
+        let path = entry.attributes.first().map(|dotted| Path::parse(&format!(".{dotted}")).unwrap());
+        let found = matching(&Query {
+            blamed: Subject { provider: entry.provider, resource_type, path: &path.unwrap_or_default() },
+            cause: None,
+            diagnostic: entry.diagnostic,
+            kind: entry.kinds.first().copied(),
+            pattern: entry.pattern.or(entry.pattern_guess),
+            engine: Engine::Terraform,
+            versions: &Versions::default(),
+        });
+        assert!(!found.is_empty(), "{}", entry.id);
+    }
+}
+
+#[test]
+fn a_version_that_conflicts_never_drops_the_match() {
+    let failure = Failure::new(
+        "aws_ecs_task_definition.container_definitions",
+        Kind::SensitiveChanged,
+        "unknown-planned-as-empty",
+    );
+    assert_eq!(failure.standing("aws-38466"), Some(Standing::VersionUnknown));
+    assert_eq!(failure.on("4.52.0").standing("aws-38466"), Some(Standing::OlderThanBug));
+    assert_eq!(failure.on("5.59.0").standing("aws-38466"), Some(Standing::Affected));
+    assert_eq!(failure.on("5.60.0").standing("aws-38466"), Some(Standing::HasFix));
+}
+
+#[test]
+fn without_a_lower_bound_a_version_is_only_older_than_the_fix() {
+    let found = &stale("aws_batch_job_definition.arn").on("5.45.0").matches()[0];
+    assert_eq!((found.id.as_str(), found.standing), ("aws-36894", Standing::OlderThanFix));
+    assert!(found.reasons.contains(&MatchReason::UpstreamCause));
+}
+
+#[test]
+fn a_fix_covers_only_its_attributes() {
+    for version in ["5.45.0", "5.47.0"] {
+        let standing = stale("aws_batch_job_definition.id").on(version).standing("aws-36894");
+        assert_eq!(standing, Some(Standing::FixCoversOtherAttributes));
+    }
+}
+
+#[test]
+fn of_two_fixes_the_one_that_the_version_lacks_comes_first() {
+    let failure = Failure::new("aws_vpc.tags_all", Kind::ElementAppeared, "merged-tags-unknown").on("4.67.0");
+    let fixes: Vec<_> = failure.matches().into_iter().filter_map(|found| found.fixed_in).collect();
+    assert_eq!(fixes[0], Version::new(5, 0, 0));
+}
+
+#[test]
+fn a_bug_of_the_engine_matches_on_any_provider() {
+    let failure = Failure::new("demo_item", Kind::ActionChanged, "core-replace-order");
+    assert_eq!(failure.on("0.13.2").standing("terraform-26192"), Some(Standing::OlderThanFix));
+    assert_eq!(Failure { engine: Engine::OpenTofu, ..failure }.standing("terraform-26192"), Some(Standing::HasFix));
+    assert_eq!(Failure { pattern: None, ..failure }.matches(), []);
+}
+
+#[test]
+fn a_likeness_in_one_respect_is_no_match() {
+    let failure = Failure::new("aws_lambda_function.skip_destroy", Kind::BecameNull, "new-attribute-default");
+    assert!(failure.standing("aws-29777").is_some());
+    for other in [
+        Failure { blamed: "aws_lambda_alias.skip_destroy", ..failure },
+        Failure { blamed: "aws_lambda_function.publish", ..failure },
+        Failure { blamed: r#"aws_lambda_function.tags["skip_destroy"]"#, ..failure },
+        Failure { diagnostic: Check::ResultAfterApply, ..failure },
+    ] {
+        assert_eq!(other.standing("aws-29777"), None, "{}", other.blamed);
+    }
+}
+
+#[test]
+fn a_guessed_pattern_is_never_a_reason() {
+    let found = &Failure::new("aws_route_table.route", Kind::SetUncorrelated, "set-element-mismatch").matches()[0];
+    assert_eq!(issue(&found.id).unwrap().pattern_guess, Some("set-element-mismatch"));
+    assert!(!found.reasons.contains(&MatchReason::Pattern));
+}
+
+#[test]
+fn a_fact_holds_within_its_releases() {
+    let fact = &facts("aws_secretsmanager_secret_version").unwrap().forces_replacement[0];
+    let applies = [44, 45, 49, 50].map(|minor| fact.applies_to(Some(&Version::new(6, minor, 0))));
+    assert_eq!(applies, [false, true, true, false]);
+    assert!(fact.applies_to(None));
+}
+
+#[test]
+fn a_condition_looks_into_blocks_and_takes_empty_for_unset() {
+    let condition = Condition { attribute: "pool.strategy", is: &["", "FIT"] };
+    let holds = |json| condition.holds(&Value::from_json(json).unwrap());
+    assert!(holds(r#"{"pool": [{"strategy": "FIT"}]}"#) && holds(r#"{"pool": [{"strategy": null}]}"#));
+    assert!(!holds(r#"{"pool": [{"strategy": "SPOT"}]}"#) && !condition.holds(&Value::Unknown));
+}
