@@ -2,16 +2,22 @@
 // the guard sees a breach in any context that it opens.
 import { test as base, expect } from "@playwright/test";
 import { StaticServer } from "../../../scripts/site/server.mjs";
+import { App } from "./app.ts";
 import { Guard } from "./guard.ts";
 import { DIST } from "./paths.ts";
 
 export { expect };
+export { App, EXAMPLE } from "./app.ts";
 export { expectMainJobResult, runMainJob } from "./main-job.ts";
 export { DIST, fixturePath } from "./paths.ts";
 
 type ServerArguments = ConstructorParameters<typeof StaticServer>;
 
 interface Fixtures {
+  /** The empty page, open. */
+  app: App;
+  /** Opens an address in a new browser profile, as someone who was sent it. */
+  recipient: (address: string) => Promise<App>;
   guard: Guard;
   /** Starts a further server, which stops with the test. */
   serve: (...server: ServerArguments) => Promise<StaticServer>;
@@ -31,6 +37,23 @@ export const test = base.extend<Fixtures, { site: StaticServer }>({
 
   baseURL: async ({ site }, use) => {
     await use(site.url);
+  },
+
+  app: async ({ page, context }, use) => {
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    const app = new App(page);
+    await app.open();
+    await use(app);
+  },
+
+  recipient: async ({ browser }, use) => {
+    const profile = await browser.newContext();
+    await use(async (address) => {
+      const app = new App(await profile.newPage());
+      await app.open(address);
+      return app;
+    });
+    await profile.close();
   },
 
   guard: [

@@ -1,0 +1,38 @@
+import { EXAMPLE, expect, test } from "./harness/index.ts";
+
+test("patterns can be browsed, and each has its own address", async ({ page, app, recipient }) => {
+  await page.getByRole("link", { name: "Patterns" }).click();
+  const link = page.locator('.patterns a[href="#/patterns/upstream-value-changed"]');
+  const title = await link.innerText();
+  await link.click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+
+  const other = await recipient(app.page.url());
+  await expect(other.page.getByRole("heading", { level: 1 })).toHaveText(title);
+  await expect(other.page.getByRole("heading", { name: "Unblock now" })).toBeVisible();
+});
+
+test("known issues can be searched", async ({ app, page }) => {
+  await app.open("./#/patterns");
+  await app.search.fill("aws_batch_job_definition ARN");
+  await expect(page.locator('.issues a[href$="/issues/36894"]')).toBeVisible();
+  await expect(page.locator(".issues > li", { hasNotText: "aws_batch_job_definition" })).toHaveCount(0);
+  await app.search.fill("qwertyuiop");
+  await expect(page.getByText("No known issue matches.")).toBeVisible();
+});
+
+test("a finding leads to its pattern, and Back to the report as it was", async ({ app, page }) => {
+  await app.example(EXAMPLE.staleArn);
+  await app.search.fill("lambda_function");
+  await app.findings.first().locator(".pattern-link").click();
+  await expect(page).toHaveURL(/#\/patterns\/upstream-value-changed$/);
+  await expect(app.findings.first()).toBeHidden();
+  await page.goBack();
+  await expect(app.findings.first()).toBeVisible();
+  await expect(app.search).toHaveValue("lambda_function");
+});
+
+test("an address of no pattern says so", async ({ app, page }) => {
+  await app.open("./#/patterns/no-such-thing");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("No such pattern");
+});

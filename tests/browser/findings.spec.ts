@@ -1,0 +1,93 @@
+import { EXAMPLE, expect, test } from "./harness/index.ts";
+import { MAIN_JOB } from "./harness/main-job.ts";
+import { inconsistency, textFile } from "./harness/plans.ts";
+
+for (const [example, resource, issue] of [
+  [EXAMPLE.staleArn, "aws_batch_job_definition.render", 36894],
+  [EXAMPLE.fortyErrors, "aws_instance.", 33690],
+  [EXAMPLE.replaceOrder, "terraform_data.", 15512],
+  [EXAMPLE.falseToNull, "aws_lambda_function.", 29777],
+] as const) {
+  test(`the example “${example}” is one finding, with blame, a remedy and its upstream issue`, async ({ app }) => {
+    await app.example(example);
+    const finding = app.findings.and(app.page.locator(".reported"));
+    await expect(finding).toHaveCount(1);
+    await expect(finding.locator(".verdict")).toContainText(resource);
+    await expect(finding.getByRole("heading", { name: "Whose bug is it?" })).toBeVisible();
+    await expect(finding.locator(".unblock li").first()).toBeVisible();
+    await expect(finding.locator(`a[href$="/issues/${issue}"]`)).toHaveAttribute("rel", "noopener noreferrer");
+  });
+}
+
+test("the two values stand side by side, with the characters that differ marked", async ({ app }) => {
+  await app.example(EXAMPLE.staleArn);
+  const symptom = app.findings.first().locator(".symptom");
+  await expect(symptom.locator("td.left")).toContainText("job-definition/render:2");
+  await expect(symptom.locator("td.right")).toContainText("job-definition/render:3");
+  await expect(symptom.locator("mark")).toHaveText(["2", "3"]);
+});
+
+test("the chain runs from cause to symptom; a node leads to its row, and the row back", async ({ app }) => {
+  await app.example(EXAMPLE.staleArn);
+  const nodes = app.findings.first().locator(".chain > li");
+  await expect(nodes.first()).toContainText(`${MAIN_JOB.culprit}.arn`);
+  await expect(nodes.last()).toContainText("aws_lambda_function.submitter");
+
+  await nodes.first().getByRole("link").click();
+  await expect(app.selected).toHaveText(MAIN_JOB.culprit);
+  await expect(app.row("arn")).toBeFocused();
+  await expect(app.row("arn")).toBeInViewport();
+
+  await app.row("arn").getByRole("link", { name: "Finding 1" }).click();
+  await expect(app.findings.first().locator(".verdict")).toBeInViewport();
+});
+
+test("a finding says what was applied and what failed", async ({ app }) => {
+  await app.example(EXAMPLE.staleArn);
+  const group = (label: RegExp) => app.page.locator(".standing dt", { hasText: label }).locator("+ dd");
+  await expect(group(/applied/i)).toHaveText(MAIN_JOB.culprit);
+  await expect(group(/failed/i)).toHaveText("aws_lambda_function.submitter");
+});
+
+test("what the next apply would destroy comes above every command", async ({ app, page }) => {
+  await app.example(EXAMPLE.fortyErrors);
+  await expect(page.locator(".next-destroys, .snippet").first()).toHaveClass(/next-destroys/);
+  await expect(page.locator(".next-destroys")).toContainText("aws_instance.");
+});
+
+test("a remedy's command can be copied", async ({ app }) => {
+  await app.example(EXAMPLE.staleArn);
+  const snippet = app.findings.first().locator(".unblock .snippet").first();
+  const copied = await app.copied(() => snippet.getByRole("button").click());
+  expect(copied).toContain("terraform ");
+  expect(copied).toBe(await snippet.locator("pre").textContent());
+});
+
+test("a provider's bug with no known fix comes with a draft report", async ({ app }) => {
+  const error = `Error: Provider produced inconsistent result after apply
+
+When applying changes to aws_demo_thing.web, provider "registry.terraform.io/hashicorp/aws" produced an unexpected
+new value: .label: was cty.StringVal("Blue"), but now cty.StringVal("blue").`;
+  await app.upload([textFile("apply.log", error)]);
+  await app.findings.getByText("Report it upstream").click();
+  expect(await app.copied(() => app.button("Copy the bug report").click())).toContain("aws_demo_thing");
+  await expect(app.findings.locator(".bug-report a")).toHaveAttribute("href", /^https:\/\/github\.com\/.*label/);
+});
+
+test("a plan alone warns of the failure before apply", async ({ app }) => {
+  await app.upload(MAIN_JOB.files.filter((file) => !file.endsWith("apply.log")));
+  await expect(app.findings.first()).toContainText("Before apply");
+  await expect(app.findings.first().locator(".verdict")).toContainText(MAIN_JOB.culprit);
+});
+
+test("of many findings the first is open, and the rest come on request", async ({ app }) => {
+  const errors = Array.from({ length: 60 }, (_, n) => inconsistency(`demo_t${n}.x`, `.a${n}`, `old${n}`, `new${n}`));
+  await app.upload([textFile("apply.log", errors.join("\n"))]);
+  await expect(app.page.locator(".finding-body")).toHaveCount(1);
+  await app.findings.nth(1).getByRole("button", { name: "Details" }).click();
+  await expect(app.page.locator(".finding-body")).toHaveCount(2);
+
+  const shown = await app.findings.count();
+  await app.button(`Show more findings (${60 - shown} left)`).click();
+  await expect(app.findings.nth(shown)).toBeVisible();
+});

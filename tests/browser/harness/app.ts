@@ -1,0 +1,92 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+import { FILE_INPUT, FINDING } from "./main-job.ts";
+import type { Upload } from "./plans.ts";
+
+/** The parts of the page, and what a user does to it. Whatever starts an analysis waits until it is shown. */
+export class App {
+  readonly chips: Locator;
+  readonly findings: Locator;
+  readonly items: Locator;
+  readonly itemNames: Locator;
+  readonly detail: Locator;
+  /** The address of the selected resource. */
+  readonly selected: Locator;
+  readonly search: Locator;
+  readonly dialog: Locator;
+
+  constructor(readonly page: Page) {
+    this.chips = page.locator(".chip");
+    this.findings = page.locator(FINDING);
+    this.items = page.getByRole("option");
+    this.itemNames = page.locator(".item-name");
+    this.detail = page.locator("#detail");
+    this.selected = this.detail.locator(".detail-title h3");
+    this.search = page.getByRole("searchbox");
+    this.dialog = page.getByRole("dialog");
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** The selected resource's row with this name. */
+  row(name: string): Locator {
+    return this.detail.locator("tr", { has: this.page.locator(".row-label").getByText(name, { exact: true }) });
+  }
+
+  async open(address = "./"): Promise<void> {
+    await this.page.goto(address);
+    await expect(this.page.getByRole("banner")).toBeVisible();
+  }
+
+  async analysing(action: () => Promise<unknown>): Promise<void> {
+    await this.page.evaluate(() => {
+      performance.clearMarks("plandiff:shown");
+    });
+    await action();
+    await this.page.waitForFunction(() => performance.getEntriesByName("plandiff:shown").length > 0);
+  }
+
+  async upload(files: Upload[] | string[]): Promise<void> {
+    await this.analysing(() => this.page.locator(FILE_INPUT).setInputFiles(files));
+  }
+
+  async example(title: string): Promise<void> {
+    await this.analysing(() => this.page.getByRole("button", { name: title }).click());
+  }
+
+  /** Through the real clipboard, into whatever has the focus. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.analysing(() => this.page.keyboard.press("ControlOrMeta+V"));
+  }
+
+  /** What an action puts on the clipboard. */
+  async copied(action: () => Promise<unknown>): Promise<string> {
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await action();
+    await expect.poll(read).not.toBe("");
+    return read();
+  }
+
+  async openShare(): Promise<void> {
+    await this.button("Share").click();
+    await expect(this.button("Copy link")).toBeVisible();
+  }
+
+  /** From the open Share dialog. */
+  link(): Promise<string> {
+    return this.copied(() => this.button("Copy link").click());
+  }
+}
+
+/** The titles of the one-click examples. */
+export const EXAMPLE = {
+  staleArn: "The error blames the wrong resource",
+  fortyErrors: "Forty errors, one cause",
+  replaceOrder: "Not the provider's bug",
+  falseToNull: "False becomes null",
+  twoPlans: "What changed since the review",
+  estate: "A plan to review",
+};

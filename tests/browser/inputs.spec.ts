@@ -1,0 +1,105 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "./harness/index.ts";
+import { MAIN_JOB } from "./harness/main-job.ts";
+import { inconsistency, plan, planJson, textFile } from "./harness/plans.ts";
+
+const [PLAN = "", LOG = ""] = MAIN_JOB.files;
+const RESIZE = { name: "web", before: { size: 1 }, after: { size: 2 } };
+const ERROR = inconsistency("demo_thing.web", ".label", "blue", "green");
+
+test("a pasted error is analysed at once, wherever the focus is", async ({ app }) => {
+  await app.paste(ERROR);
+  await expect(app.chips).toHaveText([/Pasted text.*1 error/]);
+  await expect(app.findings.locator("td.left")).toHaveText('"blue"');
+  await expect(app.findings.locator("td.right")).toHaveText('"green"');
+});
+
+test("a paste of 30 MB never enters the text box", async ({ app, page }) => {
+  await page.getByRole("textbox").click();
+  await app.paste(planJson([RESIZE]) + " ".repeat(30_000_000));
+  await expect(app.selected).toHaveText("demo_thing.web");
+  await expect(page.locator("textarea")).toHaveValue("");
+});
+
+test("typed text is one input, however often it is analysed", async ({ app, page }) => {
+  const box = page.locator("textarea");
+  await app.analysing(() => box.fill("Terraform v1.5.7"));
+  await app.analysing(() => box.pressSequentially("\n+ provider registry.terraform.io/hashicorp/aws v5.45.0"));
+  await expect(app.chips).toHaveText([/Typed text.*aws 5\.45\.0/]);
+});
+
+test("a dropped file is analysed", async ({ app, page }) => {
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.json"));
+      return transfer;
+    },
+    planJson([RESIZE]),
+  );
+  await page.getByRole("banner").dispatchEvent("drop", { dataTransfer });
+  await expect(app.chips).toHaveText([/dropped\.json.*plan/]);
+  await expect(app.selected).toHaveText("demo_thing.web");
+});
+
+test("an error alone asks for the plan, and the plan then names the culprit", async ({ app, page }) => {
+  await app.paste(readFileSync(LOG, "utf8"));
+  await expect(page.locator(".hint")).toContainText("show -json");
+  await app.upload([PLAN]);
+  await expect(app.findings.first().locator(".verdict")).toContainText(MAIN_JOB.culprit);
+  await expect(app.chips).toHaveCount(2);
+});
+
+test("removing an input takes its part out of the result", async ({ app, page }) => {
+  await app.upload([plan([RESIZE]), textFile("apply.log", ERROR)]);
+  await expect(app.findings).toHaveCount(1);
+  await app.button("Remove apply.log").click();
+  await expect(app.findings).toHaveCount(0);
+  await expect(app.selected).toHaveText("demo_thing.web");
+  await app.button("Remove plan.json").click();
+  await expect(page.getByRole("heading", { name: "Try a real example" })).toBeVisible();
+});
+
+test("plans A and B can be swapped", async ({ app }) => {
+  await app.upload([plan([RESIZE], "one.json"), plan([{ ...RESIZE, after: { size: 3 } }], "two.json")]);
+  await expect(app.chips).toHaveText([/^Aone\.json/, /^Btwo\.json/]);
+  await expect(app.row("size").locator("td")).toHaveText(["2", "3"]);
+  await app.button("Swap A and B").click();
+  await expect(app.chips).toHaveText([/^Bone\.json/, /^Atwo\.json/]);
+  await expect(app.row("size").locator("td")).toHaveText(["3", "2"]);
+});
+
+test("a typed version changes how the known issue stands", async ({ app, page }) => {
+  await app.upload(MAIN_JOB.files);
+  const issue = app.findings.first().locator(".issues > li").first();
+  const version = page.locator(".versions").getByLabel("aws");
+  await expect(version).toHaveValue("5.45.0");
+  await version.fill("5.99.1");
+  await version.press("Enter");
+  await expect(issue.locator(".standing-conflict")).toContainText("5.99.1");
+  await version.fill("soon");
+  await version.press("Enter");
+  await expect(page.locator(".versions .invalid")).toBeVisible();
+});
+
+for (const [name, text, cause] of [
+  ["cut-off.json", planJson([RESIZE]).slice(0, -40), /line 1|byte \d+|column \d+/],
+  ["empty.txt", "", /empty/],
+  ["recipe.txt", "Whisk two eggs with the sugar.", /plan|error/],
+] as const) {
+  test(`${name} is refused with the cause, and the other inputs stay`, async ({ app, page }) => {
+    await app.upload([plan([RESIZE])]);
+    await app.upload([textFile(name, text)]);
+    await expect(page.getByRole("alert")).toContainText(cause);
+    await expect(app.selected).toHaveText("demo_thing.web");
+  });
+}
+
+test("nothing of an input enters the address or the browser's storage", async ({ app, page, site }) => {
+  await app.upload([plan([RESIZE]), textFile("apply.log", ERROR)]);
+  await app.items.first().click();
+  expect(page.url()).toBe(`${site.url}#/plan-a/0`);
+  const stored = await page.context().storageState({ indexedDB: true });
+  expect(stored).toEqual({ cookies: [], origins: [] });
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+});

@@ -1,0 +1,110 @@
+import { EXAMPLE, expect, test } from "./harness/index.ts";
+import { type Change, inconsistency, manyUpdates, plan, textFile } from "./harness/plans.ts";
+
+const retag = { before: { tags: { Team: "red" } }, after: { tags: { Team: "blue" } } };
+const CHANGES: Change[] = [
+  { name: "fresh", actions: ["create"], after: { engine: "postgres" } },
+  { name: "api", module: "module.app", ...retag },
+  { name: "web", module: "module.app.module.front", ...retag },
+  { name: "jobs", type: "demo_queue", module: "module.batch", ...retag },
+  { name: "quiet", before: { aliases: null }, after: { aliases: [] } },
+  { name: "old", actions: ["delete"], before: { size: 1 } },
+];
+
+test.describe("a small plan", () => {
+  test.beforeEach(({ app }) => app.upload([plan(CHANGES)]));
+
+  test("destroys come first, and the summary by action filters the list", async ({ app }) => {
+    await expect(app.selected).toHaveText("demo_thing.old");
+    await app.button("1 to create").click();
+    await expect(app.itemNames).toHaveText(["demo_thing.fresh"]);
+    await app.button("1 to destroy").click();
+    await expect(app.itemNames).toHaveText(["demo_thing.old", "demo_thing.fresh"]);
+    await app.button("Clear filters").click();
+    await expect(app.items).toHaveCount(CHANGES.length);
+  });
+
+  test("the module tree counts, and filters with the modules inside", async ({ app }) => {
+    await app.button("Module").click();
+    await app.button(/app 2$/).click();
+    await expect(app.itemNames).toHaveText(["demo_thing.api", "demo_thing.web"]);
+  });
+
+  test("filters by type", async ({ app }) => {
+    await app.button("Type").click();
+    await app.button("demo_queue 1").click();
+    await expect(app.itemNames).toHaveText(["demo_queue.jobs"]);
+  });
+
+  test("filters by finding", async ({ app }) => {
+    await app.upload([textFile("apply.log", inconsistency("demo_thing.fresh", ".engine", "postgres", "mysql"))]);
+    await app.button("has a finding").click();
+    await expect(app.itemNames).toHaveText(["demo_thing.fresh"]);
+  });
+
+  test("searches addresses, attributes and values", async ({ app }) => {
+    for (const [words, found] of [
+      ["FRONT", "demo_thing.web"],
+      ["aliases", "demo_thing.quiet"],
+      ["postgres", "demo_thing.fresh"],
+    ] as const) {
+      await app.search.fill(words);
+      await expect(app.itemNames).toHaveText([found]);
+    }
+    await app.search.fill("nowhere");
+    await expect(app.detail).toHaveText("Nothing matches these filters.");
+  });
+
+  test("the same change on several resources is one group", async ({ app }) => {
+    await app.button(/tags.*Team.* changed on 3 resources/).click();
+    await expect(app.itemNames).toHaveText(["demo_thing.api", "demo_thing.web", "demo_queue.jobs"]);
+  });
+
+  test("noise is counted, and can be unfolded or hidden", async ({ app, page }) => {
+    await app.items.filter({ hasText: "quiet" }).click();
+    await expect(app.button(/1 .*null against empty/)).toBeVisible();
+    await app.button("Noise 1").click();
+    await page.getByLabel("Fold noise in the rows").uncheck();
+    await expect(app.row("aliases").locator("td.left")).toHaveText("null");
+    await page.getByLabel("Fold noise in the rows").check();
+    await page.getByLabel("Hide the 1 resource with only noise").check();
+    await expect(app.items).toHaveCount(CHANGES.length - 1);
+  });
+
+  test("an ignored path is folded and counted until it is taken back", async ({ app, page }) => {
+    await app.items.filter({ hasText: "api" }).click();
+    await app.button("Noise 1").click();
+    await page.getByLabel("Ignore a path").fill("tags.Team");
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".noise-counts")).toContainText("3 ignored");
+    await expect(app.row("Team")).toBeHidden();
+    await app.button("Stop ignoring tags.Team").click();
+    await expect(app.row("Team")).toBeVisible();
+  });
+
+  test("Back and Forward return to the resources that were open", async ({ app, page }) => {
+    await app.items.filter({ hasText: "jobs" }).click();
+    await app.items.filter({ hasText: "fresh" }).click();
+    await page.goBack();
+    await expect(app.selected).toHaveText("module.batch.demo_queue.jobs");
+    await page.goBack();
+    await expect(app.selected).toHaveText("demo_thing.old");
+    await page.goForward();
+    await expect(app.selected).toHaveText("module.batch.demo_queue.jobs");
+  });
+});
+
+test("a real plan, gzipped, lists its changes and counts the rest", async ({ app }) => {
+  await app.example(EXAMPLE.estate);
+  await expect(app.chips.first()).toContainText("181 resources");
+  await expect(app.button("146 unchanged")).toBeVisible();
+});
+
+test("of thousands of resources only those near the view are drawn", async ({ app, page }) => {
+  await app.upload([plan(manyUpdates(3000))]);
+  await expect(page.locator(".list-count")).toHaveText("3,000 items");
+  await page.getByRole("listbox").evaluate((list) => (list.scrollTop = list.scrollHeight));
+  await app.items.filter({ hasText: "n2999" }).click();
+  await expect(app.row("size").locator("td.right")).toHaveText("2999");
+  expect(await app.items.count()).toBeLessThan(60);
+});
