@@ -34,7 +34,7 @@ export class AnalysisWorker {
     });
   }
 
-  send(ticket: number, request: string, inputs?: Map<number, Blob>): void {
+  send(ticket: number, request: Uint8Array, inputs?: Map<number, Blob>): void {
     void this.#worker.then((worker) => worker?.postMessage({ ticket, request, inputs } satisfies Job));
   }
 

@@ -30,8 +30,8 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
     queue = queue
       .then(async () => {
         if (job.inputs) await load(analyser, job.inputs);
-        const text = analyser.answer(job.request);
-        report({ kind: "reply", ticket: job.ticket, text, memory: memory.buffer.byteLength });
+        const bytes = analyser.answer(job.request);
+        report({ kind: "reply", ticket: job.ticket, bytes, memory: memory.buffer.byteLength });
       })
       .catch((error: unknown) => {
         report(failure(error, job.ticket));

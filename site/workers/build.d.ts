@@ -13,6 +13,6 @@ declare module "plandiff:worker" {
   export class Analyser {
     constructor(onPanic: (place: string) => void);
     add(id: number, input: Incoming): void;
-    answer(request: string): string;
+    answer(request: Uint8Array): Uint8Array;
   }
 }

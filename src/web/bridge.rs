@@ -149,7 +149,7 @@ impl Bridge {
             ReportKind::Analysing => self.status.set(Status::Analysing),
             _ if !is_awaited() => {}
             ReportKind::Unreadable => self.state.write_value().fail(&Failure::Unreadable(InputId(report.input()))),
-            _ => self.state.write_value().finish(report.ticket(), &report.text()),
+            _ => self.state.write_value().finish(report.ticket(), &report.bytes()),
         }
         self.refresh_status();
     }
@@ -213,8 +213,8 @@ impl State {
             _ => None,
         };
         // An empty request would come back as a crash.
-        let json = serde_json::to_string(&request).unwrap_or_default();
-        self.worker().send(ticket, &json, inputs.as_ref());
+        let bytes = postcard::to_allocvec(&request).unwrap_or_default();
+        self.worker().send(ticket, bytes, inputs.as_ref());
         self.jobs.push(Job { ticket, request, last_input, answer });
         receiver
     }
@@ -227,14 +227,14 @@ impl State {
         blobs
     }
 
-    fn finish(&mut self, ticket: u32, reply: &str) {
+    fn finish(&mut self, ticket: u32, reply: &[u8]) {
         let Some(index) = self.jobs.iter().position(|job| job.ticket == ticket) else { return };
         let job = self.jobs.remove(index);
         if let Request::Analyse(setup) = job.request {
             self.inputs.retain(|(id, _)| id.0 > job.last_input || setup.inputs.contains(id));
             self.settled = setup;
         }
-        let reply = serde_json::from_str(reply).map_err(|_| Failure::Crashed("a malformed reply".to_owned()));
+        let reply = postcard::from_bytes(reply).map_err(|_| Failure::Crashed("a malformed reply".to_owned()));
         let _ = job.answer.send(reply);
     }
 

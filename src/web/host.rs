@@ -27,6 +27,8 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn text(this: &Report) -> String;
     #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &Report) -> Vec<u8>;
+    #[wasm_bindgen(method, getter)]
     pub fn input(this: &Report) -> u32;
     #[wasm_bindgen(method, getter)]
     pub fn done(this: &Report) -> usize;
@@ -45,7 +47,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(on_report: &JsValue, page_memory: &JsValue) -> AnalysisWorker;
     #[wasm_bindgen(method)]
-    pub fn send(this: &AnalysisWorker, ticket: u32, request: &str, inputs: Option<&Map>);
+    pub fn send(this: &AnalysisWorker, ticket: u32, request: Vec<u8>, inputs: Option<&Map>);
     #[wasm_bindgen(method)]
     pub fn stop(this: &AnalysisWorker);
 

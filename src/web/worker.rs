@@ -1,4 +1,6 @@
-//! What the worker's script, site/workers/analysis.ts, calls: a [`Session`] that speaks JSON.
+//! What the worker's script, site/workers/analysis.ts, calls: a [`Session`] that speaks postcard.
+//!
+//! Reading replies as JSON would make the page's download a fifth larger.
 
 use std::cell::OnceCell;
 use std::hint::black_box;
@@ -61,9 +63,9 @@ impl Analyser {
     }
 
     /// Answers a `Request` with a `Reply`.
-    pub fn answer(&mut self, request: &str) -> Result<String, JsError> {
-        let reply = self.0.answer(serde_json::from_str(request)?);
-        Ok(serde_json::to_string(&reply)?)
+    pub fn answer(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
+        let reply = self.0.answer(postcard::from_bytes(request)?);
+        Ok(postcard::to_allocvec(&reply)?)
     }
 }
 
