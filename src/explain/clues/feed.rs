@@ -106,12 +106,10 @@ pub fn is_unknown(scene: &Scene<'_>, source: &Source) -> bool {
 ///
 /// Without a configuration the two cannot be told apart, and those with a computed-looking name are left out.
 pub fn unknown_inputs(scene: &Scene<'_>, change: &Change) -> Vec<Path> {
-    let (mut inputs, (_, changed_secret)) = (Vec::new(), Value::changed_secret());
+    let mut inputs = Vec::new();
     if glance::may_have_unknown(change) {
         change.after().for_each_leaf(&mut |path, value| {
-            // Plan text prints an unknown secret as it does any secret that changes.
-            let may_be_unknown = value.is_unknown() || *value == changed_secret;
-            if may_be_unknown && inputs.len() < MAX_ARGUMENTS && is_input(scene, change, path) {
+            if value.is_unknown() && inputs.len() < MAX_ARGUMENTS && is_input(scene, change, path) {
                 inputs.push(path.clone());
             }
         });

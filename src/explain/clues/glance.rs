@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::Reader;
-use crate::model::{Change, Object, RawSide, Step, Value};
+use crate::model::{Change, ConfigResource, Object, RawSide, Step, Value};
 
 /// The top-level attributes of one side that are strings or numbers, in order of name, as text.
 ///
@@ -82,6 +82,16 @@ pub fn may_be_unknown(change: &Change, name: &str) -> bool {
 pub fn may_be_planned(change: &Change, path: &[Step], test: fn(&str) -> bool) -> bool {
     let name = path.first().and_then(Step::name).unwrap_or_default();
     change.values.raw().is_none_or(|[_, after]| member(after.value.as_str(), name).is_some_and(test))
+}
+
+/// False only if no top-level attribute that `block` may set is planned as JSON text that passes `test`.
+pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) -> bool {
+    let Some([_, after]) = change.values.raw() else { return true };
+    let mut found = false;
+    for_each_member(after.value.as_str(), &mut |name, json| {
+        found = found || test(json) && block.arguments.text().contains(name);
+    });
+    found
 }
 
 /// False only if `text` is nowhere in the planned result.

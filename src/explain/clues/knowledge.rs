@@ -4,8 +4,8 @@ use semver::Version;
 
 use super::names;
 use super::scene::Scene;
-use crate::catalogue::{self, Facts};
-use crate::model::{Address, Change, Path, Step, provider_name};
+use crate::catalogue::{self, Condition, Facts};
+use crate::model::{Address, Change, Path, Step, Value, provider_name};
 
 pub struct Fact {
     /// Without indexes.
@@ -32,9 +32,14 @@ pub fn changed_by_update(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
     facts(scene, address, |facts| facts.changes_on_update, scene.change(address))
 }
 
-/// The attributes whose change replaces the resource. Without a `change`, also those that do so only at times.
+/// The attributes whose change replaces the resource. Without a `change`, whatever its other attributes are.
 pub fn forcing_replacement(scene: &Scene<'_>, address: &Address, change: Option<&Change>) -> Vec<Fact> {
     facts(scene, address, |facts| facts.forces_replacement, change)
+}
+
+/// The attributes whose change replaces the resource for some values only.
+pub fn forcing_replacement_at_times(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
+    facts(scene, address, |facts| facts.may_force_replacement, scene.change(address))
 }
 
 fn facts(
@@ -45,7 +50,10 @@ fn facts(
 ) -> Vec<Fact> {
     let listed = catalogue::facts(address.resource_type()).map(pick).unwrap_or_default();
     let holds = |fact: &&catalogue::Fact| {
-        fact.only_if.as_ref().zip(change).is_none_or(|(condition, change)| condition.holds(change.after()))
+        fact.only_if
+            .as_ref()
+            .zip(change)
+            .is_none_or(|(condition, change)| is_hidden(change, condition) || condition.holds(change.after()))
     };
     let held = |fact: &catalogue::Fact| {
         let version = release(scene, address);
@@ -58,6 +66,12 @@ fn facts(
         }
     };
     listed.iter().filter(holds).map(held).collect()
+}
+
+/// Plan text leaves out what does not change, so there a condition may well hold unseen.
+fn is_hidden(change: &Change, condition: &Condition) -> bool {
+    let name = condition.attribute.split('.').next().unwrap_or_default();
+    change.after().get(name) == Some(&Value::NotShown)
 }
 
 fn release<'a>(scene: &Scene<'a>, address: &Address) -> Option<&'a Version> {

@@ -27,16 +27,16 @@ pub fn is_within(path: &Path, dotted: &str) -> bool {
     dotted.split('.').all(|name| names.next() == Some(name))
 }
 
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(['_', '-', '.']).filter(|word| !word.is_empty())
+fn words(name: &str) -> impl Iterator<Item = &[u8]> {
+    name.as_bytes().split(|byte| matches!(byte, b'_' | b'-' | b'.')).filter(|word| !word.is_empty())
 }
 
 fn has_word(name: &str, wanted: &[&str]) -> bool {
-    words(name).any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
+    words(name).any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted.as_bytes())))
 }
 
 pub fn share_word(left: &str, right: &str) -> bool {
-    words(left).any(|word| word.len() > 2 && has_word(right, &[word]))
+    words(left).any(|word| word.len() > 2 && words(right).any(|other| other.eq_ignore_ascii_case(word)))
 }
 
 /// Names a counter or token that a service renews on each write, and not a release or a choice among versions.
@@ -84,7 +84,7 @@ pub fn is_from_file(name: &str) -> bool {
 pub fn is_identifier(name: &str) -> bool {
     let kinds =
         ["id", "ids", "arn", "arns", "url", "uri", "endpoint", "link", "address", "ip", "dns", "fqdn", "hostname"];
-    words(name).last().is_some_and(|last| kinds.contains(&last))
+    words(name).last().is_some_and(|last| kinds.iter().any(|kind| kind.as_bytes() == last))
 }
 
 /// Names the object's own place in the network or the account, which a provider leaves unknown at the least doubt.

@@ -52,13 +52,13 @@ pub fn candidates(scene: &Scene<'_>, change: &Change) -> Vec<String> {
     let outgoing: Vec<_> = before
         .iter()
         .filter(|&(name, old)| match after.get(name) {
-            Some(new) => old != new && old.len() > 2 && is_name(name),
+            Some(new) => is_name(name) && old.len() > 2 && old != new,
             None => shape::is_distinctive(old),
         })
         .collect();
     let is_candidate = |&(name, text): &(&str, &str)| {
         names::is_version(name)
-            || names::is_identifier(name) && (text.is_empty() || shape::ends_in_version(text))
+            || (text.is_empty() || shape::ends_in_version(text)) && names::is_identifier(name)
             || outgoing.iter().any(|(_, old)| text.contains(old))
     };
     let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect();

@@ -78,9 +78,10 @@ pub fn is_timestamp(text: &str) -> bool {
 
 /// Whether the text is an identifier that ends in a version of its own: `…/render:2`, `…/versions/3`.
 pub fn ends_in_version(text: &str) -> bool {
-    let Some((name, last)) = text.rsplit_once([':', '/']) else { return false };
-    let is_counter = is_integer(last) && last.len() <= 6;
-    let is_numbered = text[name.len()..].starts_with(':') && name.contains(':') && !name.contains("//");
+    let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let Some(name) = stem.strip_suffix([':', '/']) else { return false };
+    let is_counter = (1..=6).contains(&(text.len() - stem.len()));
+    let is_numbered = stem.ends_with(':') && name.contains(':') && !name.contains("//");
     is_counter && (is_numbered || name.ends_with("/versions") || name.ends_with("/revisions"))
 }
 

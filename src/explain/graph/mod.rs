@@ -79,7 +79,7 @@ fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbou
 }
 
 /// Whether the two are in the same instance of every module that both are in.
-fn shares_module_instances(left: &Address, right: &Address) -> bool {
+pub fn shares_module_instances(left: &Address, right: &Address) -> bool {
     let mut shared = left.modules().zip(right.modules()).take_while(|(left, right)| left.0 == right.0);
     shared.all(|(left, right)| left.1 == right.1)
 }
@@ -127,6 +127,12 @@ impl<'a> Tracer<'a> {
         let quoted = ["\"", &block_of(source), "\""].concat();
         self.state(user).is_some_and(|user| user.depends_on.text().contains(&quoted))
             && shares_module_instances(user, source)
+    }
+
+    /// The resources that `user` depended on when it was last applied, however indirectly.
+    pub fn recorded_sources(self, user: &Address) -> Vec<Address> {
+        let blocks = self.state(user).into_iter().flat_map(|resource| resource.depends_on.iter());
+        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect()
     }
 
     /// The resources that depended on a block when they were last applied, however indirectly.

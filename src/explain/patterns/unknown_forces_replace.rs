@@ -19,6 +19,8 @@ pub const PATTERN: Pattern = Pattern {
 /// Why an input is taken to force a replacement, the weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
+    /// The catalogue says that it does so for some values.
+    Sometimes,
     /// It forces the replacement of another resource of the type, in the same plan.
     Peer,
     /// The catalogue says so.
@@ -32,6 +34,7 @@ enum Sign {
 impl Sign {
     fn evidence(self, input: &Path) -> Phrase {
         let words = match self {
+            Self::Sometimes => "Some changes to {} are known to replace a resource of this type.",
             Self::Peer => "In the same plan, {} forces the replacement of another resource of this type.",
             Self::Fact => "A change to {} is known to replace a resource of this type.",
             Self::Switch => "The resource is configured to be replaced when {} changes.",
@@ -51,7 +54,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         return None;
     }
     let forced_later = scene.later_change(address).map_or(&[][..], |later| &later.replace_paths);
-    let inputs = trouble.unknown_inputs();
+    let inputs = &[trouble.unknown_inputs(), &change.map(hidden_secrets).unwrap_or_default()].concat();
     let signed = change.and_then(|change| strongest(scene, change, inputs, forced_later));
     let (fit, input, evidence) = match (signed, change) {
         (Some((sign, input)), _) => {
@@ -104,9 +107,21 @@ fn doubt(trouble: &Trouble<'_>, forced_later: &[Path], inputs: &[Path]) -> Optio
     changed_input.map(|error| phrase!("{} was known and changed too, which may be the real reason.", &error.path))
 }
 
+/// Plan text prints an unknown secret as it does any secret that changes.
+fn hidden_secrets(change: &Change) -> Vec<Path> {
+    let attributes = change.after().as_object().into_iter().flat_map(Object::iter);
+    let secrets = attributes.filter(|(_, value)| matches!(value, Value::Sensitive(_)) && !shape::is_shown(value));
+    secrets.map(|(name, _)| Path::attribute(name)).collect()
+}
+
 fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {
-    let facts = knowledge::forcing_replacement(trouble.scene, trouble.address, None);
-    facts.first().map(|fact| phrase!("On this type of resource, {} is known to do this.", &fact.path))
+    let Trouble { scene, address, .. } = *trouble;
+    let facts =
+        [knowledge::forcing_replacement(scene, address, None), knowledge::forcing_replacement_at_times(scene, address)];
+    let mut suspects =
+        facts.iter().flatten().filter(|fact| !fact.is_fixed).take(3).map(|fact| phrase!("{}", &fact.path));
+    let listed = suspects.next().map(|first| suspects.fold(first, |list, next| list + phrase!(", ") + next))?;
+    Some(phrase!("Inputs that are known to do this to this type of resource: ") + listed + phrase!("."))
 }
 
 /// The unknown input with the strongest sign.
@@ -117,6 +132,7 @@ fn strongest<'p>(
     forced_later: &[Path],
 ) -> Option<(Sign, &'p Path)> {
     let facts = knowledge::forcing_replacement(scene, &change.address, Some(change));
+    let at_times = knowledge::forcing_replacement_at_times(scene, &change.address);
     let sign = |input: &Path| {
         let is_in = |paths: &[Path]| paths.iter().any(|path| !path.is_empty() && names::overlap(path, input));
         // Whether a known change forces it can depend on the values, so only a whole attribute of a peer counts.
@@ -126,6 +142,7 @@ fn strongest<'p>(
             () if is_switched_on(change, input) => Some(Sign::Switch),
             () if facts.iter().any(|fact| !fact.is_fixed && names::overlap(&fact.path, input)) => Some(Sign::Fact),
             () if has_peer() => Some(Sign::Peer),
+            () if at_times.iter().any(|fact| names::overlap(&fact.path, input)) => Some(Sign::Sometimes),
             () => None,
         }
     };
@@ -165,7 +182,7 @@ fn will_differ(scene: &Scene<'_>, change: &Change, input: &Path) -> bool {
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let predict = |change: &Change| {
         let (address, inputs) = (&change.address, feed::unknown_inputs(scene, change));
-        let (sign, input) = strongest(scene, change, &inputs, &[])?;
+        let (sign, input) = strongest(scene, change, &inputs, &[]).filter(|(sign, _)| *sign > Sign::Sometimes)?;
         let is_new = change.before().at(input).is_none_or(shape::is_blank);
         let fit = match sign {
             Sign::Switch if is_new || will_differ(scene, change, input) => Fit::Traced,

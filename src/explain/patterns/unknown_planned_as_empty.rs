@@ -104,7 +104,9 @@ fn shows_unknown(trouble: &Trouble<'_>) -> bool {
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let Some(tracer) = scene.tracer else { return Vec::new() };
     let predict = |change: &Change| {
-        tracer.block(&change.address)?.arguments.iter().find_map(|argument| predict(scene, change, argument))
+        let block =
+            tracer.block(&change.address).filter(|block| glance::may_set(block, change, glance::holds_blank))?;
+        block.arguments.iter().find_map(|argument| predict(scene, change, argument))
     };
     scene.replanned().filter_map(predict).collect()
 }

@@ -10,10 +10,10 @@ use crate::model::{Argument, Change, Expression, Kind, Path, Value};
 pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let Some(tracer) = scene.tracer else { return Vec::new() };
     let predict = |user: &Change| {
-        let arguments = tracer.block(&user.address)?.arguments.iter();
-        let mut arguments = arguments.filter(|argument| {
+        let block = tracer.block(&user.address).filter(|block| glance::may_set(block, user, has_null))?;
+        let mut arguments = block.arguments.iter().filter(|argument| {
             matches!(argument.expression, Expression::References(_))
-                && glance::may_be_planned(user, &argument.path, |json| json.contains("null"))
+                && glance::may_be_planned(user, &argument.path, has_null)
         });
         arguments.find_map(|argument| {
             tracer
@@ -23,6 +23,10 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         })
     };
     scene.replanned().filter(|user| glance::may_mention(user, "null")).filter_map(predict).collect()
+}
+
+fn has_null(json: &str) -> bool {
+    json.contains("null")
 }
 
 fn predict(scene: &Scene<'_>, user: &Change, argument: &Argument, source: &Source) -> Option<Prediction> {

@@ -2,20 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::shaky::{self, Reason, Shaky};
-use crate::explain::clues::{feed, glance, names, shape};
-use crate::explain::graph::{Origin, Tracer, block_of};
+use crate::explain::clues::{glance, names, shape};
+use crate::explain::graph::{Origin, Tracer, block_of, shares_module_instances};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
 
+/// For how many updates users are looked for where no reference leads to them.
+const MAX_SEARCHES: usize = 32;
+
 /// An update with values that it may change.
 struct Update<'a> {
     change: &'a Change,
+    block: String,
     values: Vec<Shaky>,
-    /// The plan or the state says that something uses it, which may be behind a local.
-    has_hidden_users: bool,
+    /// The plan says that one of its changes uses such a value, or is text and cannot say.
+    is_listed: bool,
+    /// State says that something depends on the resource.
+    is_recorded: bool,
 }
 
 /// One place where a shaky value is used.
@@ -33,31 +40,38 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let updates = shaky_updates(scene, tracer);
     let by_address: HashMap<_, _> =
         updates.iter().enumerate().map(|(at, update)| (update.change.address.clone(), at)).collect();
-    let (mut seen, mut users) = (HashSet::new(), Vec::new());
-    for update in &updates {
-        let block = block_of(&update.change.address);
-        for shaky in &update.values {
-            users.extend(tracer.possible_users(&block, Some(names::first(&shaky.path)), &mut seen));
+    let (mut seen, mut candidates) = (HashSet::new(), Vec::new());
+    for Update { block, values, .. } in &updates {
+        for shaky in values {
+            candidates.extend(tracer.possible_users(block, Some(names::first(&shaky.path)), &mut seen));
         }
     }
     let mut uses = Vec::new();
-    for user in users.iter().filter_map(|user| scene.change(user)).filter(|user| may_be_misled(user)) {
+    for user in candidates.iter().filter_map(|user| scene.change(user)).filter(|user| may_be_misled(user)) {
         let arguments = tracer.block(&user.address).into_iter().flat_map(|block| block.arguments.iter());
         let find = |address: &Address| by_address.get(address).map(|&at| &updates[at]);
         uses.extend(arguments.filter_map(|argument| by_reference(tracer, user, argument, &find)));
     }
-    for update in updates.iter().filter(|update| update.has_hidden_users && scene.may_search()) {
-        let known: HashSet<_> = uses
-            .iter()
-            .filter(|found| found.update.address == update.change.address)
-            .map(|found| found.user.address.as_str().into())
-            .collect();
-        let is_new = |user: &&Change| {
-            may_be_misled(user) && !HashSet::<std::rc::Rc<str>>::contains(&known, user.address.as_str())
-        };
-        uses.extend(scene.changes().filter(is_new).filter_map(|user| by_value(scene, tracer, user, update)));
+    let traced: HashSet<_> = uses.iter().map(|found| (&found.update.address, &found.user.address)).collect();
+    for update in updates.iter().filter(|update| update.is_listed || update.is_recorded).take(MAX_SEARCHES) {
+        let is_new = |user: &&Change| may_be_misled(user) && !traced.contains(&(&update.change.address, &user.address));
+        let hidden = hidden_users(scene, tracer, update).filter(is_new);
+        uses.extend(hidden.filter_map(|user| by_value(scene, user, update)));
     }
     uses.iter().map(Use::predict).collect()
+}
+
+/// The resources that state connects to the update and, if the plan says that a change uses it, the changes.
+fn hidden_users<'a>(scene: &Scene<'a>, tracer: Tracer<'a>, update: &Update<'_>) -> impl Iterator<Item = &'a Change> {
+    let recorded =
+        tracer.recorded_users(&update.block).filter(|user| shares_module_instances(user, &update.change.address));
+    let recorded =
+        recorded.filter_map(|user| scene.change(user)).filter(|user| !(update.is_listed && user.action.is_replanned()));
+    let changing = update.is_listed.then(|| scene.replanned());
+    changing.into_iter().flatten().chain(recorded).filter(|user| {
+        let mut texts = update.values.iter().filter_map(|shaky| shape::scalar_text(&shaky.value));
+        texts.any(|text| !text.is_empty() && glance::may_mention(user, text))
+    })
 }
 
 fn may_be_misled(user: &Change) -> bool {
@@ -69,12 +83,11 @@ fn shaky_updates<'a>(scene: &Scene<'a>, tracer: Tracer<'a>) -> Vec<Update<'a>> {
     let shaky_update = |change: &'a Change| {
         let mut names = shaky::candidates(scene, change);
         let block = (!names.is_empty()).then(|| block_of(&change.address))?;
-        let is_listed = |name: &str| !tracer.has_configuration() || tracer.is_relevant(&block, name);
-        let has_hidden_users =
-            names.iter().any(|name| is_listed(name)) || tracer.recorded_users(&block).next().is_some();
-        names.retain(|name| has_hidden_users || tracer.is_used(&block, name));
+        let is_listed = !tracer.has_configuration() || names.iter().any(|name| tracer.is_relevant(&block, name));
+        let is_recorded = tracer.recorded_users(&block).next().is_some();
+        names.retain(|name| is_listed || is_recorded || tracer.is_used(&block, name));
         let values: Vec<_> = names.iter().flat_map(|name| shaky::within(scene, change, name)).collect();
-        (!values.is_empty()).then_some(Update { change, values, has_hidden_users })
+        (!values.is_empty()).then_some(Update { change, block, values, is_listed, is_recorded })
     };
     updates.filter_map(shaky_update).collect()
 }
@@ -110,27 +123,17 @@ fn by_reference<'u>(
 }
 
 /// Finds a use that the references do not show: through a local or a `dynamic` block, or in plan text.
-fn by_value<'u>(scene: &Scene<'_>, tracer: Tracer<'_>, user: &'u Change, update: &'u Update<'u>) -> Option<Use<'u>> {
-    let source = &update.change.address;
-    update.values.iter().filter(|_| *source != user.address).find_map(|shaky| {
-        let text = shape::scalar_text(&shaky.value).filter(|text| !text.is_empty())?;
-        let is_listed =
-            || user.action.is_replanned() && tracer.is_relevant(&block_of(source), names::first(&shaky.path));
-        let is_connected =
-            !tracer.has_configuration() || is_listed() || tracer.recorded_dependency(&user.address, source);
-        if !is_connected || !glance::may_mention(user, text) {
-            return None;
-        }
-        let mut local = None;
-        let has_gap = |path: &Path| {
-            let feed = feed::Feed::of(scene, &user.address, path);
-            feed.local().is_some()
-                || matches!(feed, feed::Feed::Unseen) && shape::is_distinctive(text)
-                || feed.is_unset() && feed::may_be_dynamic_block(scene, user, path)
+fn by_value<'u>(scene: &Scene<'_>, user: &'u Change, update: &'u Update<'u>) -> Option<Use<'u>> {
+    let feed_at = |path: &Path| Feed::of(scene, &user.address, path);
+    update.values.iter().filter(|_| update.change.address != user.address).find_map(|shaky| {
+        let has_gap = |path: &Path| match feed_at(path) {
+            Feed::Unseen => shape::scalar_text(&shaky.value).is_some_and(shape::is_distinctive),
+            Feed::Unset => feed::may_be_dynamic_block(scene, user, path),
+            set @ Feed::Set { .. } => set.local().is_some(),
         };
         let path = find_holder(user, shaky, &|path| is_telling(shaky, path) && has_gap(path))?;
-        local = local.or(feed::Feed::of(scene, &user.address, &path).local().cloned());
-        Some(Use { update: update.change, shaky, user, path, via: local.into_iter().collect(), inferred: true })
+        let via = feed_at(&path).local().into_iter().cloned().collect();
+        Some(Use { update: update.change, shaky, user, path, via, inferred: true })
     })
 }
 

@@ -1,14 +1,16 @@
 //! Finds the resource whose value changed under the one that an error blames.
 
-use super::Fit;
-use super::feed::{self, Feed};
-use super::history::{Move, Witness};
-use super::scene::Scene;
-use super::shape::{self, Haystack};
-use super::trouble::Trouble;
-use super::{glance, knowledge, names, shaky};
+mod weigh;
+
+use crate::explain::clues::Fit;
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::history::Witness;
+use crate::explain::clues::scene::Scene;
+use crate::explain::clues::shape::{self, Haystack};
+use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::{glance, knowledge, names};
 use crate::explain::graph::{Origin, Source};
-use crate::model::{Action, Address, Change, Kind, Operation, Path, Stage, Value};
+use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage, Value};
 
 /// How many resources are examined where no reference leads to one.
 const MAX_SUSPECTS: usize = 24;
@@ -105,28 +107,40 @@ impl Search<'_, '_> {
             Some(tracer) if tracer.recorded_dependency(victim, address) => Tie::State,
             _ => otherwise,
         };
-        let relevant = scene.tracer.iter().flat_map(|tracer| tracer.plan.relevant_attributes.iter());
-        let relevant = relevant.filter(|attribute| scene.change(&attribute.resource).is_some_and(can_change));
-        for attribute in relevant.take(MAX_SUSPECTS * 4) {
-            let address = &attribute.resource;
-            self.examine(&Suspect { address, scope: &attribute.path, via: &via, tie: tie(address, Tie::Relevant) });
-        }
         let records = &scene.history.records;
-        let movers = records.iter().filter(|record| record.has_moves()).map(|record| record.address);
-        let updates = || scene.changes().filter(|change| change.action == Action::Update);
-        let word = self.telling_word();
-        let holders = updates().filter(|change| word.is_some_and(|word| glance::may_mention(change, word)));
-        let recorded = updates().filter(|change| tie(&change.address, Tie::Values) == Tie::State);
-        let logged = records.iter().filter(|record| record.has(Operation::Modify, Stage::Complete));
-        let mut suspects: Vec<&Address> = movers.take(MAX_SUSPECTS).collect();
-        suspects.extend(holders.take(MAX_SUSPECTS).chain(recorded.take(MAX_SUSPECTS)).map(|change| &change.address));
-        suspects.extend(updates().take(MAX_SUSPECTS).map(|change| &change.address));
-        suspects.extend(logged.take(MAX_SUSPECTS).map(|record| record.address));
+        let movers = records.iter().filter(|record| record.has_moves()).map(|record| record.address.clone());
+        let mut suspects: Vec<Address> = movers.take(MAX_SUSPECTS).collect();
+        // Between two plans anything may differ, so there only a value that is seen to have moved counts.
+        if scene.history.has_failed(victim) {
+            let relevant = scene.tracer.iter().flat_map(|tracer| tracer.plan.relevant_attributes.iter());
+            let relevant = relevant.filter(|attribute| scene.change(&attribute.resource).is_some_and(can_change));
+            for RelevantAttribute { resource: address, path } in relevant.take(MAX_SUSPECTS * 4) {
+                self.examine(&Suspect { address, scope: path, via: &via, tie: tie(address, Tie::Relevant) });
+            }
+            suspects.extend(self.updated_suspects());
+        }
         for (at, address) in suspects.iter().enumerate() {
             if !suspects[..at].contains(address) {
                 self.examine(&Suspect { address, scope: &whole, via: &via, tie: tie(address, Tie::Values) });
             }
         }
+    }
+
+    /// A few each of the updates that hold the lost text, that state connects, that are planned, and that are logged.
+    fn updated_suspects(&self) -> Vec<Address> {
+        let (scene, word) = (self.trouble.scene, self.telling_word());
+        let is_update = |change: &&Change| change.action == Action::Update;
+        let updates = || scene.changes().filter(is_update);
+        let holders = word.into_iter().flat_map(|word| updates().filter(|change| glance::may_mention(change, word)));
+        let recorded = scene.tracer.map(|tracer| tracer.recorded_sources(self.trouble.address)).unwrap_or_default();
+        let recorded = recorded.iter().filter_map(|source| scene.change(source)).filter(is_update);
+        let planned = holders.take(MAX_SUSPECTS).chain(recorded.take(MAX_SUSPECTS)).chain(updates().take(MAX_SUSPECTS));
+        let logged = scene.history.records.iter().filter(|record| record.has(Operation::Modify, Stage::Complete));
+        planned
+            .map(|change| &change.address)
+            .chain(logged.take(MAX_SUSPECTS).map(|record| record.address))
+            .cloned()
+            .collect()
     }
 
     /// The longest run of the planned text that the final text lacks, to look for in other resources.
@@ -188,80 +202,6 @@ impl Search<'_, '_> {
         fits.then(|| suspect.culprit(path, Fit::Plausible))
     }
 
-    fn weigh(&self, suspect: &Suspect<'_>, path: Path, was: Value, seen: &[Move]) -> Option<Culprit> {
-        let (scene, address, name) = (self.trouble.scene, suspect.address, names::last(&path));
-        let text = shape::scalar_text(&was).filter(|_| shape::is_real(&was)).unwrap_or_default();
-        let (in_planned, in_actual) = (self.planned.count(text), self.actual.count(text));
-        let is_whole = !text.is_empty() && shape::scalar_text(&self.trouble.planned) == Some(text);
-        let is_held = in_planned > in_actual || is_whole;
-        let is_named = !suspect.scope.is_empty() && *suspect.scope == path;
-        let is_namesake = name == names::last(self.trouble.path);
-        let is_blank_copy = shape::is_blank(&was) && self.trouble.may_hold_blank() && (is_named || is_namesake);
-        if !(is_held || is_blank_copy || is_named && in_planned == 0) || self.is_cleared(address, &path, &was) {
-            return None;
-        }
-        let moved = seen
-            .iter()
-            .find(|moved| moved.path.overlaps(&path))
-            .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)));
-        let is_fact = knowledge::changed_by_update(scene, address).iter().any(|fact| names::overlap(&fact.path, &path));
-        let signs = Signs {
-            held: if is_held && shape::is_shown(&self.trouble.actual) {
-                Held::InChange
-            } else if is_held || is_blank_copy {
-                Held::Somewhere
-            } else {
-                Held::No
-            },
-            moved: moved.is_some(),
-            prone: is_fact
-                || names::is_volatile(name)
-                || shape::ends_in_version(text)
-                || is_blank_copy
-                || self.resized(&was)
-                || is_named && self.is_shaky(address, &path),
-            configured: feed::is_configured(scene, address, &path) == Some(true),
-        };
-        let fit = match suspect.tie {
-            Tie::Reference => signs.fit_with_reference(is_named || is_namesake || shape::is_distinctive(text)),
-            tie => {
-                let is_own = path.len() == 1 && (names::is_identifier(name) || signs.prone);
-                let is_telling = shape::is_distinctive(text) && (is_own || signs.moved || tie > Tie::Values);
-                let is_backed = tie > Tie::Values && (is_named || is_namesake || signs.moved);
-                signs.fit_without_reference(is_telling || is_backed && signs.prone, self.planned.has_whole(text))?
-            }
-        };
-        let marks = [signs.held == Held::InChange, is_named, is_namesake, is_fact, !signs.configured, signs.prone];
-        let weight = marks.iter().fold(0, |weight, mark| weight * 2 + usize::from(*mark)) * 1024 + text.len().min(1023);
-        let now = moved
-            .filter(|moved| moved.path == path || moved.is_twin_of(&was))
-            .map_or(Value::NotShown, |moved| moved.now.clone());
-        let now = if is_whole && !shape::is_shown(&now) { shape::typed_like(&self.trouble.actual, &was) } else { now };
-        let now = if was.has_sensitive() { now.into_sensitive() } else { now };
-        let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
-        Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
-    }
-
-    fn is_shaky(&self, address: &Address, path: &Path) -> bool {
-        let scene = self.trouble.scene;
-        let update = scene.change(address).filter(|change| change.action == Action::Update);
-        update.is_some_and(|update| {
-            shaky::within(scene, update, names::first(path)).iter().any(|shaky| shaky.path == *path)
-        })
-    }
-
-    /// Whether a collection that grew or shrank could explain the error.
-    fn resized(&self, was: &Value) -> bool {
-        let is_collection = was.as_list().is_some() || was.as_object().is_some();
-        is_collection && (self.trouble.grew() || self.trouble.shrank() || self.trouble.is(Kind::TypeChanged))
-    }
-
-    /// Whether the second plan shows that the value stayed as planned.
-    fn is_cleared(&self, address: &Address, path: &Path, was: &Value) -> bool {
-        let later = self.trouble.scene.later_change(address).and_then(|later| later.before().at(path));
-        later.is_some_and(|later| shape::is_shown(later) && !later.differs(was))
-    }
-
     fn offer(&mut self, candidate: Option<Culprit>) {
         let rank = |culprit: &Culprit| (culprit.fit, culprit.carried, culprit.tie, culprit.weight);
         if candidate.as_ref().map(rank) > self.best.as_ref().map(rank) {
@@ -275,53 +215,6 @@ impl Suspect<'_> {
         let (address, via, tie) = (self.address.clone(), self.via.to_vec(), self.tie);
         let (was, now) = (Value::NotShown, Value::NotShown);
         Culprit { address, path, was, now, via, tie, witness: None, carried: false, fit, weight: 0 }
-    }
-}
-
-/// Where the blamed value holds the suspect's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Held {
-    No,
-    /// The final value is hidden, or the suspect's is blank, so it cannot be told whether that is what changed.
-    Somewhere,
-    InChange,
-}
-
-/// What is known about one value of a suspect.
-struct Signs {
-    held: Held,
-    /// It is seen to have changed during the apply.
-    moved: bool,
-    /// It is of a kind that changes unannounced.
-    prone: bool,
-    /// The user sets it, so the provider has no business changing it.
-    configured: bool,
-}
-
-impl Signs {
-    /// `is_telling`: the value cannot be in both by chance.
-    fn fit_with_reference(&self, is_telling: bool) -> Fit {
-        match self.held {
-            Held::No if self.moved => Fit::Traced,
-            _ if self.moved && (is_telling || self.prone) => Fit::Proven,
-            Held::InChange if is_telling || self.prone => Fit::Traced,
-            _ if self.configured => Fit::Remote,
-            _ if self.prone => Fit::Traced,
-            _ => Fit::Plausible,
-        }
-    }
-
-    /// `is_whole`: the blamed value is this value, and not just a text that holds it.
-    fn fit_without_reference(&self, is_telling: bool, is_whole: bool) -> Option<Fit> {
-        match self.held {
-            _ if self.configured && !self.moved => None,
-            Held::InChange if is_telling && self.moved => Some(Fit::Proven),
-            Held::InChange if is_telling => Some(Fit::Traced),
-            Held::InChange if is_whole && self.prone => Some(if self.moved { Fit::Traced } else { Fit::Plausible }),
-            Held::Somewhere if is_telling && (self.prone || self.moved) => Some(Fit::Traced),
-            Held::No if is_telling => Some(if self.moved { Fit::Traced } else { Fit::Typical }),
-            _ => None,
-        }
     }
 }
 

@@ -1,0 +1,130 @@
+//! How strongly one value of one suspect is implicated.
+
+use super::{Culprit, Search, Suspect, Tie};
+use crate::explain::clues::history::Move;
+use crate::explain::clues::{Fit, feed, knowledge, names, shaky, shape};
+use crate::model::{Action, Address, Kind, Path, Value};
+
+impl Search<'_, '_> {
+    /// `was` is the planned value at `path`, and `seen` all that is known to have moved in the suspect.
+    pub(super) fn weigh(&self, suspect: &Suspect<'_>, path: Path, was: Value, seen: &[Move]) -> Option<Culprit> {
+        let (scene, address, name) = (self.trouble.scene, suspect.address, names::last(&path));
+        let text = shape::scalar_text(&was).filter(|_| shape::is_real(&was)).unwrap_or_default();
+        let (in_planned, in_actual) = (self.planned.count(text), self.actual.count(text));
+        let is_whole = !text.is_empty() && shape::scalar_text(&self.trouble.planned) == Some(text);
+        let is_held = in_planned > in_actual || is_whole;
+        let is_named = !suspect.scope.is_empty() && *suspect.scope == path;
+        let is_namesake = name == names::last(self.trouble.path);
+        let is_blank_copy = shape::is_blank(&was) && self.trouble.may_hold_blank() && (is_named || is_namesake);
+        if !(is_held || is_blank_copy || is_named && in_planned == 0) || self.is_cleared(address, &path, &was) {
+            return None;
+        }
+        let moved = seen
+            .iter()
+            .find(|moved| moved.path.overlaps(&path))
+            .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)));
+        let is_fact = knowledge::changed_by_update(scene, address).iter().any(|fact| names::overlap(&fact.path, &path));
+        let signs = Signs {
+            held: if is_held && shape::is_shown(&self.trouble.actual) {
+                Held::InChange
+            } else if is_held || is_blank_copy {
+                Held::Somewhere
+            } else {
+                Held::No
+            },
+            moved: moved.is_some(),
+            prone: is_fact
+                || names::is_volatile(name)
+                || shape::ends_in_version(text)
+                || is_blank_copy
+                || self.resized(&was)
+                || is_named && self.is_shaky(address, &path),
+            configured: feed::is_configured(scene, address, &path) == Some(true),
+        };
+        let fit = match suspect.tie {
+            Tie::Reference => signs.fit_with_reference(is_named || is_namesake || shape::is_distinctive(text)),
+            tie => {
+                let is_own = path.len() == 1 && (names::is_identifier(name) || signs.prone);
+                let is_telling = shape::is_distinctive(text) && (is_own || signs.moved || tie > Tie::Values);
+                let is_backed = tie > Tie::Values && (is_named || is_namesake || signs.moved);
+                signs.fit_without_reference(is_telling || is_backed && signs.prone, self.planned.has_whole(text))?
+            }
+        };
+        let marks = [signs.held == Held::InChange, is_named, is_namesake, is_fact, !signs.configured, signs.prone];
+        let weight = marks.iter().fold(0, |weight, mark| weight * 2 + usize::from(*mark)) * 1024 + text.len().min(1023);
+        let now = moved
+            .filter(|moved| moved.path == path || moved.is_twin_of(&was))
+            .map_or(Value::NotShown, |moved| moved.now.clone());
+        let now = if is_whole && !shape::is_shown(&now) { shape::typed_like(&self.trouble.actual, &was) } else { now };
+        let now = if was.has_sensitive() { now.into_sensitive() } else { now };
+        let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
+        Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
+    }
+
+    fn is_shaky(&self, address: &Address, path: &Path) -> bool {
+        let scene = self.trouble.scene;
+        let update = scene.change(address).filter(|change| change.action == Action::Update);
+        update.is_some_and(|update| {
+            shaky::within(scene, update, names::first(path)).iter().any(|shaky| shaky.path == *path)
+        })
+    }
+
+    /// Whether a collection that grew or shrank could explain the error.
+    fn resized(&self, was: &Value) -> bool {
+        let is_collection = was.as_list().is_some() || was.as_object().is_some();
+        is_collection && (self.trouble.grew() || self.trouble.shrank() || self.trouble.is(Kind::TypeChanged))
+    }
+
+    /// Whether the second plan shows that the value stayed as planned.
+    fn is_cleared(&self, address: &Address, path: &Path, was: &Value) -> bool {
+        let later = self.trouble.scene.later_change(address).and_then(|later| later.before().at(path));
+        later.is_some_and(|later| shape::is_shown(later) && !later.differs(was))
+    }
+}
+
+/// Where the blamed value holds the suspect's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Held {
+    No,
+    /// The final value is hidden, or the suspect's is blank, so it cannot be told whether that is what changed.
+    Somewhere,
+    InChange,
+}
+
+/// What is known about one value of a suspect.
+struct Signs {
+    held: Held,
+    /// It is seen to have changed during the apply.
+    moved: bool,
+    /// It is of a kind that changes unannounced.
+    prone: bool,
+    /// The user sets it, so the provider has no business changing it.
+    configured: bool,
+}
+
+impl Signs {
+    /// `is_telling`: the value cannot be in both by chance.
+    fn fit_with_reference(&self, is_telling: bool) -> Fit {
+        match self.held {
+            Held::No if self.moved => Fit::Traced,
+            _ if self.moved && (is_telling || self.prone) => Fit::Proven,
+            Held::InChange if is_telling || self.prone => Fit::Traced,
+            _ if self.configured => Fit::Remote,
+            _ if self.prone => Fit::Traced,
+            _ => Fit::Plausible,
+        }
+    }
+
+    /// `is_whole`: the blamed value is this value, and not just a text that holds it.
+    fn fit_without_reference(&self, is_telling: bool, is_whole: bool) -> Option<Fit> {
+        match self.held {
+            _ if self.configured && !self.moved => None,
+            Held::InChange if is_telling && self.moved => Some(Fit::Proven),
+            Held::InChange if is_telling => Some(Fit::Traced),
+            Held::InChange if is_whole && self.prone => Some(if self.moved { Fit::Traced } else { Fit::Plausible }),
+            Held::Somewhere if is_telling && (self.prone || self.moved) => Some(Fit::Traced),
+            Held::No if is_telling => Some(if self.moved { Fit::Traced } else { Fit::Typical }),
+            _ => None,
+        }
+    }
+}
