@@ -120,7 +120,11 @@ impl Differ {
         let has_lines = encoding.is_some() || texts.iter().flatten().any(|text| text.contains('\n'));
         let (form, sides) = match on_both(texts, |text| Value::embedded_in(text).filter(|json| !json.is_empty())) {
             Some(documents) => (Form::Json, documents),
-            None if has_lines => (Form::Lines, texts.map(|text| text.map(lines))),
+            None if has_lines => {
+                // A last line break is worth a row only where one side lacks it.
+                let both_end = on_both(texts, |text| text.strip_suffix('\n').map(lines));
+                (Form::Lines, both_end.unwrap_or_else(|| texts.map(|text| text.map(lines))))
+            }
             None => return None,
         };
         let [left, right] = sides.map(|side| side.map(|value| self.keep(value)));

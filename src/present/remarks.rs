@@ -99,12 +99,12 @@ fn about_difference(difference: &Difference) -> Vec<Sentence> {
 
 /// The rows carry these too, so a long list is only counted.
 fn breaches(breaches: &[Breach]) -> Vec<Sentence> {
-    let on_values: Vec<_> = breaches.iter().filter(|breach| breach.kind != Some(Kind::ActionChanged)).collect();
+    let on_values: Vec<_> = breaches.iter().filter(|breach| !breach.path.is_empty()).collect();
     if on_values.len() > NAMED_BREACHES {
         return vec![prose(&format!("The rules are broken in {}.", counted(on_values.len(), "place")))];
     }
     let name = |breach: &Breach| {
-        let doubt = if breach.certain { "" } else { " A provider schema would tell whether that is allowed." };
+        let doubt = if breach.certain { "" } else { " Without a provider schema, that is not certain." };
         say(&phrase!(format!("At {{}}, {}.{doubt}", rule(breach.kind)), &breach.path))
     };
     on_values.into_iter().map(name).collect()

@@ -227,7 +227,7 @@ impl<'a> Walk<'a> {
         };
         let badges = |marks: &Marks| if inside.is_some() { marks.badges().to_vec() } else { marks.all_badges() };
         let mut badges = place.marks.map(badges).unwrap_or_default();
-        if self.pair.is_judged && left == Cell::Unknown && node.delta == Delta::Changed {
+        if self.pair.is_judged && left == Cell::Unknown && node.delta == Delta::Changed && badges.is_empty() {
             badges.push(Badge::Allowed);
         }
         let status = match node.delta {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::names::{could_be_secret, is_attribute_like, is_secret_name, is_trivial, name_of};
+use super::names::{could_be_secret, digest_subject, is_attribute_like, is_secret_name, is_trivial, name_of};
 use super::stand_ins::StandIns;
 use super::{PLACEHOLDER, Secrets, encoded, shapes};
 use crate::diff::embedded;
@@ -123,7 +123,22 @@ impl<'a> Mask<'a> {
             self.value(label.as_ref().filter(|_| key.eq_ignore_ascii_case("value")).unwrap_or(key), value);
             self.key(name, key);
         }
+        self.digests(&mut entries);
         *object = object.with_entries(entries);
+    }
+
+    /// Masks what a provider computed from a secret, such as `content_sha256`, and copies of that beside it.
+    /// A hash lets anyone test a guess.
+    fn digests(&mut self, entries: &mut [(String, Value)]) {
+        let secrets = entries.iter().filter(|(_, value)| matches!(value, Value::Masked(_)));
+        let secrets: Vec<_> = secrets.map(|(key, _)| key.as_str()).collect();
+        let digests = entries.iter().filter(|(key, value)| {
+            value.as_str().is_some() && digest_subject(key).is_some_and(|subject| secrets.contains(&subject))
+        });
+        let digests: Vec<_> = digests.map(|(_, value)| value.clone()).collect();
+        for (key, value) in entries.iter_mut().filter(|(_, value)| digests.contains(value)) {
+            *value = self.masked(key, value);
+        }
     }
 
     /// Looks into what a string encodes. It keeps its spelling unless something in it has to go.

@@ -9,8 +9,6 @@ mod names;
 mod secrets;
 mod shapes;
 mod stand_ins;
-#[cfg(test)]
-mod tests;
 mod traverse;
 
 use std::ops::Deref;

@@ -52,6 +52,13 @@ pub fn name_of<'a>(key: &'a str, object: &'a Object) -> &'a str {
     key.eq_ignore_ascii_case("value").then(label).flatten().unwrap_or(key)
 }
 
+/// `content` for a name like `content_base64sha256`.
+pub fn digest_subject(name: &str) -> Option<&str> {
+    let (subject, suffix) = name.rsplit_once('_')?;
+    let algorithm = suffix.trim_start_matches("base64").trim_end_matches(|c: char| c.is_ascii_digit());
+    ["checksum", "crc", "digest", "hash", "md", "sha"].contains(&algorithm).then_some(subject)
+}
+
 /// Whether a string under a secret's name is worth hiding.
 pub fn could_be_secret(text: &str) -> bool {
     !is_trivial(text) && !REFERENCES.iter().any(|start| text.starts_with(start))

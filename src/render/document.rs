@@ -19,11 +19,15 @@ pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: 
 
     let mut opening = vec![Block::Heading(1, headline)];
     opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
-    opening.extend(state.into_iter().flat_map(aftermath));
+    let mut state = state.map(aftermath).unwrap_or_default();
+    if finding_count == 0 {
+        opening.append(&mut state);
+    }
     let mut parts = vec![ready(Part { subject: Subject::Overview, blocks: opening })];
     for index in 0..finding_count {
-        parts
-            .push((Subject::Finding, Box::new(move || report.finding(index).map(finding::blocks).unwrap_or_default())));
+        let state = std::mem::take(&mut state);
+        let blocks = move || report.finding(index).map(|card| finding::blocks(card, state)).unwrap_or_default();
+        parts.push((Subject::Finding, Box::new(blocks)));
     }
     parts.extend(other_errors.into_iter().map(other_error).map(ready));
     let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
@@ -49,7 +53,7 @@ fn aftermath(state: State) -> Vec<Block> {
         Block::Bullet(sentence)
     };
     let groups = state.groups.into_iter().chain(state.next_destroys).map(group);
-    [Block::Heading(2, prose("Where things stand"))]
+    [Block::Heading(3, prose("Where things stand"))]
         .into_iter()
         .chain(groups)
         .chain([Block::Paragraph(state.remark)])

@@ -6,7 +6,8 @@ use crate::view::{
     Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, unified,
 };
 
-pub(super) fn blocks(card: FindingCard) -> Vec<Block> {
+/// `state` says what the next apply would destroy, so it comes before any command.
+pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     let basis = match card.basis {
         Basis::Reported => "from the error",
         Basis::Compared => "from the two plans",
@@ -19,9 +20,15 @@ pub(super) fn blocks(card: FindingCard) -> Vec<Block> {
     };
     let title = format!("Finding {}: {} ({basis}, {confidence})", card.index + 1, card.title);
     let mut blocks = vec![Block::Heading(2, prose(&title)), Block::Paragraph(card.verdict)];
+    if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
+        // A guess gets its reasons, but no page of advice.
+        blocks.extend(card.evidence.into_iter().map(Block::Bullet));
+        return blocks.into_iter().chain(state).collect();
+    }
     blocks.extend(card.symptoms.into_iter().flat_map(symptom));
     blocks.extend(card.more_symptoms.map(Block::Paragraph));
     titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
+    blocks.extend(state);
     blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
     blocks.extend(card.rerun.map(|it| answer("Does running it again help", it)));
     let now = if card.basis == Basis::Predicted { "Before you apply" } else { "Unblock now" };
@@ -32,7 +39,8 @@ pub(super) fn blocks(card: FindingCard) -> Vec<Block> {
     let alternatives =
         card.alternatives.into_iter().map(|it| [prose(&format!("{}. ", it.title)), it.decided_by].concat());
     titled(&mut blocks, "It could also be", alternatives.map(Block::Bullet));
-    titled(&mut blocks, "Report it", card.upstream.and_then(|upstream| upstream.search).map(Block::Link).into_iter());
+    let search = card.upstream.and_then(|upstream| upstream.search);
+    titled(&mut blocks, "Report it", search.into_iter().map(|link| Block::Links(vec![link])));
     blocks
 }
 
@@ -74,5 +82,5 @@ fn step((at, step): (usize, Step)) -> Vec<Block> {
 
 fn issue(found: MatchedIssue) -> Vec<Block> {
     let sentence = [found.issue.summary, found.standing, found.why].join(&Span::Words(" ".into()));
-    [Block::Bullet(sentence)].into_iter().chain(found.issue.links.into_iter().map(Block::Link)).collect()
+    vec![Block::Bullet(sentence), Block::Links(found.issue.links)]
 }

@@ -64,8 +64,9 @@ fn spell(blocks: Vec<Block>) -> String {
             Block::Labelled(label, sentence) => (None, format!("**{label}:** {}", inline(&sentence))),
             Block::Bullet(sentence) => (Some("- ".into()), inline(&sentence)),
             Block::Numbered(number, sentence) => (Some(format!("{number}. ")), inline(&sentence)),
-            Block::Link(link) => {
-                out += &format!("{indent}[{}](<{}>)\n\n", link.label, link.url);
+            Block::Links(links) => {
+                let links: Vec<_> = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect();
+                out.extend([&indent, &links.join(", "), "\n\n"]);
                 continue;
             }
             Block::Code { language, lines } => {

@@ -19,7 +19,7 @@ enum Block {
     Labelled(&'static str, Sentence),
     Bullet(Sentence),
     Numbered(usize, Sentence),
-    Link(ExternalLink),
+    Links(Vec<ExternalLink>),
     /// The lines of a command, of configuration or of a diff.
     Code {
         language: String,

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{FORMAT, Report};
+use crate::catalogue;
 use crate::redact::Safe;
 
 /// Why a link or a report file cannot be opened.
@@ -36,6 +37,17 @@ pub fn from_json(json: &str) -> Result<Report, ReportError> {
     let damaged = |error: serde_json::Error| ReportError::Damaged { line: error.line(), column: error.column() };
     match serde_json::from_str::<AnyFormat>(json).map_err(damaged)?.format {
         newer if newer > FORMAT => Err(ReportError::Newer(newer)),
-        _ => serde_json::from_str(json).map_err(damaged),
+        _ => serde_json::from_str(json).map(with_trusted_links).map_err(damaged),
     }
+}
+
+/// A report is a stranger's text. Only the catalogue says where a known issue is, also when the report is passed on.
+fn with_trusted_links(mut report: Report) -> Report {
+    for found in report.findings.iter_mut().flat_map(|finding| &mut finding.known_issues) {
+        let urls = catalogue::issue(&found.id).map_or(&[][..], |issue| &issue.urls);
+        if !urls.contains(&found.url) {
+            found.url = urls.first().cloned().unwrap_or_default();
+        }
+    }
+    report
 }

@@ -1,0 +1,100 @@
+//! The command line's contract.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{file, path};
+
+const CASE: &str = "tests/fixtures/cases/batch-job-definition-stale-arn";
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+fn run(arguments: &[&str], stdin: &[u8]) -> Outcome {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plandiff"));
+    command.current_dir(path(CASE)).args(arguments);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(stdin).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+#[test]
+fn json_has_the_fields_of_the_contract() {
+    let outcome = run(
+        &["-", "plan.json", "versions.txt", "replan.json", "--format", "json"],
+        &file(&format!("{CASE}/apply.log")),
+    );
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let (victim, variable) = ("aws_lambda_function.submitter", r#".environment[0].variables["RENDER_JOB"]"#);
+    for (pointer, expected) in [
+        ("/format", json!(1)),
+        ("/plans/0/resources/1/address", json!(victim)),
+        ("/plans/0/resources/1/deposed", json!(null)),
+        ("/plans/0/resources/1/actions", json!(["update"])),
+        (
+            "/diagnostics/0",
+            json!({"diagnostic": "final_plan", "address": victim, "path": variable, "kind": "value_changed"}),
+        ),
+        ("/findings/0/basis", json!("reported")),
+        ("/findings/0/confidence", json!("confirmed")),
+        ("/findings/0/address", json!(victim)),
+        ("/findings/0/pattern", json!("upstream-value-changed")),
+        ("/findings/0/cause", json!({"address": "aws_batch_job_definition.render", "attribute": ".arn"})),
+        ("/findings/0/known_issues/0/url", json!("https://github.com/hashicorp/terraform-provider-aws/issues/36894")),
+        ("/findings/0/known_issues/0/fixed_in", json!("5.47.0")),
+        ("/findings/0/known_issues/0/fixed_component", json!("aws")),
+        ("/comparison/resources/0/applied", json!(true)),
+        ("/comparison/resources/1/status", json!("changed")),
+        ("/comparison/resources/1/violations/0", json!({"path": variable, "kind": "value_changed", "certain": false})),
+    ] {
+        assert_eq!(report.pointer(pointer), Some(&expected), "{pointer}");
+    }
+}
+
+#[test]
+fn a_gate_sets_status_1_only_when_it_is_met() {
+    let status = |arguments: &[&str]| run(arguments, b"").status;
+    assert_eq!(status(&["plan.json", "apply.log"]), 0);
+    assert_eq!(status(&["plan.json", "versions.txt", "--fail-on", "likely"]), 1);
+    assert_eq!(status(&["versions.txt", "--fail-on", "possible"]), 0);
+    assert_eq!(status(&["plan.json", "replan.json", "--fail-on", "difference"]), 1);
+    assert_eq!(status(&["plan.json", "plan.json", "--fail-on", "difference"]), 0);
+}
+
+#[test]
+fn an_ignored_difference_does_not_meet_the_gate() {
+    let edited = String::from_utf8(file(&format!("{CASE}/plan.json")))
+        .unwrap()
+        .replace("\"memory_size\":128", "\"memory_size\":256");
+    let arguments = ["plan.json", "-", "--fail-on", "difference", "--ignore"];
+    let ignoring = |path| run(&[&arguments[..], &[path]].concat(), edited.as_bytes());
+    assert_eq!((ignoring("memory_size").status, ignoring("timeout").status), (0, 1));
+    assert!(ignoring("memory_size").stdout.contains("1 ignored"));
+    assert_eq!(run(&["plan.json", "--ignore", "tags["], b"").status, 2);
+}
+
+#[test]
+fn an_unusable_input_is_named_and_the_others_are_still_analysed() {
+    let outcome = run(&["missing.json", "-", "apply.log", "--fail-on", "possible"], b"");
+    assert_eq!(outcome.status, 2);
+    assert!(
+        outcome.stderr.contains("plandiff: missing.json: ") && outcome.stderr.contains("standard input: This is empty")
+    );
+    assert!(outcome.stdout.contains("aws_lambda_function.submitter"));
+}
+
+#[test]
+fn a_link_reads_back_as_the_same_report() {
+    let link =
+        run(&["plan.json", "apply.log", "--format", "link", "--base-url", "https://example.com/a/#old"], b"").stdout;
+    assert!(link.starts_with("https://example.com/a/#r1="));
+    assert_eq!(run(&[link.trim()], b"").stdout, run(&["plan.json", "apply.log"], b"").stdout);
+}

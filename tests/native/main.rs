@@ -1,0 +1,10 @@
+//! The core and the command line, driven from outside. One binary, so that it links once.
+
+mod cli;
+mod comparison;
+mod redaction;
+mod review;
+mod rows;
+mod rules;
+mod sharing;
+mod support;
