@@ -5,7 +5,7 @@ use semver::Version;
 use super::{Issue, Standing};
 use crate::model::{Engine, Versions};
 
-/// Terraform's releases before this one are also OpenTofu's history.
+/// Terraform's releases before this one are also the history of its fork.
 static FORK: Version = Version::new(1, 6, 0);
 
 impl Standing {
