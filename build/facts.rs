@@ -30,6 +30,8 @@ struct Fact {
     #[serde(default)]
     when_changed: Vec<String>,
     only_if: Option<Condition>,
+    #[serde(default)]
+    replanned: bool,
     introduced_in: Option<Version>,
     fixed_in: Option<Version>,
     source: String,
@@ -54,8 +56,8 @@ pub fn load(folder: &Path, faults: &mut Faults) -> io::Result<Vec<Entry<File>>> 
 impl Facts {
     fn validate(&self) -> Verdict {
         let replacing = || self.forces_replacement.iter().chain(&self.may_force_replacement);
-        let has_no_triggers = replacing().all(|fact| fact.when_changed.is_empty());
-        require(has_no_triggers, "`when_changed` belongs to `changes_on_update`")?;
+        let is_bare = replacing().all(|fact| fact.when_changed.is_empty() && !fact.replanned);
+        require(is_bare, "`when_changed` and `replanned` belong to `changes_on_update`")?;
         each_once(&self.changes_on_update)?;
         each_once(replacing())?;
         self.changes_on_update.iter().chain(replacing()).try_for_each(Fact::validate)
@@ -96,7 +98,8 @@ impl Fact {
         self.attributes.iter().map(move |attribute| {
             format!(
                 "Fact {{ attribute: {attribute:?}, when_changed: &{triggers:?}, only_if: {only_if}, \
-                 introduced_in: {introduced}, fixed_in: {fixed} }},"
+                 introduced_in: {introduced}, fixed_in: {fixed}, replanned: {} }},",
+                self.replanned
             )
         })
     }

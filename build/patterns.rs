@@ -55,6 +55,7 @@ enum When {
     Failed,
     FinalPlan,
     AfterApply,
+    NoFix,
 }
 
 #[derive(Deserialize)]

@@ -77,7 +77,7 @@ fn an_issue_has_one_place() {
 #[test]
 fn a_fact_must_be_usable() {
     assert_fault(&[("facts/demo.toml", &FACT.repeat(2))], r#"demo_item: "size" has two facts"#);
-    assert_fault(&[("facts/demo.toml", &[FACT, r#"when_changed = ["a"]"#].concat())], "belongs to `changes_on_update`");
+    assert_fault(&[("facts/demo.toml", &[FACT, r#"when_changed = ["a"]"#].concat())], "belong to `changes_on_update`");
 }
 
 #[test]

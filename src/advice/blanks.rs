@@ -69,16 +69,16 @@ impl<'a> Blanks<'a> {
     }
 
     pub fn prose(&self, template: &str) -> String {
-        let named = |path: &Path| match schema_names(path).join(".") {
-            names if names.is_empty() => "the attribute".to_owned(),
+        let named = |path: &Path, unnamed: &str| match schema_names(path).join(".") {
+            names if names.is_empty() => unnamed.to_owned(),
             names => ["`", &names, "`"].concat(),
         };
         let words = |name: &str| match name {
             "engine" => Some(self.engine.name().to_owned()),
             // The example's name would read like a real one.
-            "attribute" if self.symptom.is_none() => Some(named(&Path::default())),
-            "attribute" => Some(named(&self.attribute)),
-            "cause_attribute" => Some(named(&self.cause_attribute)),
+            "attribute" if self.symptom.is_none() => Some("the attribute".into()),
+            "attribute" => Some(named(&self.attribute, "the attribute")),
+            "cause_attribute" => Some(named(&self.cause_attribute, "the attribute at fault")),
             _ => None,
         };
         fill(template, &words).unwrap_or_default()

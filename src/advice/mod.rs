@@ -4,6 +4,7 @@
 //! only our words and checked identifiers, with backticks around code, and the user's text is quoted inside [`Code`].
 
 mod blanks;
+mod fix;
 mod known;
 mod quoting;
 #[cfg(test)]
@@ -14,11 +15,12 @@ mod upstream;
 use serde::Serialize;
 
 use self::blanks::Blanks;
+use self::fix::Fix;
 pub use self::known::{standing, why_matched};
 pub use self::upstream::{Upstream, upstream};
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Recipe, When};
-use crate::explain::{Basis, Finding};
+use crate::explain::{Basis, Confidence, Finding};
 use crate::model::{Check, Engine};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -47,8 +49,7 @@ pub struct Code {
 
 const REPLAN: Recipe = Recipe {
     when: When::Always,
-    text: "A saved plan cannot be used again after a failed apply or a change to the configuration. Make a new one, \
-           and read what it destroys before you apply it.",
+    text: "Make a new plan, and read what it destroys before you apply it.",
     code: Some(("shell", "{{command}} plan -out=tfplan")),
 };
 
@@ -60,15 +61,15 @@ const UNEXPLAINED_UNBLOCK: [Recipe; 2] = [
     },
     Recipe {
         when: When::AfterApply,
-        text: "If this was a create, the object may exist and be tainted, so the next apply would replace it. If it \
-               is sound, keep it.",
+        text: "If it was being created, the object may now exist but be tainted, and the next apply would replace it. \
+               To keep it, check that it is sound and untaint it.",
         code: Some(("shell", "{{command}} untaint {{address}}")),
     },
 ];
 
 const UNEXPLAINED_PREVENT: [Recipe; 2] = [
     Recipe {
-        when: When::Always,
+        when: When::NoFix,
         text: "Try the newest provider release. If it began with an upgrade, pin the release before it.",
         code: None,
     },
@@ -84,8 +85,8 @@ const UNEXPLAINED_PREVENT: [Recipe; 2] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Moment {
     Foreseen,
-    /// Two plans differ, and no error is known.
-    Compared,
+    /// Two plans differ, or what was foreseen has happened, and no error is known.
+    Silent,
     Planning,
     FinalPlan,
     AfterApply,
@@ -94,27 +95,28 @@ enum Moment {
 impl Moment {
     fn of(finding: &Finding) -> Self {
         match (finding.basis, finding.symptoms.iter().find_map(|symptom| symptom.diagnostic)) {
-            (Basis::Predicted, _) => Self::Foreseen,
-            (Basis::Compared, _) => Self::Compared,
+            (Basis::Predicted, _) if finding.confidence != Confidence::Confirmed => Self::Foreseen,
+            (Basis::Predicted | Basis::Compared, _) => Self::Silent,
             (Basis::Reported, Some(Check::InvalidPlan)) => Self::Planning,
             (Basis::Reported, Some(Check::ResultAfterApply | Check::InvalidResult)) => Self::AfterApply,
             (Basis::Reported, Some(Check::FinalPlan) | None) => Self::FinalPlan,
         }
     }
 
-    fn calls_for(self, when: When) -> bool {
+    fn calls_for(self, when: When, has_fix: bool) -> bool {
         match when {
             When::Always => true,
             When::Foreseen => matches!(self, Self::Foreseen | Self::Planning),
             When::Failed => matches!(self, Self::FinalPlan | Self::AfterApply),
             When::FinalPlan => self == Self::FinalPlan,
             When::AfterApply => self == Self::AfterApply,
+            When::NoFix => !has_fix,
         }
     }
 
     fn rerun(self, pattern: Option<&Pattern>) -> Option<(Rerun, &'static str)> {
         Some(match (self, pattern) {
-            (Self::Foreseen | Self::Compared, _) => return None,
+            (Self::Foreseen | Self::Silent, _) => return None,
             (Self::Planning, _) => (Rerun::No, "The plan itself is rejected, and will be again."),
             (Self::FinalPlan, Some(pattern)) => pattern.rerun,
             (Self::AfterApply, Some(pattern)) => pattern.rerun_after_apply,
@@ -127,8 +129,11 @@ impl Moment {
 pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
     let (moment, blanks) = (Moment::of(finding), Blanks::of(finding, engine));
+    let fix = Fix::of(finding);
+    let has_fix = fix.as_ref().is_some_and(Fix::is_exact);
     let remedies = |recipes: &[Recipe]| -> Vec<_> {
-        recipes.iter().filter(|recipe| moment.calls_for(recipe.when)).map(|recipe| blanks.remedy(recipe)).collect()
+        let fitting = recipes.iter().filter(|recipe| moment.calls_for(recipe.when, has_fix));
+        fitting.map(|recipe| blanks.remedy(recipe)).collect()
     };
     let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
     let mut advice = Advice {
@@ -137,9 +142,21 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
         unblock: remedies(pattern.map_or(&UNEXPLAINED_UNBLOCK, |pattern| pattern.unblock)),
         prevent: remedies(pattern.map_or(&UNEXPLAINED_PREVENT, |pattern| pattern.prevent)),
     };
-    known::add_remedies(&mut advice, finding, engine);
-    if moment != Moment::Planning {
-        advice.remind_to_plan_again(blanks.remedy(&REPLAN));
+    // An upgrade comes first only where a new plan does not get past the error, and no migration comes with it.
+    let rerun_gets_past = moment == Moment::Silent || matches!(advice.rerun, Some((Rerun::Helps | Rerun::Destroys, _)));
+    if let Some(fix) = fix {
+        let is_urgent = has_fix && !rerun_gets_past && !fix.is_major();
+        if is_urgent { &mut advice.unblock } else { &mut advice.prevent }.insert(0, fix.remedy(engine));
+    }
+    if !has_fix {
+        let remedies = if rerun_gets_past { &mut advice.prevent } else { &mut advice.unblock };
+        remedies.splice(0..0, known::workarounds(finding));
+    }
+    if !matches!(moment, Moment::Planning | Moment::Foreseen) && !advice.makes_a_plan() {
+        advice.unblock.push(blanks.remedy(&REPLAN));
+    }
+    if finding.basis == Basis::Reported && finding.confidence == Confidence::Possible && pattern.is_some() {
+        advice.hedge();
     }
     advice
 }
@@ -161,19 +178,32 @@ pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
 }
 
 impl Advice {
-    fn remind_to_plan_again(&mut self, mut reminder: Remedy) {
+    fn makes_a_plan(&self) -> bool {
         let mut commands = self.unblock.iter().filter_map(|remedy| remedy.code.as_ref());
-        if commands.any(|code| code.language == "shell" && code.text.contains(" plan ")) {
-            reminder.code = None;
+        commands.any(|code| code.language == "shell" && [" plan ", " apply"].iter().any(|it| code.text.contains(it)))
+    }
+
+    /// A guess at the cause must not read like an answer.
+    fn hedge(&mut self) {
+        if let Some((_, why)) = &mut self.blame {
+            why.insert_str(0, "That is, if the guess is right. ");
         }
-        self.unblock.push(reminder);
+        if let Some((answer, why)) = &mut self.rerun {
+            let opening = match answer {
+                Rerun::Helps => "It does if the guess is right. ",
+                Rerun::No => "Not if the guess is right. ",
+                Rerun::Destroys | Rerun::Maybe => return,
+            };
+            why.insert_str(0, opening);
+            *answer = Rerun::Maybe;
+        }
     }
 }
 
 fn blame_why(blame: Blame, pattern: Option<&Pattern>) -> &'static str {
     match (blame, pattern) {
         (_, Some(pattern)) if pattern.blame == blame => pattern.blame_why,
-        (Blame::Provider, _) => "The provider contradicted its own plan.",
+        (Blame::Provider, _) => "It contradicted its own plan.",
         (Blame::Engine, _) => "The fault is in {{engine}} itself, not in the provider.",
         (Blame::Configuration, _) => "The configuration gave the provider different values at plan and at apply.",
     }

@@ -153,13 +153,13 @@ fn the_standing_claims_no_more_than_the_range() {
 fn an_upgrade_is_advised_only_where_it_can_help() {
     let upgrade = |found: &[(&str, Standing)]| {
         let mut finding = finding("merged-tags-unknown", Check::FinalPlan, "aws_vpc.a", ".tags_all");
-        finding.known_issues = found.iter().map(|&(id, standing)| matched(id, standing, Some("3.0.0"))).collect();
+        finding.known_issues = found.iter().map(|&(id, standing)| matched(id, standing, None)).collect();
         let advice = advise(&finding, Engine::Terraform);
         let constraint = code(&advice).iter().find_map(|code| Some(code.split_once("version = ")?.1.to_owned()));
         assert_eq!(draft(&finding).is_some(), constraint.is_none(), "a fixed bug needs no report");
         constraint
     };
-    let (first, second) = (("aws-19251", Standing::OlderThanFix), ("aws-30793", Standing::OlderThanFix));
+    let (first, second) = (("aws-19251", Standing::VersionUnknown), ("aws-30793", Standing::VersionUnknown));
     assert_eq!(upgrade(&[first]).unwrap(), r#"">= 3.39.0, < 4.0.0""#);
     assert_eq!(upgrade(&[first, second]).unwrap(), r#"">= 5.0.0, < 6.0.0""#);
     assert_eq!(upgrade(&[("aws-30793", Standing::HasFix)]), None);
@@ -190,4 +190,39 @@ fn only_a_providers_bug_is_reported_to_the_provider() {
     for pattern in ["input-changed-mid-run", "core-replace-order", "no-such-pattern"] {
         assert_eq!(draft(&finding(pattern, Check::FinalPlan, "demo_item.a", ".size")), None);
     }
+}
+
+#[test]
+fn what_was_foreseen_and_has_happened_calls_for_a_new_plan() {
+    let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
+    (finding.basis, finding.confidence) = (Basis::Predicted, Confidence::Confirmed);
+    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "terraform plan -out=tfplan");
+}
+
+#[test]
+fn a_guess_gives_no_plain_yes() {
+    let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
+    assert_eq!(advise(&finding, Engine::Terraform).rerun.unwrap().0, Rerun::Helps);
+    finding.confidence = Confidence::Possible;
+    assert_eq!(advise(&finding, Engine::Terraform).rerun.unwrap().0, Rerun::Maybe);
+}
+
+#[test]
+fn a_major_upgrade_is_no_first_aid() {
+    let is_first = |version| {
+        let mut finding = finding("null-vs-empty", Check::FinalPlan, "aws_ssm_parameter.a", ".value");
+        finding.known_issues = vec![matched("aws-42877", Standing::OlderThanFix, Some(version))];
+        let advice = advise(&finding, Engine::Terraform);
+        assert!(prose(&advice).contains("6.7.0 or later") && !prose(&advice).contains("Look in the changelog"));
+        advice.unblock[0].text.starts_with("Upgrade")
+    };
+    assert!(is_first("6.1.0") && !is_first("5.100.0"));
+}
+
+#[test]
+fn a_report_points_to_the_catalogues_links_and_not_to_those_in_the_match() {
+    let mut finding = finding("unknown-forces-replace", Check::FinalPlan, "aws_instance.a", "");
+    finding.known_issues = vec![matched("aws-33690", Standing::NoRange, None)];
+    let draft = draft(&finding).unwrap().draft;
+    assert!(draft.contains("terraform-provider-aws/issues/33690") && !draft.contains("forged"));
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::blanks::schema_names;
 use super::quoting::is_identifier;
-use super::{known, tracker};
+use super::{Fix, Moment, known, tracker};
 use crate::catalogue::{self, Blame};
 use crate::explain::{Basis, Finding, Phrase, Symptom, Term};
 use crate::model::quote::visible;
@@ -24,8 +24,8 @@ pub struct Upstream {
 pub fn upstream(finding: &Finding, engine: Engine, versions: &Versions, plan_excerpt: &str) -> Option<Upstream> {
     let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
     let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
-    let has_fix = known::fix(finding).is_some_and(|(found, ..)| known::is_close(found));
-    if blame != Some(Blame::Provider) || finding.basis == Basis::Predicted || has_fix {
+    let has_fix = Fix::of(finding).as_ref().is_some_and(Fix::is_exact);
+    if blame != Some(Blame::Provider) || Moment::of(finding) == Moment::Foreseen || has_fix {
         return None;
     }
     let first = finding.symptoms.first()?;
@@ -50,6 +50,10 @@ pub fn upstream(finding: &Finding, engine: Engine, versions: &Versions, plan_exc
         if finding.basis == Basis::Reported { "Error (rebuilt and redacted)" } else { "Difference between plans" };
     section(&mut draft, title, &errors(&finding.symptoms));
     section(&mut draft, "Relevant part of the plan", plan_excerpt);
+    let related = known::relevant(finding).filter(|(found, _)| known::is_close(found));
+    for (at, url) in related.filter_map(|(_, issue)| issue.urls.first()).enumerate() {
+        draft.extend([if at == 0 { "\n\n## Possibly related\n\n- " } else { "\n- " }, url]);
+    }
     draft += "\n\n## Configuration and steps to reproduce\n\n<!-- Add the smallest configuration that fails, and the \
               change that you applied. Check all of this report for secrets before you post it. -->\n";
     let search_url = tracker::search_url(provider, &subject).filter(|_| !subject.is_empty());

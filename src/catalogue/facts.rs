@@ -24,6 +24,9 @@ pub struct Fact {
     /// The attributes whose change sets it off. Empty: any but tags and labels does.
     pub when_changed: &'static [&'static str],
     pub only_if: Option<Condition>,
+    /// The provider plans it as unknown once it sees such a change, so an unknown input can fail the resource itself.
+    /// Otherwise only what uses the value is misled.
+    pub replanned: bool,
     /// The first release that plans it wrongly, where that is known.
     pub introduced_in: Option<Version>,
     /// The release from which the plan is right.

@@ -60,6 +60,11 @@ impl Issue {
         }
     }
 
+    /// Whether its pattern says how the failure comes about. `core-bug` only says whose it is.
+    pub fn has_mechanism(&self) -> bool {
+        self.pattern.is_some_and(|pattern| pattern != "core-bug")
+    }
+
     fn read(cell: &mut dyn FnMut() -> Option<&'static str>) -> Option<Self> {
         let filled = |cell: &'static str| Some(cell).filter(|cell| !cell.is_empty());
         let id = cell()?;

@@ -60,7 +60,7 @@ enum Strength {
     Mechanism,
     /// The same mechanism was fixed for other attributes.
     Sibling,
-    /// Only the same error heading on the same resource type.
+    /// Only the same error heading on the same resource type, or on some bug of the engine.
     Vague,
 }
 
@@ -147,7 +147,7 @@ impl<'a> Candidate<'a> {
 
     fn strength_on_any_type(&self) -> Option<Strength> {
         if self.issue.attributes.is_empty() {
-            (self.pattern == Fit::Same && self.kind != Fit::Differs).then_some(Strength::Mechanism)
+            (self.pattern == Fit::Same && self.kind != Fit::Differs).then_some(self.strength_of_pattern())
         } else {
             (self.attribute == Fit::Same && self.kind_allows()).then_some(Strength::Specific)
         }
@@ -161,12 +161,16 @@ impl<'a> Candidate<'a> {
             Fit::Differs => self.sibling(),
             Fit::Open if other_input || self.kind == Fit::Differs => None,
             Fit::Open if self.kind == Fit::Same && whole_object => Some(Strength::Specific),
-            Fit::Open if self.pattern == Fit::Same => Some(Strength::Mechanism),
+            Fit::Open if self.pattern == Fit::Same => Some(self.strength_of_pattern()),
             Fit::Open => {
                 let is_bare = self.issue.attributes.is_empty() && self.issue.pattern.is_none();
                 (is_bare && self.diagnostic == Fit::Same).then_some(Strength::Vague)
             }
         }
+    }
+
+    fn strength_of_pattern(&self) -> Strength {
+        if self.issue.has_mechanism() { Strength::Mechanism } else { Strength::Vague }
     }
 
     fn sibling(&self) -> Option<Strength> {
@@ -198,7 +202,10 @@ impl<'a> Candidate<'a> {
             Fit::Open if mechanism.is_some() && mechanism == self.query.pattern => true,
             // The fault is known to lie elsewhere than in this resource's provider.
             Fit::Open if self.query.pattern.is_some_and(|id| !is_providers(id)) => false,
-            Fit::Open if self.query.pattern == Some(STALE_VALUE[0]) => self.attribute == Fit::Same,
+            // Once the value is traced to another resource, a bug of the one that only uses it is beside the point.
+            Fit::Open if self.query.pattern == Some(STALE_VALUE[0]) => {
+                self.attribute == Fit::Same && self.query.cause.is_none()
+            }
             Fit::Open => mechanism.is_none_or(is_providers) || is_same_message,
         }
     }

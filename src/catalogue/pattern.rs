@@ -57,6 +57,8 @@ pub enum When {
     FinalPlan,
     /// The provider made the change, and its result was rejected.
     AfterApply,
+    /// No known issue offers a release to upgrade to.
+    NoFix,
 }
 
 pub fn patterns() -> &'static [Pattern] {

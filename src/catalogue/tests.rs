@@ -174,3 +174,11 @@ fn a_condition_looks_into_blocks_and_takes_empty_for_unset() {
     assert!(holds(r#"{"pool": [{"strategy": "FIT"}]}"#) && holds(r#"{"pool": [{"strategy": null}]}"#));
     assert!(!holds(r#"{"pool": [{"strategy": "SPOT"}]}"#) && !condition.holds(&Value::Unknown));
 }
+
+#[test]
+fn a_bug_of_the_resource_that_only_uses_a_stale_value_is_no_match() {
+    let failure = Failure { blamed: "aws_ssm_parameter.value", ..stale("aws_dynamodb_table.stream_arn") };
+    assert_eq!(failure.matches()[0].id, "aws-27664");
+    assert_eq!(failure.standing("aws-42877"), None);
+    assert!(Failure { cause: None, ..failure }.standing("aws-42877").is_some());
+}
