@@ -4,7 +4,7 @@ use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_resour
 use super::{Code, Remedy};
 use crate::catalogue::Recipe;
 use crate::explain::{Finding, Link, Symptom};
-use crate::model::{Address, Engine, Kind, Mode, Path, Step};
+use crate::model::{Address, Check, Engine, Kind, Mode, Path, Step};
 use crate::redact::is_masked;
 
 /// What a finding offers to fill them with.
@@ -141,7 +141,7 @@ fn local_name(address: &Address) -> Option<(&str, &str)> {
     names.filter(|(_, name)| is_identifier(name))
 }
 
-/// The line that sets an attribute to the value that came back.
+/// The line that sets an attribute to the value that the provider gave it.
 fn assignment(symptom: &Symptom) -> Option<String> {
     // A count is about blocks, which are not assigned.
     let is_argument = symptom.kind != Some(Kind::BlockCountChanged);
@@ -151,7 +151,8 @@ fn assignment(symptom: &Symptom) -> Option<String> {
         step => hcl_string(step.name()?)?,
     };
     let place = if parent.is_empty() { String::new() } else { format!("# In {}:\n", hcl_path(parent)?) };
-    Some(format!("{place}{name} = {}", hcl_literal(&symptom.actual)?))
+    let providers = if symptom.diagnostic == Some(Check::InvalidPlan) { &symptom.planned } else { &symptom.actual };
+    Some(format!("{place}{name} = {}", hcl_literal(providers)?))
 }
 
 /// One pass, so that what is filled in is never taken for a placeholder.

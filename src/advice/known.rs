@@ -14,7 +14,7 @@ pub fn standing(found: &IssueMatch) -> String {
         (Some(first), Some(fixed)) => format!("It came with {component} {first} and was fixed in {fixed}."),
         (None, Some(fixed)) => format!("It was fixed in {component} {fixed}."),
         (Some(first), None) => format!("It came with {component} {first}. No fixing release is recorded."),
-        (None, None) => return "No fixing release is recorded here, though there may be one.".into(),
+        (None, None) => return "No fixing release is recorded here.".into(),
     };
     let yours = found.version_in_use.as_ref().map(|version| format!("Your version, {version},"));
     let (subject, verdict) = match (found.standing, yours.as_deref()) {

@@ -148,15 +148,17 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
         let is_urgent = has_fix && !rerun_gets_past && !fix.is_major();
         if is_urgent { &mut advice.unblock } else { &mut advice.prevent }.insert(0, fix.remedy(engine));
     }
-    if !has_fix {
-        let remedies = if rerun_gets_past { &mut advice.prevent } else { &mut advice.unblock };
-        remedies.splice(0..0, known::workarounds(finding));
+    let workarounds = if has_fix { Vec::new() } else { known::workarounds(finding) };
+    if rerun_gets_past {
+        advice.prevent.splice(0..0, workarounds);
+    } else {
+        advice.unblock.extend(workarounds);
     }
     if !matches!(moment, Moment::Planning | Moment::Foreseen) && !advice.makes_a_plan() {
         advice.unblock.push(blanks.remedy(&REPLAN));
     }
     if finding.basis == Basis::Reported && finding.confidence == Confidence::Possible && pattern.is_some() {
-        advice.hedge();
+        advice.hedge(moment);
     }
     advice
 }
@@ -184,11 +186,12 @@ impl Advice {
     }
 
     /// A guess at the cause must not read like an answer.
-    fn hedge(&mut self) {
+    fn hedge(&mut self, moment: Moment) {
         if let Some((_, why)) = &mut self.blame {
             why.insert_str(0, "That is, if the guess is right. ");
         }
-        if let Some((answer, why)) = &mut self.rerun {
+        // A plan that was rejected is rejected again, whatever the cause.
+        if let Some((answer, why)) = self.rerun.as_mut().filter(|_| moment != Moment::Planning) {
             let opening = match answer {
                 Rerun::Helps => "It does if the guess is right. ",
                 Rerun::No => "Not if the guess is right. ",

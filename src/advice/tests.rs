@@ -123,6 +123,9 @@ fn the_value_that_came_back_is_ready_to_copy() {
     let mut finding = finding("value-normalised", Check::ResultAfterApply, "demo_item.a", ".rule[0].name");
     finding.symptoms[0].actual = "${A}".into();
     assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "# In rule[0]:\nname = \"$${A}\"");
+    // An invalid plan has the provider's value first, and the configured one second.
+    (finding.pattern, finding.symptoms[0].diagnostic) = (Some("null-vs-empty".into()), Some(Check::InvalidPlan));
+    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "# In rule[0]:\nname = \"old\"");
 }
 
 #[test]
@@ -186,8 +189,8 @@ fn text_cannot_leave_its_fence_in_a_report() {
 }
 
 #[test]
-fn only_a_providers_bug_is_reported_to_the_provider() {
-    for pattern in ["input-changed-mid-run", "core-replace-order", "no-such-pattern"] {
+fn only_a_provider_known_to_be_at_fault_gets_a_report() {
+    for pattern in ["input-changed-mid-run", "core-replace-order", "no-such-pattern", "upstream-value-changed"] {
         assert_eq!(draft(&finding(pattern, Check::FinalPlan, "demo_item.a", ".size")), None);
     }
 }

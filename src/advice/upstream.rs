@@ -28,6 +28,10 @@ pub fn upstream(finding: &Finding, engine: Engine, versions: &Versions, plan_exc
     if blame != Some(Blame::Provider) || Moment::of(finding) == Moment::Foreseen || has_fix {
         return None;
     }
+    // The resource that the error names only used the value, so its provider is the wrong one to tell.
+    if finding.cause.is_none() && pattern.is_some_and(|pattern| pattern.id == "upstream-value-changed") {
+        return None;
+    }
     let first = finding.symptoms.first()?;
     let (address, path) =
         finding.cause.as_ref().map_or((&first.address, &first.path), |it| (&it.address, &it.attribute));
