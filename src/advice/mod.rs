@@ -17,7 +17,7 @@ use serde::Serialize;
 use self::blanks::Blanks;
 use self::fix::Fix;
 pub use self::known::{standing, why_matched};
-pub use self::upstream::{Upstream, upstream};
+pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Recipe, When};
 use crate::explain::{Basis, Confidence, Finding};

@@ -1,7 +1,8 @@
+use super::upstream::Upstream;
 use super::*;
 use crate::catalogue::{IssueMatch, MatchReason, Standing};
 use crate::explain::{Cause, Confidence, Link, Phrase, Symptom, Term};
-use crate::model::{Address, Kind, Path, Value, Versions};
+use crate::model::{Address, Kind, Path, Versions};
 
 fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
     let address = Address::new(address);

@@ -10,7 +10,7 @@ mod standing;
 mod tests;
 
 pub use facts::{Condition, Fact, Facts, facts};
-pub use issue::{Issue, IssueBasis, issue, issues};
+pub use issue::{Issue, issue, issues};
 pub use issue_match::{Blame, IssueMatch, MatchReason, Standing};
 pub use matcher::{Query, Subject, matching};
 pub use pattern::{Pattern, Recipe, Rerun, When, pattern, patterns};
