@@ -5,7 +5,7 @@ import { inconsistency, textFile } from "./harness/plans.ts";
 for (const [example, resource, issue] of [
   [EXAMPLE.staleArn, "aws_batch_job_definition.render", 36894],
   [EXAMPLE.fortyErrors, "aws_instance.", 33690],
-  [EXAMPLE.replaceOrder, "terraform_data.", 15512],
+  [EXAMPLE.replaceOrder, "null_resource.pool", 15512],
   [EXAMPLE.falseToNull, "aws_lambda_function.", 29777],
 ] as const) {
   test(`the example “${example}” is one finding, with blame, a remedy and its upstream issue`, async ({ app }) => {

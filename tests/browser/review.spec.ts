@@ -94,10 +94,10 @@ test.describe("a small plan", () => {
   });
 });
 
-test("a real plan, gzipped, lists its changes and counts the rest", async ({ app }) => {
+test("a real plan, gzipped, is summed up by action", async ({ app }) => {
   await app.example(EXAMPLE.estate);
   await expect(app.chips.first()).toContainText("181 resources");
-  await expect(app.button("146 unchanged")).toBeVisible();
+  await expect(app.button("15 to update")).toBeVisible();
 });
 
 test("of thousands of resources only those near the view are drawn", async ({ app, page }) => {

@@ -45,7 +45,7 @@ fn head(pane: Pane, toast: Toast, detail: &Detail, item: &Item) -> AnyView {
                 {item.finding.map(finding_link)}
                 {button("plain fold-all", folds, move || pane.toggle_all_folds())}
             </div>
-            {each(&detail.remarks, |remark| paragraph("muted", remark))}
+            <div class="about">{each(&detail.remarks, |remark| paragraph("muted", remark))}</div>
             <div class="tabs facets">{each(&detail.facets, |tab| facet(pane, item.id, tab))}</div>
         </div>
     }

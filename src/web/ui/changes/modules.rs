@@ -27,7 +27,7 @@ pub fn module_tree(explorer: &'static Explorer, filter: &Filter, review: &Review
 
     let mut choices = each(shown.iter().take(MOST_CHOICES), |&(node, hides_children)| {
         let class = format!("choice depth-{}{}", node.depth, if hides_children { " branch" } else { "" });
-        let destroys = when(node.destroys > 0, || span("destroys", format!("{} destroyed", number(node.destroys))));
+        let destroys = when(node.destroys > 0, || span("destroys", format!("{} to destroy", number(node.destroys))));
         let content = vec![code(&node.label), destroys.into_any(), span("count", number(node.count))];
         let is_chosen = chosen == Some(&node.address);
         choice(explorer, &class, |filter| &mut filter.module, (&node.address, is_chosen), content)

@@ -98,7 +98,9 @@ impl Table {
             Side::Left => (&row.left, "left", "Copy the left value"),
             Side::Right => (&row.right, "right", "Copy the right value"),
         };
-        let mut parts = vec![cell::draw(content)];
+        // A line that one side lacks is a gap in its text, not an absent value.
+        let is_gap = row.shape == Shape::Line && *content == Cell::Absent;
+        let mut parts = Vec::from_iter(when(!is_gap, || cell::draw(content)));
         let is_whole_value = match content {
             Cell::Text(_) => row.shape != Shape::Line,
             Cell::Caption(_) => true,

@@ -6,7 +6,7 @@ use super::symptom::Symptom;
 use super::{chain, standing, support};
 use crate::view::{Basis, Confidence, FindingCard};
 use crate::web::ui::catalogue::{answers, remedies};
-use crate::web::ui::state::{Page, Place, Sheet, is_quiet};
+use crate::web::ui::state::{Page, Place, Sheet, is_alarm};
 use crate::web::ui::widgets::{
     aria, code, disclosure, each, icon_button, link, list, live, live_text, paragraph, sentence, span, when,
 };
@@ -23,9 +23,9 @@ pub fn Finding(
     let (class, basis) = match card.basis {
         Basis::Reported => ("finding reported", "Apply failed"),
         Basis::Compared => ("finding compared", "Seen in two plans"),
-        Basis::Predicted if is_quiet(&card) => ("finding quiet", "Before apply"),
         Basis::Predicted => ("finding predicted", "Before apply"),
     };
+    let class = if is_alarm(&card) { class } else { "finding quiet" };
     let title = match &card.pattern {
         Some(id) => link("pattern-link", &Place::Pattern(id.clone()), &card.title),
         None => span("muted", &card.title),

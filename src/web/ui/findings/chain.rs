@@ -11,7 +11,6 @@ pub fn draw(chain: &[ChainNode]) -> Option<AnyView> {
         view! {
             <li class=if is_inferred { "inferred" } else { "certain" }>
                 {reference(&node.place)}
-                {when(position == 0, || span("badge cause", "cause"))}
                 {when(node.inferred, || span("badge guess", "inferred"))}
                 {paragraph("", &node.note)}
             </li>

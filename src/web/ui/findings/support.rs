@@ -11,7 +11,7 @@ use crate::web::ui::widgets::{
 
 pub fn known_issues(issues: &[MatchedIssue]) -> Option<AnyView> {
     let matched = |matched: &MatchedIssue| {
-        let standing = paragraph(if matched.conflict { "standing-conflict" } else { "strong" }, &matched.standing);
+        let standing = paragraph(if matched.conflict { "standing-conflict" } else { "" }, &matched.standing);
         issue(&matched.issue, vec![standing, paragraph("muted", &matched.why)])
     };
     when(!issues.is_empty(), || part("known-issues", "Known issues", list("issues", each(issues, matched))))
@@ -21,7 +21,7 @@ pub fn grounds(card: &FindingCard) -> AnyView {
     let heading = match card.confidence {
         Confidence::Confirmed => "Why this is confirmed",
         Confidence::Likely => "Why this is likely, but not confirmed",
-        Confidence::Possible => "Why this is possible, but no more",
+        Confidence::Possible => "Why this is only possible",
     };
     let evidence = || part("", heading, list("bullets", each(&card.evidence, |line| sentence(line))));
     let alternatives = || part("", "It could also be", list("bullets", each(&card.alternatives, alternative)));

@@ -1,18 +1,17 @@
 //! The Share dialog: see and choose what is shared, then take it as a link, a file or Markdown.
 
 mod draft;
+mod preview;
 
 use leptos::prelude::*;
 
 use self::draft::{Draft, hosted_address, is_on_this_machine};
 use super::browser;
 use super::state::{Page, Toast};
-use super::widgets::{Dialog, button, counted, disclosure, each, field, list, live, option, part, remark, span, when};
+use super::widgets::{Dialog, button, counted, field, live, option, part, remark, span, when};
 use crate::view::{Scope, Share};
 
 const FILE_NAME: &str = "plandiff-report.json";
-/// In bytes. Laying out more text than this would hold up the page.
-const LONGEST_PREVIEW: usize = 20_000;
 
 #[component]
 pub fn ShareSheet(
@@ -22,7 +21,7 @@ pub fn ShareSheet(
     let page = Page::current();
     let (draft, toast) = (Draft::new(page, finding), page.toast);
     let has_findings = page.report.summary.read_untracked().finding_count > 0;
-    let holds = move || draft.share.read().as_ref().map_or_else(|| remark("Preparing…"), contents);
+    let holds = move || draft.share.read().as_ref().map_or_else(|| remark("Preparing…"), preview::contents);
     view! {
         <Dialog title="Share this report">
             {part("choices", "What to share", choices(draft, has_findings, finding).into_any())}
@@ -59,18 +58,6 @@ fn choices(draft: Draft, has_findings: bool, finding: Option<usize>) -> Vec<AnyV
     choices
 }
 
-fn contents(share: &Share) -> AnyView {
-    let preview = share.file[..share.file.floor_char_boundary(LONGEST_PREVIEW)].to_owned();
-    let cut =
-        when(preview.len() < share.file.len(), || remark("This is only the start. Save the file to read it all."));
-    let exact = view! { <pre class="exact" tabindex="0">{preview}</pre> {cut} };
-    vec![
-        list("bullets", each(&share.contents, String::clone)),
-        disclosure("Show exactly what is shared", exact.into_any()),
-    ]
-    .into_any()
-}
-
 /// Asks where plandiff is hosted, if this page's own address is of no use to others.
 fn base(draft: Draft) -> Option<AnyView> {
     let why = match hosted_address() {
@@ -95,6 +82,7 @@ fn outlets(draft: Draft, share: &Share, toast: Toast) -> AnyView {
     };
     let warning = |text: &String| view! { <p class="notice warning with-icon icon-warning">{text.clone()}</p> };
     view! {
+        {remark("The report is inside the link. No server stores it, and anyone who has the link can read it.")}
         {share.warning.as_ref().map(warning)}
         <div class="outlets">
             {outlet("primary", "Copy link", |draft, share, toast| toast.copy("the link", draft.link(share)))}
@@ -102,7 +90,6 @@ fn outlets(draft: Draft, share: &Share, toast: Toast) -> AnyView {
             {outlet("", "Copy Markdown", |_, share, toast| toast.copy("the Markdown", share.markdown.clone()))}
             {span("muted link-length", format!("Link: {length}"))}
         </div>
-        {remark("The report is inside the link. No server stores it, and anyone who has the link can read it.")}
     }
     .into_any()
 }

@@ -6,9 +6,9 @@ use super::Worker;
 use crate::view::{Basis, Confidence, FindingCard, Reply, Request};
 use crate::web::ui::browser;
 
-/// A prediction that is only possible must not look like an alarm.
-pub fn is_quiet(card: &FindingCard) -> bool {
-    card.basis == Basis::Predicted && card.confidence == Confidence::Possible
+/// Whether a finding is of a failure, past or likely. One that is only possible must not look like an alarm.
+pub fn is_alarm(card: &FindingCard) -> bool {
+    card.basis == Basis::Reported || card.confidence != Confidence::Possible
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Findings {
     }
 
     pub fn restart(self, cards: Vec<FindingCard>) {
-        self.open.set(cards.iter().find(|card| !is_quiet(card)).map(|card| card.index).into_iter().collect());
+        self.open.set(cards.iter().find(|card| is_alarm(card)).map(|card| card.index).into_iter().collect());
         self.cards.set(cards);
     }
 

@@ -15,7 +15,7 @@ mod worker;
 use leptos::prelude::*;
 
 pub use self::explorer::{Explorer, ITEM_HEIGHT};
-pub use self::findings::{Findings, is_quiet};
+pub use self::findings::{Findings, is_alarm};
 pub use self::inputs::{Inputs, Origin};
 pub use self::pane::{Pane, Side, WINDOW_ROWS};
 pub use self::report::{Report, Travel};
