@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::skip::container_len;
+use super::skip::{container_len, quote_or_backslash};
 
 /// How deep objects and arrays may nest, in any input.
 pub const MAX_DEPTH: usize = 128;
@@ -122,11 +122,12 @@ impl<'a> Reader<'a> {
     pub fn literal(&mut self) -> Result<&'a str> {
         self.next_byte()?;
         let rest = &self.text[self.at..];
-        let len = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let len =
+            rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.')).count();
         let literal = &rest[..len];
         let is_number = || {
             literal.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
-                && literal.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))
+                && literal.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
         };
         if !matches!(literal, "true" | "false" | "null") && !is_number() {
             return Err(if len == rest.len() { self.cut_off() } else { self.fail(Fault::Expected("a value")) });
@@ -156,11 +157,26 @@ impl<'a> Reader<'a> {
     /// Passes over the next value and checks all of it.
     pub fn validate(&mut self) -> Result<()> {
         match self.peek()? {
-            Token::Object => self.members(&mut |_, reader| reader.validate()),
+            Token::Object => {
+                let mut more = self.open(b'{', b'}', "an object")?;
+                while more {
+                    self.validate_string()?;
+                    self.expect(b':', "a colon")?;
+                    self.validate()?;
+                    more = self.advance(b'}', "a comma or }")?;
+                }
+                Ok(())
+            }
             Token::Array => self.elements(&mut Self::validate),
-            Token::String => self.string().map(drop),
+            Token::String => self.validate_string(),
             Token::Literal => self.literal().map(drop),
         }
+    }
+
+    fn validate_string(&mut self) -> Result<()> {
+        let (range, has_escapes) = self.string_range()?;
+        let is_valid = !has_escapes || has_valid_escapes(&self.text.as_bytes()[range.start + 1..range.end - 1]);
+        if is_valid { Ok(()) } else { Err(Error { fault: Fault::Expected("a valid string"), offset: range.start }) }
     }
 
     pub fn fail(&self, fault: Fault) -> Error {
@@ -234,9 +250,16 @@ impl<'a> Reader<'a> {
     }
 }
 
-#[inline]
-fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
-    memchr::memchr2(b'"', b'\\', bytes)
+/// Whether each backslash in a string starts an escape that JSON has.
+fn has_valid_escapes(mut text: &[u8]) -> bool {
+    while let Some(at) = quote_or_backslash(text) {
+        text = match &text[at + 1..] {
+            [b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', rest @ ..] => rest,
+            [b'u', a, b, c, d, rest @ ..] if [a, b, c, d].into_iter().all(u8::is_ascii_hexdigit) => rest,
+            _ => return false,
+        };
+    }
+    true
 }
 
 #[cfg(test)]
@@ -259,6 +282,7 @@ mod tests {
         assert_eq!(fault(r#"{"a": tr"#), Some((Fault::CutOff, 8)));
         assert_eq!(fault(r#"{"a" 1}"#), Some((Fault::Expected("a colon"), 5)));
         assert_eq!(fault(r#"{"a": oops}"#), Some((Fault::Expected("a value"), 6)));
+        assert_eq!(fault(r#"["\\\"", "\u12g4"]"#), Some((Fault::Expected("a valid string"), 9)));
         assert_eq!(fault(&"[".repeat(10_000)), Some((Fault::TooDeep, MAX_DEPTH)));
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the end of a JSON object or array without reading what is inside.
+//! Finds the end of a JSON object, array or string without reading what is inside.
 
 use wide::u8x16;
 
@@ -16,6 +16,20 @@ pub fn container_len(bytes: &[u8]) -> Option<usize> {
     let mut last = [b' '; BLOCK];
     last[..rest.len()].copy_from_slice(rest);
     scanner.feed(&last).map(|end| blocks.len() * BLOCK + end)
+}
+
+/// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
+#[inline]
+pub fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
+    let (lanes, rest) = bytes.as_chunks::<16>();
+    for (index, lane) in lanes.iter().enumerate() {
+        let lane = u8x16::from_array(*lane);
+        let found = (lane.simd_eq(u8x16::splat(b'"')) | lane.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        if found != 0 {
+            return Some(16 * index + found.trailing_zeros() as usize);
+        }
+    }
+    rest.iter().position(|byte| matches!(byte, b'"' | b'\\')).map(|at| 16 * lanes.len() + at)
 }
 
 /// What carries over from one block to the next.

@@ -92,7 +92,9 @@ impl RawSide {
         let mask = |slice: &Slice| {
             // A mask that cannot be read covers everything.
             let json = slice.as_str();
-            json.contains("true").then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
+            memchr::memmem::find(json.as_bytes(), b"true")
+                .is_some()
+                .then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
         };
         if let Some(mask) = mask(&self.unknown) {
             value.mark_unknown(&mask);

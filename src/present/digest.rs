@@ -9,7 +9,7 @@ use super::folds::{Folds, noise_reason};
 use super::marks::Marks;
 use super::words::brief;
 use crate::diff::{Aspect, Delta, Differ, Form, Node};
-use crate::model::{Action, Path, Step};
+use crate::model::{Action, Path, Step, Value};
 use crate::report::Entry;
 use crate::view::{EntryId, Facet, Folding, Reason};
 
@@ -118,7 +118,8 @@ impl Digest {
             Some(reason) => return self.noise.push(reason),
             None => {}
         }
-        match (&node.inside, node.noise.filter(|_| marks.is_none())) {
+        let inside = node.inside.as_ref().filter(|_| node.values()[1] != Some(&Value::Unknown));
+        match (inside, node.noise.filter(|_| marks.is_none())) {
             (Some(inside), None)
                 if inside.form != Form::Lines && !inside.children.is_empty() && node.noise.is_none() =>
             {

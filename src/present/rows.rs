@@ -62,6 +62,7 @@ struct Place<'a> {
     is_whole: bool,
     /// In a fold that was opened, where unchanged rows do not fold again.
     is_open: bool,
+    becomes_unknown: bool,
     is_line: bool,
     is_revealed: bool,
 }
@@ -119,13 +120,14 @@ impl<'a> Walk<'a> {
         self.push(|walk| walk.row(node, inside, label, place));
         if let Some(inside) = inside {
             let is_whole = place.is_whole || node.values().iter().any(|side| side.is_none_or(Value::is_null));
-            self.children(inside, &Place { depth: place.depth + 1, is_whole, ..place.clone() });
+            let becomes_unknown = node.values()[1] == Some(&Value::Unknown) && inside.children.len() > 1;
+            self.children(inside, &Place { depth: place.depth + 1, is_whole, becomes_unknown, ..place.clone() });
         }
     }
 
     fn children(&mut self, inside: &Inside<'a>, parent: &Place<'a>) {
         let mut reasons: Vec<_> = inside.children.iter().map(|child| self.reason(child, inside.form, parent)).collect();
-        if inside.form == Form::Lines {
+        if inside.form == Form::Lines && !reasons.contains(&Some(Reason::Former)) {
             show_context(&mut reasons);
         }
         if inside.children.first().is_some_and(|child| child.step().name().is_some()) {
@@ -136,6 +138,9 @@ impl<'a> Walk<'a> {
     }
 
     fn reason(&self, child: &Node<'a>, form: Form, parent: &Place<'a>) -> Option<Reason> {
+        if parent.becomes_unknown && !parent.is_open && parent.marks.is_none_or(|marks| !marks.leads_to_focus) {
+            return Some(Reason::Former);
+        }
         if form == Form::Lines {
             return (child.delta == Delta::Same && !parent.is_whole).then_some(Reason::Unchanged);
         }

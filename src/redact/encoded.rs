@@ -9,7 +9,7 @@ use crate::diff::embedded;
 
 /// The stretches of `text` that could be base64, which may be wrapped over lines.
 pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
     let (bytes, mut at) = (text.as_bytes(), 0);
     let runs = std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(is_part)?;
@@ -26,8 +26,8 @@ pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
         at += bytes[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
         Some(start..at)
     });
-    // Encoded text has capitals. That rules out most words and ids unread.
-    runs.filter(move |run| run.len() >= 6 && bytes[run.clone()].iter().any(u8::is_ascii_uppercase))
+    // Encoded text has capitals, and not only at its start. That rules out most words and ids unread.
+    runs.filter(move |run| run.len() >= 6 && bytes[run.start + 1..run.end].iter().any(u8::is_ascii_uppercase))
 }
 
 /// What a run may stand for. The encoded part need not start where the run does, so each alignment is one reading.

@@ -5,6 +5,9 @@ use crate::model::Object;
 const SECRET_WORDS: &[&str] =
     &["apikey", "credential", "credentials", "pass", "passphrase", "passwd", "password", "pwd", "secret", "token"];
 
+/// Every such name has one of these in it, which rules most others out at once.
+const STEMS: [[u8; 3]; 6] = [*b"ass", *b"cre", *b"key", *b"nne", *b"oke", *b"pwd"];
+
 /// Before `key`, these make a secret; others make a tag's key or a key's name.
 const KEY_KINDS: &[&str] = &[
     "access",
@@ -35,6 +38,13 @@ const REFERENCES: &[&str] =
 
 /// Whether the name of an attribute, a key or a variable is like `db_password`, `apiKey` or `AUTH-TOKEN`.
 pub fn is_secret_name(name: &str) -> bool {
+    if !name
+        .as_bytes()
+        .windows(3)
+        .any(|letters| STEMS.contains(&[letters[0] | 0x20, letters[1] | 0x20, letters[2] | 0x20]))
+    {
+        return false;
+    }
     let name = words(name);
     let words = || name.split(' ').filter(|word| !word.is_empty());
     let has_secret_word = words().any(|word| SECRET_WORDS.contains(&word) || word.ends_with("password"));

@@ -34,7 +34,12 @@ pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
             b':' if text[at..].starts_with("://") => url_password(text, at + 3),
             b':' | b'=' => assigned(text, at),
             b'.' => led(text, at),
-            _ if byte.is_ascii_alphabetic() && !in_word => token(text, at).or_else(|| led(text, at)),
+            // The first letters of the tokens and leads.
+            b'A' | b'B' | b'G' | b'S' | b'X' | b'd' | b'e' | b'g' | b'h' | b'n' | b'p' | b'r' | b's' | b'x' | b'y'
+                if !in_word =>
+            {
+                token(text, at).or_else(|| led(text, at))
+            }
             _ => None,
         };
         in_word = byte.is_ascii_alphanumeric();
@@ -45,12 +50,20 @@ pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
 
 /// The length of the run of token characters at the start of `text`.
 fn token_len(text: &[u8], also: &[u8]) -> usize {
-    text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(byte) || also.contains(byte)).count()
+    text.iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.') || also.contains(byte))
+        .count()
+}
+
+/// Like `starts_with`, but nearly every mismatch is settled without a call.
+fn opens(text: &str, start: &str) -> bool {
+    text.as_bytes().first_chunk::<2>() == start.as_bytes().first_chunk() && text.starts_with(start)
 }
 
 fn token(text: &str, at: usize) -> Option<Range<usize>> {
     let rest = &text[at..];
-    let (least, _) = TOKENS.iter().find(|(_, starts)| starts.iter().any(|start| rest.starts_with(start)))?;
+    let (least, _) =
+        TOKENS.iter().find(|(least, starts)| rest.len() >= *least && starts.iter().any(|start| opens(rest, start)))?;
     let head = &rest[..token_len(&rest.as_bytes()[..rest.len().min(LOOK_AROUND)], b"")];
     // A name that merely starts like a token has no capitals, and base64 that starts like a JWT has no dots.
     let is_look_alike = (head.starts_with("sk-") && !head.contains(char::is_uppercase))
@@ -60,7 +73,7 @@ fn token(text: &str, at: usize) -> Option<Range<usize>> {
 }
 
 fn led(text: &str, at: usize) -> Option<Range<usize>> {
-    let (lead, least) = LEADS.iter().find(|(lead, _)| text[at..].starts_with(lead))?;
+    let (lead, least) = LEADS.iter().find(|(lead, _)| opens(&text[at..], lead))?;
     let start = at + lead.len();
     let len = token_len(&text.as_bytes()[start..], b"/+=%~");
     (len >= *least).then_some(start..start + len)
@@ -122,6 +135,14 @@ mod tests {
         assert_eq!(secrets("postgres://app:p@ss@db:5432/x"), ["p@ss"]);
         assert_eq!(secrets("export DB_PASSWORD='a b'\nServer=x;Password=y1;"), ["a b", "y1"]);
         assert_eq!(secrets("Authorization: Bearer abcdefghijklmnop0123"), ["abcdefghijklmnop0123"]);
+    }
+
+    #[test]
+    fn every_token_and_lead_is_looked_for() {
+        let tokens = TOKENS.iter().flat_map(|(_, starts)| starts.iter());
+        for start in tokens.chain(LEADS.iter().map(|(lead, _)| lead)) {
+            assert_eq!(secrets(&format!("x {start}{}", "Ab.9".repeat(12))).len(), 1, "{start}");
+        }
     }
 
     #[test]

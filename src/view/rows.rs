@@ -148,6 +148,8 @@ pub enum Reason {
     Unset,
     /// Follows from a replacement.
     SideEffect,
+    /// Was inside a value that becomes unknown.
+    Former,
     NullOrEmpty,
     Reordered,
     /// The attribute exists on one side only, as after a provider upgrade.
@@ -163,6 +165,7 @@ impl Reason {
             Self::Unchanged => "unchanged",
             Self::Unset => "unset",
             Self::SideEffect => "known only after the replacement",
+            Self::Former => "in the former value",
             Self::NullOrEmpty => "null against empty",
             Self::Reordered => "only reordered",
             Self::SchemaChange => "in one provider version only",
