@@ -14,4 +14,4 @@ pub use characters::changed_ranges;
 pub use compare::compare;
 pub use comparison::{Aspect, Compared, Comparison, Relation, Status, Violation, Warning};
 pub use noise::Noise;
-pub use tree::{Delta, Differ, Form, Inside, Node, Side};
+pub use tree::{Delta, Differ, Form, Inside, Node};

@@ -144,8 +144,8 @@ impl<'a> Reader<'a> {
             Token::Object | Token::Array => {
                 self.at += container_len(&self.text.as_bytes()[start..]).ok_or_else(|| self.cut_off())?;
             }
-            Token::String => drop(self.string_range()?),
-            Token::Literal => drop(self.literal()?),
+            Token::String => _ = self.string_range()?,
+            Token::Literal => _ = self.literal()?,
         }
         Ok(start..self.at)
     }

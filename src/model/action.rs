@@ -34,10 +34,6 @@ const SPELLINGS: [(Action, &str, &[&str], &str); 12] = [
 ];
 
 impl Action {
-    pub fn from_name(name: &str) -> Option<Self> {
-        SPELLINGS.iter().find(|spelling| spelling.1 == name).map(|spelling| spelling.0)
-    }
-
     pub fn from_words(words: &[impl AsRef<str>]) -> Self {
         let is_spelt = |spelling: &[&str]| spelling.iter().copied().eq(words.iter().map(AsRef::as_ref));
         SPELLINGS.iter().find(|spelling| is_spelt(spelling.2)).map_or(Self::Unrecognised, |spelling| spelling.0)
@@ -87,7 +83,6 @@ mod tests {
     #[test]
     fn every_action_is_read_back_from_its_spellings() {
         for (action, ..) in SPELLINGS {
-            assert_eq!(Action::from_name(action.name()), Some(action));
             assert_eq!(Action::from_words(action.words()), action);
         }
     }

@@ -118,15 +118,13 @@ impl Digest {
             Some(reason) => return self.noise.push(reason),
             None => {}
         }
-        let inside = node.inside.as_ref().filter(|_| node.values()[1] != Some(&Value::Unknown));
-        match (inside, node.noise.filter(|_| marks.is_none())) {
-            (Some(inside), None)
-                if inside.form != Form::Lines && !inside.children.is_empty() && node.noise.is_none() =>
-            {
+        let is_one_change = node.noise.is_some() || node.values()[1] == Some(&Value::Unknown);
+        match &node.inside {
+            Some(inside) if !is_one_change && inside.form != Form::Lines && !inside.children.is_empty() => {
                 self.children(&inside.children, path, marks, folds);
             }
-            (_, noise) => {
-                self.noise.extend(noise.map(noise_reason));
+            _ => {
+                self.noise.extend(node.noise.filter(|_| marks.is_none()).map(noise_reason));
                 self.changes.push(leaf(node, path));
             }
         }
@@ -134,9 +132,8 @@ impl Digest {
 }
 
 fn leaf(node: &Node<'_>, path: &Path) -> Leaf {
-    let step = |step: &Step| if step.name().is_some() { step.to_string() } else { "[*]".into() };
     let path: String =
-        path.iter().map(|it| it.name().map_or_else(|| step(it), |name| step(&Step::named(name)))).collect();
+        path.iter().map(|step| step.name().map_or("[*]".into(), |name| Step::named(name).to_string())).collect();
     let change = match node.delta {
         Delta::Added => "added",
         Delta::Removed => "removed",

@@ -5,7 +5,7 @@ use super::catalogue::{blame, issue_card, rerun, steps};
 use super::words::{agreeing, counted, number, prose, rule, say};
 use crate::advice;
 use crate::catalogue::{self, IssueMatch, Standing};
-use crate::explain::{Alternative, Basis, Finding, Symptom};
+use crate::explain::{Alternative, Basis, Finding, Link, Symptom};
 use crate::model::quote::visible;
 use crate::view::{
     AlternativeCard, ChainNode, DetailQuery, ExternalLink, FindingCard, MatchedIssue, Section, Sentence, SymptomCard,
@@ -36,7 +36,7 @@ impl Presenter {
         };
         let shown: Vec<_> = others.extract_if(.., has_room).collect();
         let place = |(_, symptom): &(usize, &Symptom)| visible(&format!("{}{}", symptom.address, symptom.path));
-        let node = |link: &crate::explain::Link| ChainNode {
+        let node = |link: &Link| ChainNode {
             place: self.entry_ref(sections, &link.address, &link.path),
             note: say(&link.note),
             inferred: link.inferred,

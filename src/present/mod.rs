@@ -10,6 +10,7 @@ mod folds;
 mod items;
 mod list;
 mod marks;
+mod place;
 mod remarks;
 mod reveal;
 mod review;

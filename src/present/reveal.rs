@@ -1,7 +1,7 @@
 //! Finds the raw values behind a masked row, for the user's own screen.
 
 use crate::diff::{Form, Inside, Node, embedded};
-use crate::model::{Path, Value};
+use crate::model::{Path, Step, Value};
 use crate::redact::is_masked;
 use crate::report::Unredacted;
 
@@ -26,7 +26,7 @@ pub fn at(raw: &Unredacted<[&Value; 2]>, paths: [Option<&Path>; 2]) -> Option<[O
 }
 
 /// Follows a path, also into the JSON that strings hold.
-fn find(value: &Value, path: &[crate::model::Step]) -> Option<Value> {
+fn find(value: &Value, path: &[Step]) -> Option<Value> {
     let Some((step, rest)) = path.split_first() else { return Some(value.clone()) };
     match value.as_str() {
         Some(text) => {

@@ -7,6 +7,7 @@ use super::Presenter;
 use super::digest::Leaf;
 use crate::model::Address;
 use crate::model::quote::visible;
+use crate::redact::is_masked;
 use crate::view::{Folding, Group, ModuleNode, Reason, Review, Section, Verb};
 
 /// A change on fewer items than this is no group.
@@ -63,7 +64,7 @@ impl Tally {
         });
         group.count += usize::from(last.replace(item) != Some(item));
         // Two values that were shortened may differ in what was cut, and no two secrets are known to be the same.
-        let is_whole = |value: &String| !value.ends_with('…') && !crate::redact::is_masked(value);
+        let is_whole = |value: &String| !value.ends_with('…') && !is_masked(value);
         group.values.take_if(|shared| shared != values || !values.iter().all(is_whole));
     }
 

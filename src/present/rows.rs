@@ -5,18 +5,14 @@ use std::ops::Range;
 use super::facets::Pair;
 use super::folds::Folds;
 use super::marks::Marks;
+use super::place::{Contents, Place};
 use super::words::{agreeing, number};
 use super::{cells, reveal};
 use crate::diff::{Delta, Differ, Form, Inside, Node};
 use crate::model::quote::visible;
-use crate::model::{Path, Step, Value};
+use crate::model::{Step, Value};
 use crate::report::Unredacted;
 use crate::view::{Badge, Cell, DetailQuery, Reason, Row, RowStatus, Secrecy, Shape};
-
-/// Unchanged lines that are shown on each side of a changed one.
-const CONTEXT_LINES: usize = 2;
-/// Shown even if unchanged, because they tell which object this is.
-const IDENTITIES: [&str; 4] = ["id", "name", "Name", "Sid"];
 
 #[derive(Default)]
 pub struct Table {
@@ -37,49 +33,16 @@ pub fn table(
     let (differ, folds) = (Differ::default(), Folds::new(&query.folding, pair.is_replacement));
     let mut walk = Walk { differ: &differ, folds, pair, raw, query, window, table: Table::default() };
     let root = Place { path: pair.path.clone(), marks: Some(&pair.marks), ..Place::default() };
-    let [left, right] = pair.sides;
     if let Some(children) = pair.attributes(&differ) {
-        let is_whole = left.is_null() || right.is_null();
-        walk.children(&Inside { form: Form::Object, encoding: None, children }, &Place { is_whole, ..root });
+        let contents = if pair.sides.iter().any(|side| side.is_null()) { Contents::Whole } else { root.contents };
+        walk.children(&Inside { form: Form::Object, encoding: None, children }, &Place { contents, ..root });
     } else if let Some(node) = pair.single(&differ) {
         // Where nothing is known to differ, as in an error that prints one side, all of the value is of interest.
-        let is_whole = node.delta == Delta::Same;
-        walk.node(&node, &pair.label, &Place { id: "0".into(), is_whole, is_open: is_whole, ..root });
+        let (contents, is_open) =
+            if node.delta == Delta::Same { (Contents::Whole, true) } else { (root.contents, false) };
+        walk.node(&node, &pair.label, &Place { id: "0".into(), contents, is_open, ..root });
     }
     Table { is_approximate: differ.is_approximate(), ..walk.table }
-}
-
-/// Where a row stands.
-#[derive(Clone, Default)]
-struct Place<'a> {
-    id: String,
-    depth: usize,
-    path: Path,
-    /// The path in each value. They differ where lists are aligned.
-    sides: [Path; 2],
-    marks: Option<&'a Marks>,
-    /// In an object that only one side has.
-    is_whole: bool,
-    /// In a fold that was opened, where unchanged rows do not fold again.
-    is_open: bool,
-    becomes_unknown: bool,
-    is_line: bool,
-    is_revealed: bool,
-}
-
-impl<'a> Place<'a> {
-    fn of_child(&self, position: usize, child: &Node<'_>, form: Form) -> Self {
-        let is_line = form == Form::Lines;
-        let mut place = Self { id: format!("{}.{position}", self.id), is_line, marks: None, ..self.clone() };
-        if !is_line {
-            place.path.push(child.step().clone());
-            place.marks = self.marks.and_then(|marks| marks.below(child.step()));
-            for (path, side) in place.sides.iter_mut().zip([&child.left, &child.right]) {
-                side.iter().for_each(|side| path.push(side.step.clone()));
-            }
-        }
-        place
-    }
 }
 
 struct Walk<'a> {
@@ -97,17 +60,7 @@ impl<'a> Walk<'a> {
         if self.query.reveal.contains(&place.id)
             && let Some(values) = self.secrets(node, place)
         {
-            let values = values.map(|value| value.map(|value| self.differ.keep(value)));
-            let (first, place) = (self.table.rows.len(), Place { is_revealed: true, is_open: true, ..place.clone() });
-            let is_on_screen = self.window.contains(&self.table.total);
-            self.node(&self.differ.values(node.step(), values), label, &place);
-            self.table
-                .rows
-                .get_mut(first)
-                .filter(|_| is_on_screen)
-                .into_iter()
-                .for_each(|row| row.secrecy = Secrecy::Revealed);
-            return;
+            return self.revealed(node.step(), values, label, place);
         }
         let opened = if node.inside.is_none() && !place.is_line { self.differ.open(node) } else { None };
         let inside = node.inside.as_ref().or(opened.as_ref()).filter(|inside| !inside.children.is_empty());
@@ -119,41 +72,26 @@ impl<'a> Walk<'a> {
         }
         self.push(|walk| walk.row(node, inside, label, place));
         if let Some(inside) = inside {
-            let is_whole = place.is_whole || node.values().iter().any(|side| side.is_none_or(Value::is_null));
-            let becomes_unknown = node.values()[1] == Some(&Value::Unknown) && inside.children.len() > 1;
-            self.children(inside, &Place { depth: place.depth + 1, is_whole, becomes_unknown, ..place.clone() });
+            self.children(inside, &place.inside(node, inside));
+        }
+    }
+
+    fn revealed(&mut self, step: &Step, values: [Option<Value>; 2], label: &str, place: &Place<'a>) {
+        let node = self.differ.values(step, values.map(|value| value.map(|value| self.differ.keep(value))));
+        let (first, is_on_screen) = (self.table.rows.len(), self.window.contains(&self.table.total));
+        self.node(&node, label, &Place { is_revealed: true, is_open: true, ..place.clone() });
+        if is_on_screen {
+            self.table.rows[first].secrecy = Secrecy::Revealed;
         }
     }
 
     fn children(&mut self, inside: &Inside<'a>, parent: &Place<'a>) {
-        let mut reasons: Vec<_> = inside.children.iter().map(|child| self.reason(child, inside.form, parent)).collect();
-        if inside.form == Form::Lines && !reasons.contains(&Some(Reason::Former)) {
-            show_context(&mut reasons);
-        }
+        let reasons = parent.reasons(inside, &self.folds);
         if inside.children.first().is_some_and(|child| child.step().name().is_some()) {
             self.attributes(inside, &reasons, parent);
         } else {
             self.sequence(inside, &reasons, parent);
         }
-    }
-
-    fn reason(&self, child: &Node<'a>, form: Form, parent: &Place<'a>) -> Option<Reason> {
-        if parent.becomes_unknown && !parent.is_open && parent.marks.is_none_or(|marks| !marks.leads_to_focus) {
-            return Some(Reason::Former);
-        }
-        if form == Form::Lines {
-            return (child.delta == Delta::Same && !parent.is_whole).then_some(Reason::Unchanged);
-        }
-        let (name, marks) = (child.step().name(), parent.marks.and_then(|marks| marks.below(child.step())));
-        let is_unset = child.values().into_iter().flatten().all(|value| value.is_unset() || *value == Value::NotShown);
-        if parent.is_whole && is_unset && name.is_some() && marks.is_none() {
-            return Some(Reason::Unset);
-        }
-        self.folds.reason(child, &parent.path.join(child.step().clone()), marks).filter(|reason| match reason {
-            Reason::Unchanged => !parent.is_open && (is_unset || !name.is_some_and(|name| IDENTITIES.contains(&name))),
-            Reason::Ignored => !parent.is_open,
-            _ => !parent.is_open && !parent.is_whole,
-        })
     }
 
     /// The order of attributes means nothing, so each reason gets one fold, after the rows that are shown.
@@ -164,7 +102,7 @@ impl<'a> Walk<'a> {
         folded.dedup();
         for position in positions(None) {
             self.child(inside, position, parent);
-            let marks = parent.marks.and_then(|marks| marks.below(inside.children[position].step()));
+            let marks = parent.marks_of(&inside.children[position]);
             if folded.first() == Some(&Reason::SideEffect) && marks.is_some_and(Marks::forces_replacement) {
                 let under = Place { depth: parent.depth + 1, ..parent.clone() };
                 self.fold(inside, folded.remove(0), &positions(Some(Reason::SideEffect)), &under);
@@ -250,16 +188,5 @@ impl<'a> Walk<'a> {
     fn secrets(&self, node: &Node<'a>, place: &Place<'a>) -> Option<[Option<Value>; 2]> {
         let raw = self.raw.filter(|_| !place.is_revealed && !place.is_line)?;
         reveal::at(raw, [0, 1].map(|side| node.values()[side].map(|_| &place.sides[side])))
-    }
-}
-
-fn show_context(reasons: &mut [Option<Reason>]) {
-    let changed: Vec<_> = (0..reasons.len()).filter(|&at| reasons[at].is_none()).collect();
-    if changed.is_empty() {
-        reasons.fill(None);
-    }
-    for at in changed {
-        let end = reasons.len().min(at + CONTEXT_LINES + 1);
-        reasons[at.saturating_sub(CONTEXT_LINES)..end].fill(None);
     }
 }

@@ -7,6 +7,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::names::is_trivial;
 use crate::json;
 use crate::model::Value;
@@ -52,6 +55,8 @@ impl Builder {
                 .texts
                 .extend(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
         }
+        // Too short for its base64 to be told from a word.
+        self.0.texts.extend((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
         self.0.texts.push(secret.into());
     }
 

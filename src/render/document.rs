@@ -10,35 +10,30 @@ use crate::view::{
 
 const GROUPS_LISTED: usize = 10;
 
-/// A part that is made only if there is room for it.
-pub(super) type Pending<'a> = (Subject, Box<dyn FnOnce() -> Vec<Block> + 'a>);
-
-pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: usize) -> Vec<Pending<'a>> {
+pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: usize) -> Vec<Part<'a>> {
     let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
-    let ready = |Part { subject, blocks }| -> Pending<'a> { (subject, Box::new(|| blocks)) };
-
     let mut opening = vec![Block::Heading(1, headline)];
     opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
     let mut state = state.map(aftermath).unwrap_or_default();
     if finding_count == 0 {
         opening.append(&mut state);
     }
-    let mut parts = vec![ready(Part { subject: Subject::Overview, blocks: opening })];
+    let mut parts = vec![Part::new(Subject::Overview, || opening)];
     for index in 0..finding_count {
         let state = std::mem::take(&mut state);
         let blocks = move || report.finding(index).map(|card| finding::blocks(card, state)).unwrap_or_default();
-        parts.push((Subject::Finding, Box::new(blocks)));
+        parts.push(Part::new(Subject::Finding, blocks));
     }
-    parts.extend(other_errors.into_iter().map(other_error).map(ready));
+    parts.extend(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
     let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
     for (position, tab) in sections.into_iter().enumerate() {
         // Two plans are told by their differences. Only where there are none is the plan itself listed.
         let is_listed = position == 0 || (lists_plans && tab.section == Section::PlanA);
         let (section, review) = (tab.section, is_listed.then(|| report.review(tab.section, folding)));
-        parts.push(ready(Part { subject: Subject::Overview, blocks: overview(tab, review) }));
+        parts.push(Part::new(Subject::Overview, || overview(tab, review)));
         let filter = Filter { without_noise: Some(folding.clone()), ..Filter::default() };
         for id in is_listed.then(|| report.filtered(section, &filter)).into_iter().flatten() {
-            parts.push((Subject::Change, Box::new(move || change(report, id, folding, most_rows))));
+            parts.push(Part::new(Subject::Change, move || change(report, id, folding, most_rows)));
         }
     }
     parts
@@ -65,10 +60,10 @@ fn listed(names: impl Iterator<Item = String>) -> Sentence {
     names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect()
 }
 
-fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Part {
+fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Vec<Block> {
     let lines = [summary.as_str(), &place].into_iter().filter(|line| !line.is_empty()).chain(detail.lines());
     let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect() };
-    Part { subject: Subject::OtherError, blocks: vec![Block::Heading(2, prose("Another error")), quoted] }
+    vec![Block::Heading(2, prose("Another error")), quoted]
 }
 
 fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {

@@ -1,6 +1,6 @@
 //! Markdown that fits in a GitHub comment, and in which no input can become structure, a link or a mention.
 
-use super::{Block, Subject, document};
+use super::{Block, Part, Subject, document};
 use crate::model::quote::visible;
 use crate::present::Presenter;
 use crate::present::words::counted;
@@ -20,7 +20,7 @@ const CLOSE_CHANGES: &str = "</details>\n\n";
 
 pub fn markdown(report: &Presenter, folding: &Folding) -> String {
     let (mut out, mut left_out, mut is_in_changes) = (String::new(), Vec::new(), false);
-    for (subject, blocks) in document::parts(report, folding, MOST_ROWS) {
+    for Part { subject, blocks } in document::parts(report, folding, MOST_ROWS) {
         let is_worth_trying =
             left_out.iter().filter(|&&missed| missed == subject).take(MOST_MISSES).count() < MOST_MISSES;
         let part = is_worth_trying.then(|| spell(blocks()));

@@ -27,10 +27,16 @@ enum Block {
     },
 }
 
-/// Blocks that are kept or left out together.
-struct Part {
+/// Blocks that are kept or left out together. They are made only if there is room for them.
+struct Part<'a> {
     subject: Subject,
-    blocks: Vec<Block>,
+    blocks: Box<dyn FnOnce() -> Vec<Block> + 'a>,
+}
+
+impl<'a> Part<'a> {
+    fn new(subject: Subject, blocks: impl FnOnce() -> Vec<Block> + 'a) -> Self {
+        Self { subject, blocks: Box::new(blocks) }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

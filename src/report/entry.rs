@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{PlanReport, Report};
 use crate::diff::{Aspect, Status};
-use crate::model::{Action, Address, Change, Kind, Path};
+use crate::model::{Action, Address, Change, Kind, Path, Values};
 use crate::redact::{Mask, Redact, redact_fields};
 use crate::view::{EntryId, Section, Verb};
 
@@ -45,6 +45,7 @@ pub enum Part {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "entries are made one at a time, and never stored")]
 pub enum Entry<'a> {
     Planned(Part, Cow<'a, Change>),
     Compared(Part, Cow<'a, Difference>),
@@ -83,7 +84,7 @@ impl Entry<'_> {
 
     /// A copy without values, which is quick to redact.
     pub(super) fn heading(&self) -> Self {
-        let bare = |change: &Change| Change { values: crate::model::Values::default(), ..change.clone() };
+        let bare = |change: &Change| Change { values: Values::default(), ..change.clone() };
         match self {
             Self::Planned(part, change) => Self::Planned(*part, Cow::Owned(bare(change))),
             Self::Compared(part, difference) => {

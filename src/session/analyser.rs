@@ -5,16 +5,19 @@ use std::rc::{Rc, Weak};
 use super::inputs::Selection;
 use crate::diff::{Comparison, compare};
 use crate::explain::{Finding, explain, foresee};
-use crate::model::{Case, Engine, Sighting, Versions};
+use crate::model::{Case, Engine, Evidence, Sighting, Versions};
 use crate::present::words::{agreeing, counted};
 use crate::redact::{Redactor, Secrets};
 use crate::report::{LivePlan, Reader, Report};
 
 #[derive(Default)]
 pub struct Analyser {
-    comparison: Memo<(Vec<Identity<LivePlan>>, Vec<Identity<crate::model::Evidence>>), Option<Comparison>>,
-    foreseen: Memo<(Option<Identity<LivePlan>>, Versions, Engine), Vec<Finding>>,
+    comparison: Memo<(Vec<PlanId>, Vec<SchemasId>), Option<Comparison>>,
+    foreseen: Memo<(Option<PlanId>, Versions, Engine), Vec<Finding>>,
 }
+
+type PlanId = Identity<LivePlan>;
+type SchemasId = Identity<Evidence>;
 
 impl Analyser {
     pub fn report(&mut self, selection: &Selection<'_>, typed: Vec<Sighting>) -> Option<Reader> {

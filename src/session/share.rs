@@ -54,7 +54,7 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
     for (section, title, left_out) in sections {
         let Some(left_out) = left_out else { continue };
         let items = counted(report.verbs(section).count(), "item");
-        let left_out = (left_out > 0).then(|| format!(" {} more left out.", number(left_out))).unwrap_or_default();
+        let left_out = if left_out > 0 { format!(" {} more left out.", number(left_out)) } else { String::new() };
         lines.push(format!("{title}: {items}, {values}.{left_out}"));
     }
     lines

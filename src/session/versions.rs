@@ -4,7 +4,7 @@ use semver::Version;
 
 use super::inputs::Selection;
 use crate::model::quote::visible;
-use crate::model::{Component, Engine, Sighting, VersionSource, Versions, provider_name};
+use crate::model::{Change, Component, Engine, Sighting, VersionSource, Versions, provider_name};
 use crate::report::Reader;
 use crate::view::{Setup, VersionField};
 
@@ -47,7 +47,7 @@ pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<
         Component::Provider(name) => name,
     });
     let mut names = vec![ENGINE];
-    for name in failing.chain(changes.map(crate::model::Change::provider_name)).chain(seen) {
+    for name in failing.chain(changes.map(Change::provider_name)).chain(seen) {
         if names.len() < MOST_FIELDS && !name.is_empty() && !names.contains(&name) {
             names.push(name);
         }

@@ -41,10 +41,11 @@ impl Checker {
                 self.set(&planned.items, &actual.items, &check, context);
             }
             (Nesting::List, Value::List(planned), Value::List(actual)) => {
-                if self.counts_agree(planned.items.len(), actual.items.len(), context) {
-                    for (index, (planned, actual)) in planned.items.iter().zip(&actual.items).enumerate() {
-                        self.at(Step::Index(index), |checker| check(checker, planned, actual));
-                    }
+                if !self.counts_agree(planned.items.len(), actual.items.len(), context) {
+                    return;
+                }
+                for (index, (planned, actual)) in planned.items.iter().zip(&actual.items).enumerate() {
+                    self.at(Step::Index(index), |checker| check(checker, planned, actual));
                 }
             }
             (Nesting::Map, Value::Object(planned), Value::Object(actual)) => {

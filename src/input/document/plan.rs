@@ -124,6 +124,7 @@ fn notes(plan: &Plan, format: Option<&str>) -> Vec<String> {
         (plan.incomplete && !plan.errored, "The plan is partial: it was made with -target, or has deferred changes."),
     ]
     .into_iter()
-    .filter_map(|(holds, note)| holds.then(|| note.to_owned()))
+    .filter_map(|(holds, note)| holds.then_some(note))
+    .map(String::from)
     .collect()
 }
