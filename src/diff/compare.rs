@@ -83,7 +83,7 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
     ];
     let aspects: Vec<_> = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect();
     let applied = aspects.contains(&Aspect::PriorState) && was_applied(a.action, &ours, b.action, &theirs);
-    let mut compared = Compared { applied, aspects, ..blank(Status::Changed) };
+    let mut compared = Compared { aspects, applied, ..blank(Status::Changed) };
     match case.map(|case| types(a, case)) {
         Some(types) if applied => compared.surprises = check_object(&ours.after, &theirs.before, types),
         Some(types) => {

@@ -139,7 +139,7 @@ impl Collector {
         for (nested, value) in block.blocks.iter().filter_map(|(name, nested)| Some((nested, value.get(name)?))) {
             match (nested.nesting, value.unmarked()) {
                 (Nesting::Map, Value::Object(blocks)) => {
-                    blocks.iter().for_each(|(_, one)| self.by_schema(&nested.block, one))
+                    blocks.iter().for_each(|(_, one)| self.by_schema(&nested.block, one));
                 }
                 (_, Value::List(blocks)) => blocks.items.iter().for_each(|one| self.by_schema(&nested.block, one)),
                 (_, one) => self.by_schema(&nested.block, one),
@@ -226,7 +226,7 @@ impl Collector {
         if let Some(document) = Value::embedded_in(secret) {
             self.search("", &document);
             document.for_each_leaf(&mut |_, leaf| {
-                leaf.as_str().into_iter().filter(|text| !is_plain_name(text)).for_each(|text| self.found.add(text))
+                leaf.as_str().into_iter().filter(|text| !is_plain_name(text)).for_each(|text| self.found.add(text));
             });
         } else if secret.contains([':', '=']) {
             let mut parts = Vec::new();

@@ -52,7 +52,7 @@ fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
 }
 
 fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
-    let mentioned = changes.iter().flat_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
+    let mentioned = changes.iter().filter_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
     let paths: Vec<_> = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect();
     let wanted: Vec<_> = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect();
     trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);

@@ -32,7 +32,7 @@ impl Checker {
     /// A collection of blocks that is null or unknown on either side is not compared.
     fn blocks(&mut self, nested: &BlockType, planned: &Value, actual: &Value, context: Context) {
         let check = |checker: &mut Self, planned: &Value, actual: &Value| {
-            checker.block(&nested.block, planned, actual, context)
+            checker.block(&nested.block, planned, actual, context);
         };
         match (nested.nesting, planned.unmarked(), actual.unmarked()) {
             (Nesting::Single, planned, actual) => check(self, planned, actual),
@@ -66,7 +66,7 @@ impl Checker {
             let step = Step::Key(label.into());
             match (planned, actual) {
                 (Some(planned), Some(actual)) => {
-                    self.at(step, |checker| checker.block(block, planned, actual, context))
+                    self.at(step, |checker| checker.block(block, planned, actual, context));
                 }
                 (Some(_), None) if compares_labels => self.report(Problem::ElementVanished(step), context),
                 (None, Some(_)) if compares_labels => self.report(Problem::ElementAppeared(step), context),

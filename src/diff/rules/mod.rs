@@ -38,7 +38,7 @@ pub fn check_object(planned: &Value, actual: &Value, types: Types<'_>) -> Vec<Vi
             // An attribute that only one side has comes from another provider version, which no apply can meet.
             if let (Some(planned), Some(actual)) = (planned, actual) {
                 checker.at(Step::named(name), |checker| {
-                    checker.attribute(&Type::Unspecified, false, planned, actual, context)
+                    checker.attribute(&Type::Unspecified, false, planned, actual, context);
                 });
             }
         }

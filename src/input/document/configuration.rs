@@ -2,7 +2,7 @@
 
 use super::{Result, Source, fields, named, strings};
 use crate::json::Reader;
-use crate::model::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall};
+use crate::model::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall, Object};
 use crate::model::{Path, ProviderConfig, Step, Value, Variable};
 
 pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Configuration> {
@@ -91,7 +91,7 @@ fn arguments(reader: &mut Reader<'_>) -> Result<Vec<Argument>> {
 }
 
 fn collect_block(block: &Value, path: &Path, arguments: &mut Vec<Argument>) {
-    for (name, member) in block.as_object().into_iter().flat_map(|block| block.iter()) {
+    for (name, member) in block.as_object().into_iter().flat_map(Object::iter) {
         let path = path.join(Step::named(name));
         if let Some(expression) = expression(member) {
             arguments.push(Argument { path, expression });
