@@ -13,6 +13,9 @@ impl Checker {
         let is_guessed = matches!(kind, Type::Unspecified);
         // Only in a dynamic attribute can a null lack a type, and that decides what it is compatible with.
         let has_static_type = context.certain_if(!(is_guessed && self.maybe_dynamic));
+        // If such an attribute changes its type anywhere, that is its only error.
+        let is_whole_attribute = is_guessed && self.maybe_dynamic && self.path.len() == 1;
+        let inside = context.certain_if(!is_whole_attribute || conforms(planned, actual));
         match (planned, actual) {
             (Value::Unknown | Value::NotShown, _) | (_, Value::NotShown) | (Value::Null, Value::Null) => {}
             (Value::Null, _) if is_dynamic => {}
@@ -27,9 +30,9 @@ impl Checker {
                 let maybe_block = is_guessed && (holds_objects(planned) || planned.as_list() == Some(&[]));
                 self.report(Problem::BecameUnknown, context.certain_if(!maybe_block));
             }
-            (Value::List(planned), Value::List(actual)) => self.array(kind, planned, actual, context),
-            (Value::Object(planned), Value::Object(actual)) => self.entries(kind, planned, actual, context),
-            _ if discriminant(planned) != discriminant(actual) => {
+            (Value::List(planned), Value::List(actual)) => self.array(kind, planned, actual, inside),
+            (Value::Object(planned), Value::Object(actual)) => self.entries(kind, planned, actual, inside),
+            _ if discriminant(planned) != discriminant(actual) && !is_printed_json(planned, actual) => {
                 self.report(type_changed(), context.certain_if(self.path.len() == 1));
             }
             _ if planned != actual => {
@@ -120,6 +123,13 @@ fn conforms(planned: &Value, actual: &Value) -> bool {
     }
 }
 
+/// Plan text gives JSON in a string as a structure if it hides a part of it.
+fn is_printed_json(planned: &Value, actual: &Value) -> bool {
+    let hides = |value: &Value| value.as_object().is_some_and(|object| object.partial) || *value == Value::NotShown;
+    let holds_json = |value: &Value| value.as_str().and_then(Value::embedded_in).is_some();
+    [(planned, actual), (actual, planned)].iter().any(|(printed, text)| printed.any(&hides) && holds_json(text))
+}
+
 fn is_primitive(value: &Value) -> bool {
     matches!(value, Value::Bool(_) | Value::Number(_) | Value::String(_))
 }
@@ -140,4 +150,29 @@ fn cannot_be_sets(planned: &[Value], actual: &[Value]) -> bool {
         items.windows(2).any(|pair| pair[0].as_str().zip(pair[1].as_str()).is_some_and(|(first, next)| first >= next))
     };
     is_unsorted(planned) || is_unsorted(actual)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::diff::rules::{Types, check_object};
+    use crate::model::{Kind, ObjectKind, Value};
+
+    #[test]
+    fn a_value_beside_a_change_of_type_is_not_certain_to_be_reported() {
+        let certainties = |actual| {
+            let [planned, actual] = [r#"{"input": {"a": 1}}"#, actual].map(|json| Value::from_json(json).unwrap());
+            check_object(&planned, &actual, Types::GuessedDynamic).iter().map(|it| it.certain).collect::<Vec<_>>()
+        };
+        assert_eq!(certainties(r#"{"input": {"a": 2}}"#), [true]);
+        assert_eq!(certainties(r#"{"input": {"a": 2, "b": 3}}"#), [false, false]);
+    }
+
+    #[test]
+    fn json_that_plan_text_shows_in_part_is_still_a_string() {
+        let resource = |policy| Value::object(ObjectKind::Attributes, vec![("policy".into(), policy)]);
+        let Some(Value::Object(mut shown)) = Value::from_json(r#"{"a": 1}"#) else { unreachable!() };
+        shown.partial = true;
+        let found = check_object(&resource(Value::Object(shown)), &resource(r#"{"a":2,"b":3}"#.into()), Types::Guessed);
+        assert_eq!(found.iter().map(|it| it.problem.kind()).collect::<Vec<_>>(), [Some(Kind::ValueChanged)]);
+    }
 }
