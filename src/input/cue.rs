@@ -36,6 +36,7 @@ pub enum Landmark {
     NoChanges,
     /// The end of a plan that has no totals.
     End,
+    RefreshOnly,
     Partial,
     /// Atlantis's heading for each of several projects.
     Project,
@@ -80,7 +81,7 @@ const CUES: &[(&str, Cue)] = &[
     ("No changes. Infrastructure is", Cue::Landmark(Landmark::NoChanges)),
     ("No changes. No objects", Cue::Landmark(Landmark::NoChanges)),
     ("You can apply this plan to save", Cue::Landmark(Landmark::End)),
-    ("This is a refresh-only plan", Cue::Landmark(Landmark::End)),
+    ("This is a refresh-only plan", Cue::Landmark(Landmark::RefreshOnly)),
     ("This is a partial plan", Cue::Landmark(Landmark::Partial)),
     ("Resource targeting is in effect", Cue::Landmark(Landmark::Partial)),
     (" workspace: ", Cue::Landmark(Landmark::Project)),

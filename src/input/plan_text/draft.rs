@@ -79,6 +79,15 @@ impl Draft {
         self.is_closed = true;
     }
 
+    /// A refresh-only plan lists its moves among the drift.
+    pub fn end_as_refresh(&mut self) {
+        if !self.is_closed {
+            self.index.clear();
+            self.plan.drift.append(&mut self.plan.changes);
+        }
+        self.end();
+    }
+
     pub fn counted(&self) -> Totals {
         let count = |test: fn(Action) -> bool| self.plan.changes.iter().filter(|change| test(change.action)).count();
         [count(Action::creates), count(|action| action == Action::Update), count(Action::destroys)]

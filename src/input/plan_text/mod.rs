@@ -115,6 +115,7 @@ impl PlanText {
                 self.draft(&unit, &|draft| !draft.plan.outputs.is_empty()).plan.outputs = outputs;
             }
             Landmark::NoChanges => self.draft(&unit, &|draft| draft.is_closed || !draft.plan.changes.is_empty()).end(),
+            Landmark::RefreshOnly => self.draft(&unit, &|_| false).end_as_refresh(),
             Landmark::End => self.draft(&unit, &|_| false).end(),
             Landmark::Partial => self.draft(&unit, &|_| false).plan.incomplete = true,
         }

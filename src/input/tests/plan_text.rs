@@ -327,6 +327,13 @@ Note: This is a partial plan, parts can only be known in the next plan / apply c
 }
 
 #[test]
+fn a_move_in_a_refresh_only_plan_is_drift() {
+    let plan =
+        plan("  # a.old has moved to a.new\n\nThis is a refresh-only plan, so Terraform will not take any actions");
+    assert_eq!((plan.changes.len(), outline::heading(&plan.drift[0])), (0, "NoOp a.new, from a.old".into()));
+}
+
+#[test]
 fn a_log_holds_each_plan_once() {
     let count = |parts: &[&str]| evidence(&parts.concat()).plans.len();
     assert_eq!(count(&[TEXT, TEXT]), 1, "apply prints the plan again");
