@@ -22,5 +22,8 @@ pub mod web;
 
 pub use analysis::{Analysis, AttributePattern, Format, Gate, InvalidPattern, UnusableInput};
 pub use input::MAX_INPUT_BYTES;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use input::fuzzing;
 #[doc(hidden)]
 pub use session::Session;

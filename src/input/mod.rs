@@ -9,6 +9,8 @@ mod document;
 mod embedded;
 mod error;
 mod frame;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod log;
 mod message;
 mod plan_text;
