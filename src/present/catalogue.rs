@@ -55,6 +55,7 @@ fn link(url: &str) -> ExternalLink {
     let bare = url.trim_start_matches("https://");
     let label = match bare.split(['/', '#']).collect::<Vec<_>>()[..] {
         ["github.com", owner, repository, "issues" | "pull", number, ..] => format!("{owner}/{repository}#{number}"),
+        ["github.com", _, _, "releases", "tag", tag] => format!("Release {tag}"),
         ["github.com", owner, repository, "blob", .., file] => format!("{owner}/{repository}: {file}"),
         _ => bare.into(),
     };

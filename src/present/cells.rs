@@ -7,6 +7,7 @@ use crate::diff::embedded::Encoding;
 use crate::diff::{Delta, Form, Inside, Node, changed_ranges};
 use crate::model::Value;
 use crate::model::quote::{quote, visible};
+use crate::redact::is_placeholder;
 use crate::view::{Cell, Segment};
 
 /// A longer stretch of a value loses its middle. Copying gives all of it.
@@ -55,6 +56,7 @@ pub fn copy(value: Option<&Value>) -> String {
 
 fn spelling(value: &Value, is_line: bool) -> Option<String> {
     match value {
+        Value::String(text) if is_placeholder(text) => None,
         Value::String(line) if is_line => Some(line.split('\t').map(visible).collect::<Vec<_>>().join("\t")),
         Value::String(text) => Some(quote(text)),
         Value::Bool(_) | Value::Number(_) => Some(value.to_json()),
@@ -71,7 +73,8 @@ fn token(value: Option<&Value>) -> Cell {
         None => Cell::Absent,
         Some(Value::Null) => Cell::Null,
         Some(Value::Unknown) => Cell::Unknown,
-        Some(Value::Masked(_) | Value::Sensitive(_)) => Cell::Sensitive,
+        // The only string that gets here is one that was masked whole, inside an embedded document.
+        Some(Value::Masked(_) | Value::Sensitive(_) | Value::String(_)) => Cell::Sensitive,
         Some(_) => Cell::NotShown,
     }
 }

@@ -40,9 +40,10 @@ pub enum Contents {
 
 impl<'a> Place<'a> {
     /// The place that the rows inside `node` share.
-    pub fn inside(&self, node: &Node<'_>, inside: &Inside<'_>) -> Self {
+    pub fn inside(&self, node: &Node<'_>) -> Self {
         let contents = match node.values() {
-            [_, Some(Value::Unknown)] if inside.children.len() > 1 && !self.is_open => Contents::Former,
+            _ if self.contents == Contents::Former => Contents::Former,
+            [_, Some(Value::Unknown)] => Contents::Former,
             [None | Some(Value::Null), _] | [_, None | Some(Value::Null)] => Contents::Whole,
             _ => self.contents,
         };
@@ -71,7 +72,7 @@ impl<'a> Place<'a> {
     /// For each child, why it is folded.
     pub fn reasons(&self, inside: &Inside<'_>, folds: &Folds) -> Vec<Option<Reason>> {
         let is_sought = self.marks.is_some_and(|marks| marks.leads_to_focus);
-        if self.contents == Contents::Former && !self.is_open && !is_sought {
+        if self.contents == Contents::Former && inside.children.len() > 1 && !self.is_open && !is_sought {
             vec![Some(Reason::Former); inside.children.len()]
         } else if inside.form == Form::Lines {
             lines_out_of_context(&inside.children)
@@ -81,7 +82,8 @@ impl<'a> Place<'a> {
     }
 
     fn reason(&self, child: &Node<'_>, folds: &Folds) -> Option<Reason> {
-        let (name, marks, is_whole) = (child.step().name(), self.marks_of(child), self.contents == Contents::Whole);
+        let (name, marks, is_whole) =
+            (child.step().name(), self.marks_of(child), self.contents != Contents::Differences);
         let is_unset = child.values().into_iter().flatten().all(|value| value.is_unset() || *value == Value::NotShown);
         if is_whole && is_unset && name.is_some() && marks.is_none() {
             return Some(Reason::Unset);

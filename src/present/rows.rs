@@ -72,7 +72,7 @@ impl<'a> Walk<'a> {
         }
         self.push(|walk| walk.row(node, inside, label, place));
         if let Some(inside) = inside {
-            self.children(inside, &place.inside(node, inside));
+            self.children(inside, &place.inside(node));
         }
     }
 
@@ -164,10 +164,13 @@ impl<'a> Walk<'a> {
     }
 
     fn row(&self, node: &Node<'a>, inside: Option<&Inside<'a>>, label: &str, place: &Place<'a>) -> Row {
-        let (shape, [left, right]) = match inside {
+        let (shape, [left, mut right]) = match inside {
             Some(inside) => (Shape::Heading, cells::headings(node, inside)),
             None => (if place.is_line { Shape::Line } else { Shape::Value }, cells::leaves(node, place.is_line)),
         };
+        if place.contents == Contents::Former && !place.is_line {
+            right = Cell::Unknown;
+        }
         let badges = |marks: &Marks| if inside.is_some() { marks.badges().to_vec() } else { marks.all_badges() };
         let mut badges = place.marks.map(badges).unwrap_or_default();
         if self.pair.is_judged && left == Cell::Unknown && node.delta == Delta::Changed && badges.is_empty() {

@@ -158,21 +158,28 @@ impl Collector {
             mask = (json.into(), Value::from_json(json).unwrap_or(Value::Bool(true)));
         }
         // A damaged value is never shown, and what comes before the damage has been collected.
-        let _ = self.under_mask(&mut side.value.reader(), Some(&mask.1));
+        let _ = self.under_mask("", &mut side.value.reader(), Some(&mask.1));
         self.mask = mask;
     }
 
-    fn under_mask(&mut self, reader: &mut Reader<'_>, mask: Option<&Value>) -> Result<(), json::Error> {
+    fn under_mask(&mut self, name: &str, reader: &mut Reader<'_>, mask: Option<&Value>) -> Result<(), json::Error> {
         let Some(mask) = mask.filter(|mask| mask.any(&|flag| *flag == Value::Bool(true))) else { return reader.skip() };
         match (reader.peek()?, mask) {
             (Token::Object, Value::Object(masks)) => {
-                reader.members(&mut |name, reader| self.under_mask(reader, masks.get(name)))
+                reader.members(&mut |name, reader| self.under_mask(name, reader, masks.get(name)))
             }
             (Token::Array, Value::List(masks)) => {
                 let mut masks = masks.items.iter();
-                reader.elements(&mut |reader| self.under_mask(reader, masks.next()))
+                reader.elements(&mut |reader| self.under_mask(name, reader, masks.next()))
             }
-            _ => Value::read(reader).map(|secret| self.all_of(&secret, true)),
+            _ => {
+                let marked = Value::read(reader)?;
+                // Parameter stores mark every `value`. Following a port or a version would mask half of a plan.
+                if !(name == "value" && marked.as_str().is_some_and(is_port_or_version)) {
+                    self.all_of(&marked, true);
+                }
+                Ok(())
+            }
         }
     }
 
@@ -234,6 +241,11 @@ impl Collector {
             parts.into_iter().for_each(|part| self.found.add(&secret[part]));
         }
     }
+}
+
+fn is_port_or_version(text: &str) -> bool {
+    let is_small = |number: &str| number.len() <= 3 && number.parse::<u16>().is_ok();
+    text.parse::<u16>().is_ok() || (text.matches('.').count() <= 2 && text.split('.').all(is_small))
 }
 
 /// Whether text is a word, a region, a host or a path, which should stay readable outside the secret that holds it.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::names::{could_be_secret, digest_subject, is_attribute_like, is_secret_name, is_trivial, name_of};
 use super::stand_ins::StandIns;
-use super::{PLACEHOLDER, Secrets, encoded, shapes};
+use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
 use crate::diff::embedded;
 use crate::model::{Number, Object, Value};
 
@@ -172,8 +172,7 @@ impl<'a> Mask<'a> {
         let mut plain = original.clone();
         self.string(name, &mut plain);
         if plain != original {
-            let is_all_secret = plain.starts_with(PLACEHOLDER) && plain.find(')') == Some(plain.len() - 1);
-            *text = if is_all_secret { plain } else { encoding.encode(&plain) };
+            *text = if is_placeholder(&plain) { plain } else { encoding.encode(&plain) };
         }
         true
     }
@@ -190,8 +189,8 @@ impl<'a> Mask<'a> {
     }
 
     fn cut_out(&mut self, name: &str, text: &mut String, mut secrets: Vec<Range<usize>>) {
-        let is_placeholder = |at: usize| text.as_bytes()[at.saturating_sub(1)..].starts_with(PLACEHOLDER.as_bytes());
-        secrets.retain(|range| range.len() > PLACEHOLDER.len() || !is_placeholder(range.start));
+        let is_in_placeholder = |at: usize| text.as_bytes()[at.saturating_sub(1)..].starts_with(PLACEHOLDER.as_bytes());
+        secrets.retain(|range| range.len() > PLACEHOLDER.len() || !is_in_placeholder(range.start));
         if secrets.is_empty() {
             return;
         }

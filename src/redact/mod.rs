@@ -64,6 +64,12 @@ impl Redactor {
     }
 }
 
+/// Whether all of this text was taken out.
+pub fn is_placeholder(text: &str) -> bool {
+    let number = text.strip_prefix(PLACEHOLDER).and_then(|rest| rest.strip_suffix(')'));
+    number.is_some_and(|number| number.trim_start_matches(" #").bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// Whether something was taken out of this text.
 pub fn is_masked(text: &str) -> bool {
     text.contains(PLACEHOLDER)

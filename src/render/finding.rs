@@ -3,7 +3,8 @@
 use super::Block;
 use crate::present::words::prose;
 use crate::view::{
-    Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, unified,
+    Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, UpstreamCard,
+    unified,
 };
 
 /// `state` says what the next apply would destroy, so it comes before any command.
@@ -31,7 +32,8 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     blocks.extend(state);
     blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
     blocks.extend(card.rerun.map(|it| answer("Does running it again help", it)));
-    let now = if card.basis == Basis::Predicted { "Before you apply" } else { "Unblock now" };
+    let is_ahead = card.basis == Basis::Predicted && card.confidence != Confidence::Confirmed;
+    let now = if is_ahead { "Before you apply" } else { "Unblock now" };
     titled(&mut blocks, now, card.unblock.into_iter().enumerate().flat_map(step));
     titled(&mut blocks, "Stop it recurring", card.prevent.into_iter().enumerate().flat_map(step));
     titled(&mut blocks, "Known issues", card.issues.into_iter().flat_map(issue));
@@ -39,8 +41,7 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     let alternatives =
         card.alternatives.into_iter().map(|it| [prose(&format!("{}. ", it.title)), it.decided_by].concat());
     titled(&mut blocks, "It could also be", alternatives.map(Block::Bullet));
-    let search = card.upstream.and_then(|upstream| upstream.search);
-    titled(&mut blocks, "Report it", search.into_iter().map(|link| Block::Links(vec![link])));
+    titled(&mut blocks, "Report it", card.upstream.into_iter().flat_map(upstream));
     blocks
 }
 
@@ -83,4 +84,9 @@ fn step((at, step): (usize, Step)) -> Vec<Block> {
 fn issue(found: MatchedIssue) -> Vec<Block> {
     let sentence = [found.issue.summary, found.standing, found.why].join(&Span::Words(" ".into()));
     vec![Block::Bullet(sentence), Block::Links(found.issue.links)]
+}
+
+fn upstream(upstream: UpstreamCard) -> Vec<Block> {
+    let search = upstream.search.map(|link| Block::Links(vec![link]));
+    search.into_iter().chain([Block::BugReport(upstream.draft)]).collect()
 }

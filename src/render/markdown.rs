@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 150;
 const MOST_MISSES: usize = 5;
 
 const OPEN_CHANGES: &str = "<details><summary>Show each</summary>\n\n";
-const CLOSE_CHANGES: &str = "</details>\n\n";
+const CLOSE_DETAILS: &str = "</details>\n\n";
 
 pub fn markdown(report: &Presenter, folding: &Folding) -> String {
     let (mut out, mut left_out, mut is_in_changes) = (String::new(), Vec::new(), false);
@@ -29,12 +29,12 @@ pub fn markdown(report: &Presenter, folding: &Folding) -> String {
             continue;
         };
         if std::mem::replace(&mut is_in_changes, subject == Subject::Change) != is_in_changes {
-            out += if is_in_changes { OPEN_CHANGES } else { CLOSE_CHANGES };
+            out += if is_in_changes { OPEN_CHANGES } else { CLOSE_DETAILS };
         }
         out += &part;
     }
     if is_in_changes {
-        out += CLOSE_CHANGES;
+        out += CLOSE_DETAILS;
     }
     out.extend(omissions(&left_out));
     out.trim_end().to_owned() + "\n"
@@ -67,6 +67,15 @@ fn spell(blocks: Vec<Block>) -> String {
             Block::Links(links) => {
                 let links: Vec<_> = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect();
                 out.extend([&indent, &links.join(", "), "\n\n"]);
+                continue;
+            }
+            Block::BugReport(draft) => {
+                let draft = Block::Code { language: "markdown".into(), lines: draft.lines().map(Into::into).collect() };
+                out.extend([
+                    "<details><summary>A draft of the bug report</summary>\n\n",
+                    &spell(vec![draft]),
+                    CLOSE_DETAILS,
+                ]);
                 continue;
             }
             Block::Code { language, lines } => {

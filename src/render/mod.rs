@@ -20,6 +20,8 @@ enum Block {
     Bullet(Sentence),
     Numbered(usize, Sentence),
     Links(Vec<ExternalLink>),
+    /// A draft in Markdown, to be copied.
+    BugReport(String),
     /// The lines of a command, of configuration or of a diff.
     Code {
         language: String,

@@ -13,7 +13,8 @@ pub fn text(report: &Presenter, folding: &Folding) -> String {
     let (mut out, mut is_in_list) = (String::new(), false);
     for block in document::parts(report, folding, MOST_ROWS).into_iter().flat_map(|part| (part.blocks)()) {
         let is_item = matches!(block, Block::Bullet(_) | Block::Numbered(..));
-        let continues = is_in_list && (is_item || matches!(block, Block::Code { .. } | Block::Links(_)));
+        let continues =
+            is_in_list && (is_item || matches!(block, Block::Code { .. } | Block::Links(_) | Block::BugReport(_)));
         if !out.is_empty() && !continues {
             out.push('\n');
         }
@@ -38,6 +39,7 @@ fn lines(block: Block, is_in_list: bool) -> Vec<String> {
         Block::Bullet(sentence) => wrap("  - ", &sentence),
         Block::Numbered(number, sentence) => wrap(&format!("  {number}. "), &sentence),
         Block::Links(links) => links.iter().map(|link| ["    ", &link.url].concat()).collect(),
+        Block::BugReport(_) => vec!["    `--format markdown` includes a draft of the bug report.".into()],
         Block::Code { lines, .. } => {
             let shown = |line: &String| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
             lines.iter().map(|line| [indent, &shown(line)].concat()).collect()

@@ -217,13 +217,15 @@ impl Reader {
 
     /// The report as it may leave this machine.
     pub fn export(&self, scope: Scope, stand_ins: bool) -> Safe<Report> {
+        let masked = self.redactor.redact(self.report.clone().listing(scope, &self.mentions));
+        if scope == Scope::All && !stand_ins {
+            return masked;
+        }
         // Trimming comes between two passes: masking needs whole values, and only what is shared gets a stand-in.
-        let listed = self.report.clone().listing(scope, &self.mentions);
-        let mut report = self.redactor.redact(listed).into_inner();
+        let (mut report, last) = (masked.into_inner(), Redactor::default());
         if scope == Scope::Findings {
             report.trim_values(&mentions(&report.findings));
         }
-        let last = Redactor::default();
         if stand_ins { last.anonymise(report) } else { last.redact(report) }
     }
 }

@@ -5,7 +5,7 @@ use crate::catalogue::Standing;
 use crate::model::PlanForm;
 use crate::present::words::prose;
 use crate::report::Reader;
-use crate::view::{Hint, Section};
+use crate::view::{Confidence, Hint, Section};
 
 const SHOW_PLAN: &str = "{} show -json tfplan > plan.json";
 
@@ -33,6 +33,9 @@ pub fn hint(report: &Reader, selection: &Selection<'_>) -> Option<Hint> {
             Some("{} providers schema -json > schema.json"),
         ),
         _ if report.comparison().is_some() => return None,
+        _ if has_failed && report.finding_kinds().all(|(_, confidence)| confidence == Confidence::Confirmed) => {
+            return None;
+        }
         _ if has_failed => (
             "Add a new plan, to confirm the cause by what really changed.",
             Some("{} plan -out=tfplan && {} show -json tfplan > replan.json"),

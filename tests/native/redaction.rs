@@ -69,6 +69,19 @@ fn a_short_secret_does_not_blank_the_report() {
 }
 
 #[test]
+fn a_port_in_a_parameter_store_is_masked_there_only_but_a_pin_everywhere() {
+    let stored =
+        |name: &str, text| json!({"actions": ["create"], "after": {name: text}, "after_sensitive": {name: true}});
+    let copies =
+        json!({"actions": ["create"], "after": {"port": 8080, "code": "4821", "encoded": STANDARD.encode("4821")}});
+    let changes =
+        [("demo_store.a", stored("value", "8080")), ("demo_lock.a", stored("pin", "4821")), ("demo_item.a", copies)];
+    let mut page = Page::open([plan(&changes)]);
+    assert_eq!(page.lines("demo_store.a"), ["+ value = (sensitive)"]);
+    assert_eq!(page.lines("demo_item.a"), ["+ code = (sensitive)", "+ encoded = (sensitive)", "+ port = 8080"]);
+}
+
+#[test]
 fn unmarked_secrets_are_caught_by_name_and_shape() {
     let after = json!({
         "db_password": "tr0ub4dor", "url": "postgres://app:s3cr3t-pw@db/app", "note": "key AKIAIOSFODNN7EXAMPLE",
