@@ -10,13 +10,13 @@ pub fn strip(line: &str) -> Option<String> {
     if line.contains('\x1b') { Some(strip_whole(line)) } else { has_remains(line).then(|| strip_remains(line)) }
 }
 
-/// `[5m` alone may be content, and so is a code in a value such as a script. A line that the engine coloured has a
-/// reset, and its first code comes before any value.
+/// `[5m` alone may be content, and so is a code in a value such as a script. A coloured line starts with a code or
+/// has a reset, and its first code comes before any value.
 fn has_remains(line: &str) -> bool {
     let mut codes = memchr::memchr_iter(b'[', line.as_bytes()).filter(|at| code(&line[*at..]) > 0).peekable();
     let has_value = |text: &str| ["Val(\"", "Val(\\\"", " = \""].iter().any(|opening| text.contains(opening));
     codes.peek().is_some_and(|first| !has_value(&line[..*first]))
-        && codes.any(|at| ["[0m", "[0K", "[0;m"].iter().any(|reset| line[at..].starts_with(reset)))
+        && codes.any(|at| at == 0 || ["[0m", "[0K", "[0;m", "[39m"].iter().any(|reset| line[at..].starts_with(reset)))
 }
 
 fn strip_whole(mut rest: &str) -> String {

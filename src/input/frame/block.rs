@@ -54,6 +54,11 @@ impl<'a> Block<'a> {
         Some(Self { frame: self.frame.shared_with(&next?)?, ..self.clone() })
     }
 
+    /// This block with the lines of other levels and threads too.
+    pub fn relaxed(&self) -> Option<Self> {
+        Some(Self { frame: self.frame.relaxed()?, ..self.clone() })
+    }
+
     /// The lines so far need no search for cues, unless one among them was left to others.
     pub fn take_lines(&mut self) {
         if !self.has_left_lines {

@@ -19,8 +19,8 @@ pub enum Wrapping<'a> {
 }
 
 pub fn wrapping(line: &str, cue: usize) -> Wrapping<'_> {
-    if line.contains("%0A") && line[..cue].contains("::") {
-        return Wrapping::Packed(line.replace("%0D", "").replace("%0A", "\n").replace("%25", "%"));
+    if let Some(lines) = split_joined(line, cue) {
+        return Wrapping::Packed(lines);
     }
     if let Some((open, close)) = string_around(line, cue) {
         let content = resolve(&line[open + 1..close]);
@@ -34,12 +34,30 @@ pub fn wrapping(line: &str, cue: usize) -> Wrapping<'_> {
         return Wrapping::Record { prefix: &line[..=open], content };
     }
     if starts_escaped(&line[cue..]) {
-        Wrapping::Packed(resolve(line))
+        // It may be a record that is cut off.
+        Wrapping::Packed(if line.starts_with("{\"") { fields(line) } else { resolve(line) })
     } else if line.contains("│ │ ") || line.contains("│  │ ") {
         // The line breaks of a box became spaces.
         Wrapping::Packed(line.replace(" │", "\n│"))
     } else {
         Wrapping::Plain
+    }
+}
+
+/// The lines that a tool has joined with some mark of its own.
+fn split_joined(line: &str, cue: usize) -> Option<String> {
+    let (before, after) = line.split_at(cue);
+    if before.contains("::") && line.contains("%0A") {
+        Some(line.replace("%0D", "").replace("%0A", "\n").replace("%25", "%"))
+    } else if after.matches("#012").nth(1).is_some() {
+        Some(line.replace("#012", "\n"))
+    } else if before.contains("[{\"") && (after.contains("},{\"") || after.contains("}, {\"")) {
+        Some(line.replacen("[{\"", "[\n{\"", 1).replace("},{\"", "},\n{\"").replace("}, {\"", "},\n{\""))
+    } else if before.contains("['") && after.split_once("', '").is_some_and(|(first, _)| !first.contains("\\n")) {
+        let lines = ["', '", "', \"", "\", '"].iter().fold(line.to_owned(), |text, gap| text.replace(gap, "\n"));
+        Some(resolve(&lines))
+    } else {
+        None
     }
 }
 
@@ -59,7 +77,7 @@ fn string_around(line: &str, at: usize) -> Option<(usize, usize)> {
 /// Whether a field's content has a layer of escapes of its own around the cue at `at`.
 fn holds_lines(content: &str, at: usize) -> bool {
     let inner = string_around(content, content.floor_char_boundary(at));
-    inner.map_or_else(|| starts_escaped(content), |(open, close)| content[open..close].contains("\\n"))
+    inner.map_or_else(|| starts_escaped(content), |(open, close)| content[open..close].contains('\\'))
 }
 
 /// Whether the text after a string goes on to the next element of an array, and not to the name of a member.

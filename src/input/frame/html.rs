@@ -8,7 +8,7 @@ const ENTITIES: [(&str, &str); 6] =
 const TAGS: [&str; 9] = ["span", "pre", "code", "div", "p", "b", "i", "a", "font"];
 const MAX_TAG: usize = 512;
 
-/// The text without markup. `None` unless the engine's own quotes are entities, as one in a value proves nothing.
+/// The text without markup. `None` unless the engine's own words have markup, as that in a value proves nothing.
 pub fn to_text(html: &str) -> Option<String> {
     let is_engines = |quote: &str| {
         memmem::find_iter(html.as_bytes(), quote).any(|at| {
@@ -16,7 +16,13 @@ pub fn to_text(html: &str) -> Option<String> {
                 || ["registry.", "provider["].iter().any(|words| html[at + quote.len()..].starts_with(words))
         })
     };
-    ["&quot;", "&#34;"].into_iter().any(is_engines).then(|| strip(html))
+    let precedes_tag = |end: &str| {
+        let near = |at: usize| &html[at..html.floor_char_boundary(at + MAX_TAG)];
+        memmem::find_iter(html.as_bytes(), end).any(|at| tag(near(at + end.len() - 1)).is_some())
+    };
+    let has_markup = ["&quot;", "&#34;"].into_iter().any(is_engines)
+        || ["inconsistent final plan<", "result after apply<", " tracker.<"].into_iter().any(precedes_tag);
+    has_markup.then(|| strip(html))
 }
 
 fn strip(mut rest: &str) -> String {

@@ -25,6 +25,8 @@ pub struct Frame {
     words: String,
     /// The marks between the words and the content, without white space.
     gutter: String,
+    /// Levels and numbered names may change too.
+    is_relaxed: bool,
 }
 
 impl Frame {
@@ -35,7 +37,7 @@ impl Frame {
         }
         let words = prefix.trim_end_matches(|c| is_gutter(c) || c == '`');
         let gutter = prefix[words.len()..].chars().filter(|c| !c.is_whitespace() && *c != '`').collect();
-        Self { record: None, words: words.into(), gutter }
+        Self { record: None, words: words.into(), gutter, is_relaxed: false }
     }
 
     /// This frame inside quoted strings that follow `record`.
@@ -52,14 +54,20 @@ impl Frame {
         (len.is_some() || record != self.record).then(|| Self {
             record,
             words: self.words[..len.unwrap_or(self.words.len())].into(),
-            gutter: self.gutter.clone(),
+            ..self.clone()
         })
+    }
+
+    /// This frame for a logger whose level or thread changes from line to line. `None` if no logger wrote it.
+    pub fn relaxed(&self) -> Option<Self> {
+        self.words.split_whitespace().any(has_clock).then(|| Self { is_relaxed: true, ..self.clone() })
     }
 
     /// The line without its prefix, but with its gutter. `None` if the line is someone else's.
     pub fn strip<'a>(&self, line: &'a str) -> Option<Cow<'a, str>> {
         match &self.record {
             Some(record) => Some(strip_words(&self.words, &record_content(record, line)?).ok()?.to_owned().into()),
+            None if self.is_relaxed => strip_words_by(may_vary, &self.words, line).ok().map(Cow::Borrowed),
             None => strip_words(&self.words, line).ok().map(Cow::Borrowed),
         }
     }
@@ -108,6 +116,10 @@ fn record_content(record: &str, line: &str) -> Option<String> {
 
 /// What follows the words in `line`, or else the length of the words that it does have.
 fn strip_words<'a>(words: &str, line: &'a str) -> Result<&'a str, usize> {
+    strip_words_by(varies, words, line)
+}
+
+fn strip_words_by<'a>(varies: fn(&str) -> bool, words: &str, line: &'a str) -> Result<&'a str, usize> {
     let (mut rest, mut matched) = (line, 0);
     for piece in words.split_inclusive(char::is_whitespace) {
         let word = piece.trim_end();
@@ -137,7 +149,12 @@ fn strip_like<'a>(mut word: &str, mut text: &'a str) -> Option<&'a str> {
             text = text.strip_prefix(c)?;
         } else {
             let digits_only = word[..run].bytes().all(|byte| byte.is_ascii_digit());
-            let is_like = |c: char| if digits_only { c.is_ascii_digit() } else { c.is_ascii_alphanumeric() };
+            let capitals_only = word[..run].bytes().all(|byte| byte.is_ascii_uppercase());
+            let is_like = |c: char| match (digits_only, capitals_only) {
+                (true, _) => c.is_ascii_digit(),
+                (_, true) => c.is_ascii_uppercase(),
+                _ => c.is_ascii_alphanumeric(),
+            };
             let rest = text.trim_start_matches(is_like);
             text = (rest.len() < text.len()).then_some(rest)?;
         }
@@ -150,9 +167,17 @@ fn has_clock(word: &str) -> bool {
     word.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b':', b'0'..=b'9']))
 }
 
-/// A number that is a field of its own, as in `ERRO[0042]` or `apply.log:7:`.
+/// A number that is a field of its own, as in `ERRO[0042]`, `[1.5s]` or `apply.log:7:`.
 fn has_counter(word: &str) -> bool {
-    word.split(['[', ':']).skip(1).any(|field| field.trim_end_matches(']').parse::<u32>().is_ok())
+    let is_number = |field: &str| {
+        let digits = field.trim_end_matches([']', 'm', 's']);
+        digits.starts_with(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| c.is_ascii_digit() || c == '.')
+    };
+    word.split(['[', ':']).skip(1).any(is_number)
+}
+
+fn may_vary(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit()) || !word.contains(char::is_lowercase)
 }
 
 /// Whether a word is a time, a counter or an id, as against a name such as `[eu-west-1/app2]`.

@@ -21,6 +21,16 @@ const TARGET_WARNING: &str = "Warning: Applied changes may be incomplete The pla
     as recovering from errors or mistakes, or when Terraform specifically suggests to use it as part of an error message.";
 const MIN_WARNING_PIECE: usize = "terraform plan".len();
 
+/// Which of a block's lines are those of one message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Paragraph,
+    /// Blank lines do not end it.
+    Spaced,
+    /// Lines outside the box are someone else's.
+    Box,
+}
+
 /// What a line inside an error is to that error.
 pub enum Role {
     Text,
@@ -35,7 +45,9 @@ pub fn role(content: &str) -> Role {
     if content.starts_with(|c: char| c.is_ascii_digit()) && LEVELS.iter().any(|level| content.contains(level)) {
         return Role::Intruder;
     }
-    if content.len() >= MIN_WARNING_PIECE && TARGET_WARNING.contains(content) {
+    let is_provisioner = || content.split_once("-exec): ").is_some_and(|(name, _)| name.matches(' ').count() == 1);
+    let is_warning = content.len() >= MIN_WARNING_PIECE && TARGET_WARNING.contains(content);
+    if is_warning || content.starts_with("Releasing state lock") || is_provisioner() {
         return Role::Intruder;
     }
     let role = |(at, cue)| match cue {
@@ -72,17 +84,20 @@ fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Opti
         return Some(parsed.message);
     }
     let mut best: Option<Parsed> = None;
-    for is_spaced in [false, true] {
-        for mut guess in [Some(block.clone()), block.loosened()].into_iter().flatten() {
-            let text = paragraph(first, &mut guess, is_spaced);
+    let frames = [Some(block.clone()), block.relaxed(), block.loosened()];
+    let layouts = [Layout::Paragraph, Layout::Spaced].into_iter().chain(block.frame.is_boxed().then_some(Layout::Box));
+    for layout in layouts {
+        for mut guess in frames.iter().flatten().cloned() {
+            let text = paragraph(first, &mut guess, layout);
             let Some(parsed) = parse(&text) else { continue };
-            if parsed.is_whole {
+            // Lines that a wrong guess has joined may pass for a sentence of unknown form.
+            if parsed.is_whole && !matches!(&parsed.message, Message::Error(error) if error.problem.kind().is_none()) {
                 if text.len().saturating_sub(parsed.understood) <= ".\n".len() {
                     *block = guess;
                 }
                 return Some(parsed.message);
             }
-            if best.as_ref().is_none_or(|best| parsed.understood > best.understood) {
+            if best.as_ref().is_none_or(|best| !best.is_whole && parsed.understood > best.understood) {
                 best = Some(parsed);
             }
         }
@@ -91,11 +106,15 @@ fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Opti
 }
 
 /// The lines up to the end of the paragraph, with a line feed wherever the engine wrapped them.
-fn paragraph(first: &str, block: &mut Block<'_>, is_spaced: bool) -> String {
-    let mut text = first.trim_end().to_owned();
+fn paragraph(first: &str, block: &mut Block<'_>, layout: Layout) -> String {
+    let is_spaced = layout == Layout::Spaced;
+    // Markdown ends each line with a backslash to keep the break.
+    let line_end = if first.ends_with('\\') && !first.ends_with("\\\\") { "\\" } else { "" };
+    let mut text = first.strip_suffix(line_end).unwrap_or(first).trim_end().to_owned();
     let (mut was_boxed, mut has_box_ended, mut count) = (block.frame.is_boxed(), false, 0);
     while let Some(line) = block.next_line() {
         let content = block.frame.strip_gutter(&line).trim_end();
+        let content = content.strip_suffix(line_end).unwrap_or(content);
         let gutter = &line[..line.len() - block.frame.strip_gutter(&line).len()];
         let is_boxed = gutter.contains(|c| is_box(c) || c == '|');
         count += 1;
@@ -104,6 +123,10 @@ fn paragraph(first: &str, block: &mut Block<'_>, is_spaced: bool) -> String {
             break;
         }
         let end = match role(content) {
+            _ if layout == Layout::Box && !is_boxed && count < MAX_SPACED_LINES => {
+                block.leave_line();
+                continue;
+            }
             _ if content.is_empty() && is_spaced => continue,
             _ if content.is_empty() => break,
             _ if has_box_ended && !is_boxed => break,

@@ -31,15 +31,20 @@ pub fn heading(summary: &str) -> Heading {
         "Provider produced null object",
         "Provider returned invalid result object",
     ];
-    const EXITS: [&str; 4] = ["exit code", "exit status", "exited with", "return code"];
+    const EXITS: [&str; 5] = ["exit code", "exit status", "exited with", "return code", "Received unexpected error:"];
     let summary = &summary[..summary.floor_char_boundary(MAX_SUMMARY)];
     if CONSISTENCY.iter().any(|words| summary.contains(words)) {
         Heading::Consistency
-    } else if summary.trim().is_empty() || summary.len() < 100 && EXITS.iter().any(|words| summary.contains(words)) {
+    } else if is_relayed(summary) || summary.len() < 100 && EXITS.iter().any(|words| summary.contains(words)) {
         Heading::Exit
     } else {
         Heading::Other
     }
+}
+
+/// Some CI systems put `Error: ` before every line that a command writes to its error stream.
+fn is_relayed(summary: &str) -> bool {
+    summary.trim().is_empty() || summary.starts_with(is_box) || summary.starts_with("When ") && super::opens(summary)
 }
 
 /// Reads the source snippet and the detail under a summary.

@@ -46,6 +46,13 @@ pub fn address_and_path(text: &str) -> Option<(Address, Path)> {
 
 /// The engine does not quote attribute names, so a name is whatever stands between two steps.
 pub fn path(text: &str) -> Path {
+    if text.split_once('[').is_some_and(|(name, _)| name.ends_with('\\')) {
+        return unescaped_path(&text.replace("\\[", "[").replace("\\]", "]"));
+    }
+    unescaped_path(text)
+}
+
+fn unescaped_path(text: &str) -> Path {
     let mut rest = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '`' | '*'));
     let mut path = Path::default();
     while !rest.is_empty() {

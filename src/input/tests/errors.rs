@@ -242,6 +242,7 @@ fn an_edited_error_gives_what_is_left() {
             "module.<name>.demo_item.*** .a: Vanished([0])",
         ),
         (printer::after_apply("`demo\\_item.a`", ".b\\_c: element 0 has vanished"), "demo_item.a .b_c: Vanished([0])"),
+        (problem(r#".a\_b\["k"\]: element 0 has vanished"#), r#"demo_item.a .a_b["k"]: Vanished([0])"#),
         (printer::wrap(&problem(".a: was null, but now cty.True"), 30).concat(), "demo_item.a .a: WasNull(true)"),
     ];
     assert_rows(rows.map(|(text, expected)| (text.clone(), errors_in(&text), format!("ResultAfterApply {expected}"))));

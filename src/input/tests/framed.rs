@@ -87,6 +87,20 @@ Note that the -target option is not suitable for routine use, and is";
 }
 
 #[test]
+fn a_line_outside_the_box_is_not_part_of_the_error() {
+    let text = two_errors(Style::Boxed)
+        .replace("│ \"registry", "Uploading\n│ \"registry")
+        .replace("│ cty.", "Uploading\n│ cty.");
+    assert_eq!(errors_in(&text), EXPECTED);
+}
+
+#[test]
+fn a_relayed_line_is_no_error_of_its_own() {
+    let found = evidence(&prefixed("Error: ", &two_errors(Style::Boxed)));
+    assert_eq!((found.diagnostics.len(), found.other_errors), (2, Vec::new()));
+}
+
+#[test]
 fn a_terminal_may_break_a_line_within_a_word() {
     let detail = printer::final_plan("demo_item.web", r#".image_id: was cty.StringVal("img-0a1b2c3d"), but now null"#);
     let error = printer::error(&detail, 400, Style::Boxed);

@@ -3,7 +3,7 @@
 use crate::json::quote;
 
 /// What stands before each line. `~` stands for two digits that change, and `§` for the line's number.
-pub const PREFIXES: [(&str, &str); 41] = [
+pub const PREFIXES: [(&str, &str); 42] = [
     ("GitHub Actions", "2024-05-01T10:00:~.12345~Z "),
     ("GitHub's command line", "deploy (prod)\tTerraform Apply\t2024-05-01T10:00:~.12345~Z "),
     ("GitHub's page with times", "Wed, 01 May 2024 10:00:~ GMT "),
@@ -31,6 +31,7 @@ pub const PREFIXES: [(&str, &str); 41] = [
     ("syslog", "May  1 10:00:~ runner-7 deploy[4021]: "),
     ("a twelve-hour clock", "5/1/2024 10:00:~ AM "),
     ("Python's logging", "2024-05-01 10:00:~,1~ - deploy - ERROR - "),
+    ("the time elapsed", "[§.~s] "),
     ("logrus", "ERRO[00~] "),
     ("logfmt without quotes", "level=error msg="),
     ("a level", "ERROR "),
@@ -56,7 +57,7 @@ pub fn prefixed(prefix: &str, text: &str) -> String {
 pub type Framing = (&'static str, fn(&str) -> String);
 
 /// These keep every line and its indentation, so plan text survives them too.
-pub const LOSSLESS: [Framing; 28] = [
+pub const LOSSLESS: [Framing; 30] = [
     ("CRLF", |text| text.replace('\n', "\r\n")),
     ("CR CR LF", |text| text.replace('\n', "\r\r\n")),
     ("non-breaking spaces", |text| text.replace(' ', "\u{a0}")),
@@ -99,11 +100,17 @@ pub const LOSSLESS: [Framing; 28] = [
         format!("CalledProcessError: b'{}'", text.as_bytes().escape_ascii()).replace("\\\"", "\"")
     }),
     ("a GitHub annotation", |text| format!("::error::{}", text.replace('%', "%25").replace('\n', "%0A"))),
+    ("syslog's line breaks", |text| format!("May  1 10:00:00 runner deploy: {}", text.replace('\n', "#012"))),
+    ("an array of records", |text| {
+        let records: Vec<_> =
+            text.lines().map(|line| format!(r#"{{"time":1714557600,"message":{}}}"#, quote(line))).collect();
+        format!(r#"{{"events":[{}]}}"#, records.join(","))
+    }),
     ("HTML", |text| format!("<pre>{}</pre>", escape_html(text))),
 ];
 
 /// These move line breaks, which an error survives.
-pub const REFLOWING: [Framing; 8] = [
+pub const REFLOWING: [Framing; 15] = [
     ("one line", |text| text.replace('\n', " ")),
     ("a blank line after each", |text| text.replace('\n', "\n\n")),
     ("no blank lines", |text| text.replace("\n\n", "\n").replace("│ \n", "")),
@@ -114,6 +121,25 @@ pub const REFLOWING: [Framing; 8] = [
     }),
     ("progress in between", |text| {
         each_line(text, |at, line| format!("{line}\ndemo_db.main: Still creating... [{at}0s elapsed]"))
+    }),
+    ("tags without entities", |text| each_line(text, |_, line| format!("<span class=\"line\">{line}</span>"))),
+    ("Markdown's hard breaks", |text| text.replace('\n', "\\\n")),
+    ("colours as chalk ends them", |text| each_line(&text.replace('\x1b', ""), |_, line| format!(" [31m{line}[39m"))),
+    ("a level and a thread that change", |text| {
+        each_line(text, |at, line| format!("10:00:00 [pool-thread-{at}] {} {line}", ["INFO", "ERROR"][at % 2]))
+    }),
+    ("other output in between", |text| {
+        each_line(text, |_, line| {
+            format!("{line}\nReleasing state lock. This may take a few moments...\na.b (local-exec): done")
+        })
+    }),
+    ("Python's list", |text| {
+        let lines: Vec<_> =
+            text.lines().map(|line| format!("'{}'", line.replace('\\', "\\\\").replace('\'', "\\'"))).collect();
+        format!("stderr_lines=[{}]", lines.join(", "))
+    }),
+    ("a record that is cut off", |text| {
+        format!(r#"{{"summary":"Error: failed","detail":{}"#, quote(text).trim_end_matches('"'))
     }),
     ("a YAML string", |text| {
         let folded = super::printer::wrap(&quote(text), 70).join("\\\n      \\ ");
