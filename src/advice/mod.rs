@@ -129,6 +129,10 @@ impl Moment {
 pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
     let (moment, blanks) = (Moment::of(finding), Blanks::of(finding, engine));
+    // Two plans may differ because someone meant them to, and then there is nothing to mend.
+    if moment == Moment::Silent && pattern.is_none() {
+        return Advice::default();
+    }
     let fix = Fix::of(finding);
     let has_fix = fix.as_ref().is_some_and(Fix::is_exact);
     let remedies = |recipes: &[Recipe]| -> Vec<_> {

@@ -230,3 +230,10 @@ fn a_report_points_to_the_catalogues_links_and_not_to_those_in_the_match() {
     let draft = draft(&finding).unwrap().draft;
     assert!(draft.contains("terraform-provider-aws/issues/33690") && !draft.contains("forged"));
 }
+
+#[test]
+fn a_difference_between_plans_that_nothing_explains_gets_no_advice() {
+    let finding = finding("", Check::FinalPlan, "demo_item.a", ".size");
+    let finding = Finding { basis: Basis::Compared, pattern: None, ..finding };
+    assert_eq!(advise(&finding, Engine::Terraform), Advice::default());
+}
