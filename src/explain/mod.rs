@@ -10,6 +10,8 @@ mod findings;
 mod graph;
 mod patterns;
 mod phrase;
+#[cfg(test)]
+mod tests;
 
 pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Symptom};
 pub use graph::{Graph, Neighbour};
@@ -46,7 +48,8 @@ pub fn explain(
     let b_failed = is_b(roles.plan);
     let graph_of_b = Graph::default();
     let graph = graph.filter(|_| !b_failed).unwrap_or(&graph_of_b);
-    let reversed = b_failed.then(|| diff::compare(&Case { plan: roles.plan, replan: roles.replan, ..Case::default() }));
+    let swapped = || Case { plan: roles.plan, replan: roles.replan, schemas: case.schemas.clone(), ..Case::default() };
+    let reversed = b_failed.then(|| diff::compare(&swapped()));
     let comparison = reversed.as_ref().map_or(comparison, Option::as_ref).filter(|_| roles.plan.is_some());
 
     let scene = Scene::new(roles, graph, History::of(case, roles, comparison), &case.versions, case.engine);

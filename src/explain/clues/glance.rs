@@ -8,6 +8,7 @@ use crate::model::{Change, ConfigResource, Object, RawSide, Step, Value};
 /// The top-level attributes of one side that are strings or numbers, in order of name, as text.
 ///
 /// Escapes in strings are left as they are: the text is for comparing and searching, and never shown.
+#[derive(Default)]
 pub struct Scalars<'a>(Vec<(&'a str, Cow<'a, str>)>);
 
 impl<'a> Scalars<'a> {
@@ -50,7 +51,8 @@ fn for_each_member<'a>(json: &'a str, visit: &mut dyn FnMut(&'a str, &'a str)) {
     // A damaged object is passed over as far as it can be read.
     let _ = reader.members(&mut |_, reader| {
         let span = reader.span()?;
-        let name = json[end_of_last..span.start].split('"').nth(1).unwrap_or_default();
+        let name = json[end_of_last..span.start].trim_ascii_start().trim_start_matches(['{', ',']).trim_ascii();
+        let name = name.strip_suffix(':').unwrap_or(name).trim_ascii_end().trim_matches('"');
         end_of_last = span.end;
         visit(name, &json[span]);
         Ok(())
@@ -68,6 +70,17 @@ fn member<'a>(json: &'a str, name: &str) -> Option<&'a str> {
 /// False only if nothing in the planned result is unknown.
 pub fn may_have_unknown(change: &Change) -> bool {
     change.values.raw().is_none_or(|[_, after]| after.unknown.as_str().contains("true"))
+}
+
+/// False only if nothing inside a list is unknown.
+pub fn may_have_unknown_in_list(change: &Change) -> bool {
+    let is_in_list = |mask: &str| {
+        mask.find('[')
+            .zip(mask.rfind(']'))
+            .and_then(|(open, close)| mask.get(open..close))
+            .is_some_and(|inside| inside.contains("true"))
+    };
+    change.values.raw().is_none_or(|[_, after]| is_in_list(after.unknown.as_str()))
 }
 
 /// False only if nothing in that top-level attribute is unknown.
@@ -89,7 +102,7 @@ pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) 
     let Some([_, after]) = change.values.raw() else { return true };
     let mut found = false;
     for_each_member(after.value.as_str(), &mut |name, json| {
-        found = found || test(json) && block.arguments.text().contains(name);
+        found = found || block.arguments.text().contains(name) && test(json);
     });
     found
 }
@@ -97,6 +110,11 @@ pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) 
 /// False only if `text` is nowhere in the planned result.
 pub fn may_mention(change: &Change, text: &str) -> bool {
     change.values.raw().is_none_or(|[_, after]| after.value.as_str().contains(text))
+}
+
+/// True only if the object had the string `text` before the change.
+pub fn surely_had(change: &Change, text: &str) -> bool {
+    change.values.raw().is_some_and(|[before, _]| before.value.as_str().contains(&["\"", text, "\""].concat()))
 }
 
 /// Visits the names of the top-level attributes in the planned result. Those that are wholly unknown may be left out.

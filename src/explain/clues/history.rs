@@ -1,5 +1,6 @@
 //! What is known to have happened to each resource during the apply: from the log, and from a second plan.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::roles::Roles;
@@ -125,6 +126,8 @@ pub struct History<'a> {
     /// The log says that the apply ran to its end, and has no consistency error.
     pub succeeded: bool,
     index: HashMap<Address, usize>,
+    /// The resources in which a value moved, by the text of the old value.
+    movers: OnceCell<HashMap<String, Vec<Address>>>,
 }
 
 impl<'a> History<'a> {
@@ -161,6 +164,20 @@ impl<'a> History<'a> {
 
     pub fn moves_of(&self, address: &Address) -> Vec<Move> {
         self.record(address).map(Record::moves).unwrap_or_default()
+    }
+
+    /// The resources that had planned `text` as a value, and ended with another.
+    pub fn movers_from(&self, text: &str) -> &[Address] {
+        let movers = self.movers.get_or_init(|| {
+            let mut movers: HashMap<String, Vec<Address>> = HashMap::new();
+            for record in &self.records {
+                for was in record.moves().iter().filter_map(|moved| shape::scalar_text(&moved.was)) {
+                    movers.entry(was.into()).or_default().push(record.address.clone());
+                }
+            }
+            movers
+        });
+        movers.get(text).map_or(&[], Vec::as_slice)
     }
 
     pub fn has_failed(&self, address: &Address) -> bool {

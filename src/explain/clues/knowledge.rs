@@ -14,6 +14,8 @@ pub struct Fact {
     pub is_fixed: bool,
     /// The release in use is known, and within a range that a source names.
     pub is_affected: bool,
+    /// The provider plans it as unknown once it sees such a change.
+    pub is_replanned: bool,
     when_changed: &'static [&'static str],
 }
 
@@ -30,6 +32,12 @@ impl Fact {
 /// The computed attributes that an update in place changes.
 pub fn changed_by_update(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
     facts(scene, address, |facts| facts.changes_on_update, scene.change(address))
+}
+
+/// The top-level attributes that some update of the type changes, on some release.
+pub fn ever_changed_by_update(resource_type: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let listed = catalogue::facts(resource_type).map(|facts| facts.changes_on_update).unwrap_or_default();
+    listed.iter().filter_map(|fact| fact.attribute.split('.').next())
 }
 
 /// The attributes whose change replaces the resource. Without a `change`, whatever its other attributes are.
@@ -62,6 +70,7 @@ fn facts(
             path: fact.attribute.split('.').map(Step::named).collect(),
             is_fixed: !applies,
             is_affected: applies && has_range && version.is_some(),
+            is_replanned: fact.replanned,
             when_changed: fact.when_changed,
         }
     };

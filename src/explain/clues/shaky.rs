@@ -46,9 +46,12 @@ impl Shaky {
 }
 
 /// The top-level attributes that may be shaky, told from the text of the change alone.
-pub fn candidates(scene: &Scene<'_>, change: &Change) -> Vec<String> {
-    let (before, after) = (Scalars::before(change), Scalars::after(change));
+pub fn candidates(change: &Change) -> Vec<String> {
+    let after = Scalars::after(change);
     let is_name = |name: &str| name.ends_with("name") || matches!(name, "path" | "identifier");
+    let may_be_renamed = after.iter().any(|(name, text)| is_name(name) && !glance::surely_had(change, text));
+    let before =
+        if may_be_renamed || glance::may_have_unknown(change) { Scalars::before(change) } else { Scalars::default() };
     let outgoing: Vec<_> = before
         .iter()
         .filter(|&(name, old)| match after.get(name) {
@@ -62,9 +65,8 @@ pub fn candidates(scene: &Scene<'_>, change: &Change) -> Vec<String> {
             || outgoing.iter().any(|(_, old)| text.contains(old))
     };
     let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect();
-    for fact in knowledge::changed_by_update(scene, &change.address) {
-        let name = names::first(&fact.path);
-        if !found.iter().any(|other| other == name) && glance::may_be_planned(change, &fact.path, |_| true) {
+    for name in knowledge::ever_changed_by_update(change.address.resource_type()) {
+        if !found.iter().any(|other| other == name) {
             found.push(name.into());
         }
     }

@@ -42,6 +42,10 @@ pub fn is_blank(value: &Value) -> bool {
     }
 }
 
+pub fn is_zero_time(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.starts_with(ZERO_TIME))
+}
+
 /// Whether the value is known, shown, and more than blank.
 pub fn is_real(value: &Value) -> bool {
     is_shown(value) && !value.is_unknown() && !is_blank(value)
@@ -118,7 +122,8 @@ pub fn occurrences(text: &str, part: &str) -> usize {
         !runs_into(text[..at].chars().next_back(), part.chars().next())
             && !runs_into(text[at + part.len()..].chars().next(), part.chars().next_back())
     };
-    if part.is_empty() { 0 } else { text.match_indices(part).filter(stands_alone).count() }
+    // `contains` is much the faster search, and mostly fails.
+    if part.is_empty() || !text.contains(part) { 0 } else { text.match_indices(part).filter(stands_alone).count() }
 }
 
 /// All the text in a value, to look for the values that it was made from. Base64 is read as well.
@@ -140,6 +145,11 @@ impl Haystack {
 
     pub fn count(&self, part: &str) -> usize {
         occurrences(&self.0, part)
+    }
+
+    /// The runs of text that could each be an identifier.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.0.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, ':' | '/' | '.' | '-' | '_'))
     }
 
     /// Whether `part` is one of the values, and not just a piece of one.

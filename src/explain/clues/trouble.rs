@@ -98,6 +98,11 @@ impl<'a> Trouble<'a> {
         self.error.check == Check::FinalPlan
     }
 
+    /// Whether the engine raised the error, as opposed to two plans differing in that way.
+    pub fn is_reported(&self) -> bool {
+        self.scene.history.has_failed(self.address)
+    }
+
     pub fn after_apply(&self) -> bool {
         self.error.check == Check::ResultAfterApply
     }
@@ -173,7 +178,10 @@ impl<'a> Trouble<'a> {
         let is_own_output = self.is_builtin() && names::first(self.path) == "output";
         self.during_apply()
             && !self.path.is_empty()
-            && (self.is(Kind::BecameUnknown) || is_own_output || self.is_computed())
+            && (self.is(Kind::BecameUnknown)
+                || is_own_output
+                || names::merged_from(names::first(self.path)).is_some()
+                || self.is_computed())
     }
 
     /// Whether it is a resource of the engine's own, which stores what it is given and calls no service.

@@ -4,8 +4,12 @@ use super::draft::{Draft, Drafts};
 use super::known::KnownIssues;
 use super::reported::explain_resource;
 use crate::diff::{Comparison, Relation, Violation};
+use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::history::Record;
 use crate::explain::clues::scene::Scene;
+use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::{Fit, trouble};
+use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{self, Hypothesis};
 use crate::explain::{Basis, Symptom, phrase};
 use crate::model::{Action, Change, Check, Diagnostic, Problem};
@@ -23,7 +27,8 @@ pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'
     let (mut unexplained, mut count) = (Vec::new(), 0);
     for (at, (change, violations)) in differing.filter(|(change, _)| is_open(scene, change)).enumerate() {
         // From the same state, nothing was learned in between: the inputs differ.
-        let is_examined = at < MAX_RESOURCES && comparison.relation != Relation::SameState;
+        let is_examined =
+            at < MAX_RESOURCES && comparison.relation != Relation::SameState && has_lead(scene, change, violations);
         let explained = if is_examined { explain(scene, change, violations, known) } else { Vec::new() };
         if explained.is_empty() && change.action.is_replanned() {
             count += 1;
@@ -43,6 +48,21 @@ fn is_open(scene: &Scene<'_>, change: &Change) -> bool {
         && (change.action.is_replanned() || change.action == Action::NoOp)
         && !scene.history.has_failed(&change.address)
         && !scene.history.is_done(&change.address)
+}
+
+/// Whether an unknown input, an empty value or a value that moved elsewhere could be behind the difference.
+fn has_lead(scene: &Scene<'_>, change: &Change, violations: &[Violation]) -> bool {
+    let has_moved = |source: &Source| match &source.origin {
+        Origin::Resource(address, _) => scene.history.record(address).is_some_and(Record::has_moves),
+        _ => false,
+    };
+    let is_lead = |violation: &Violation| {
+        let (planned, _) = violation.problem.values();
+        shape::is_blank(&planned)
+            || Haystack::of(&planned).words().any(|word| !scene.history.movers_from(word).is_empty())
+            || Feed::of(scene, &change.address, &violation.path).sources().iter().any(has_moved)
+    };
+    violations.iter().take(MAX_VIOLATIONS).any(is_lead) || !feed::unknown_inputs(scene, change).is_empty()
 }
 
 fn explain(scene: &Scene<'_>, change: &Change, violations: &[Violation], known: &KnownIssues<'_>) -> Vec<Draft> {

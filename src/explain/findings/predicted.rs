@@ -79,6 +79,9 @@ fn in_hindsight(prediction: &Finding, scene: &Scene<'_>) -> Option<Finding> {
             let words =
                 "{} changed its {} during apply without having planned to, so {} kept the old value without any error.";
             finding.verdict = phrase!(words, &cause.address, &cause.attribute, &first.address);
+            if let Some(last) = finding.chain.last_mut() {
+                last.note = phrase!("kept the old value");
+            }
         }
     }
     Some(finding)

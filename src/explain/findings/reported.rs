@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use super::diagnosis::diagnose;
 use super::draft::{Draft, Drafts};
 use super::known::KnownIssues;
-use crate::explain::clues::Fit;
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::{self, Trouble};
+use crate::explain::clues::{Fit, shape};
 use crate::explain::{Basis, Symptom, patterns};
 use crate::model::{Case, Check, Diagnostic, Problem};
 
@@ -93,11 +93,12 @@ pub fn explain_resource(
 fn vagueness(error: &Diagnostic) -> u8 {
     match &error.problem {
         Problem::ActionChanged { .. } => 0,
-        Problem::ValueChanged { .. } | Problem::SetUncorrelated { .. } => 1,
-        Problem::BecameUnknown if error.path.names().eq(["id"]) => 3,
-        Problem::BecameUnknown => 4,
-        Problem::Other(_) => 5,
-        _ => 2,
+        Problem::ValueChanged { planned, .. } if shape::is_zero_time(planned) => 1,
+        Problem::ValueChanged { .. } | Problem::SetUncorrelated { .. } => 2,
+        Problem::BecameUnknown if error.path.names().eq(["id"]) => 4,
+        Problem::BecameUnknown => 5,
+        Problem::Other(_) => 6,
+        _ => 3,
     }
 }
 

@@ -70,7 +70,7 @@ pub fn written<T: AsRef<str>>(listed: &[T]) -> impl Iterator<Item = Reference<'_
 }
 
 fn name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(['.', '[']).unwrap_or(text.len()))
+    text.split_at(memchr::memchr2(b'.', b'[', text.as_bytes()).unwrap_or(text.len()))
 }
 
 /// Splits off `.name`, and returns the name.

@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::reference::{Reference, next_name, within, written};
 use crate::json::Reader;
@@ -117,8 +120,12 @@ fn listed(expression: Option<&Expression>) -> &[String] {
 
 /// Picks the references out of the JSON text of a block's expressions, which is much faster than parsing it.
 fn for_each_reference_list(json: &str, visit: &mut dyn FnMut(&[std::borrow::Cow<'_, str>])) {
-    for after_name in json.split("\"references\"").skip(1) {
-        let list = after_name.trim_start().strip_prefix(':').map(|list| Reader::new(list).list(Reader::string));
+    static NAME: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"references\""));
+    for at in NAME.find_iter(json.as_bytes()) {
+        let list = json[at + NAME.needle().len()..]
+            .trim_ascii_start()
+            .strip_prefix(':')
+            .map(|list| Reader::new(list).list(Reader::string));
         if let Some(Ok(listed)) = list {
             visit(&listed);
         }

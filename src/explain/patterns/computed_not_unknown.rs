@@ -94,7 +94,12 @@ fn predict(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
         let fact = facts.iter().find(|fact| fact.path.names().eq([name]));
         let is_counter = names::is_version(name) && (shape::is_integer(text) || shape::is_digest(text));
         let input = inputs.iter().find(|input| match fact {
-            Some(fact) => fact.is_set_off_by(names::first(input)) && !text.contains('$') && names::is_volatile(name),
+            Some(fact) => {
+                fact.is_replanned
+                    && fact.is_set_off_by(names::first(input))
+                    && !text.contains('$')
+                    && names::is_version(name)
+            }
             None => is_counter && !names::is_tags(names::first(input)),
         })?;
         let path = Path::attribute(name);

@@ -44,7 +44,7 @@ fn rejected(trouble: &Trouble<'_>, why: &str) -> Option<Hypothesis> {
     };
     let verdict = phrase!("{} rejected the plan for ", scene.engine)
         + trouble.subject()
-        + phrase!(" in a way that is known from its own bugs.");
+        + phrase!(" with a message that its own bugs are known to give.");
     Some(Hypothesis::new(fit, verdict).because(phrase!(reason)).because(version_note))
 }
 

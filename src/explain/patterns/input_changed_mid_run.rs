@@ -48,7 +48,8 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
                 .then(|| phrase!("An attribute of this name usually holds a file, or the hash of one.")),
         )
         .because(
-            is_alone(trouble).then(|| phrase!("The plan changes no other resource that could have changed the value.")),
+            (command.is_none() && is_alone(trouble))
+                .then(|| phrase!("The plan changes no other resource that could have changed the value.")),
         )
         .because(
             trouble
@@ -229,10 +230,12 @@ fn file_read<'w, 'a>(scene: &'w Scene<'a>, change: &Change, argument: &'a Argume
     let (bond, writer) = (is_referred_to || is_suspect).then(|| files::writer_for(scene, change, &feed)).flatten()?;
     let planned = change.after().at(path).filter(|planned| shape::is_real(planned) && !planned.has_unknown())?;
     let is_old_content = || {
-        scene
+        let old = scene
             .change(&writer.address)
-            .and_then(|writer| writer.before().get("content"))
-            .is_some_and(|content| !content.differs(planned))
+            .and_then(|writer| writer.before().get("content")?.as_str())
+            .unwrap_or_default()
+            .trim();
+        planned.as_str().is_some_and(|text| text.trim() == old || shape::is_distinctive(old) && text.contains(old))
     };
     let is_read = match bond {
         Bond::Reference => Haystack::of(planned).count(writer.base_name()) == 0,

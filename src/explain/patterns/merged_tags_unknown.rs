@@ -19,6 +19,10 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let Trouble { scene, address, .. } = *trouble;
     let merged = Path::attribute(names::first(trouble.path));
     let own = Path::attribute(names::merged_from(names::first(trouble.path)).filter(|_| trouble.during_apply())?);
+    // If the resource's own tags changed, the merged ones only follow.
+    if trouble.siblings.iter().any(|error| error.path.starts_with(&own)) {
+        return None;
+    }
     let verdict = |unknown| {
         phrase!("The provider planned {} of {} as final while ", &merged, address)
             + unknown
@@ -31,7 +35,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             .fed_by_unknown(scene, address, &own, phrase!("unknown in the plan"))
             .at(address, &merged, phrase!("planned without them"))
     } else if let Some(defaults) = Defaults::of(scene, address) {
-        let unknown = phrase!("its own {} were still unknown", &defaults.argument.path);
+        let unknown = phrase!("{} in the provider block were still unknown", &defaults.argument.path);
         defaults.blame(Hypothesis::new(Fit::Traced, verdict(unknown)), address, &merged)
     } else {
         let fit = if trouble.is(Kind::BecameUnknown) { Fit::Plausible } else { Fit::Shaped };

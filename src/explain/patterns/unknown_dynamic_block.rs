@@ -32,8 +32,11 @@ fn is_placeholder(block: &Value) -> bool {
     unknown > 0 && unknown >= real
 }
 
-fn is_lone_placeholder(blocks: &Value) -> bool {
-    matches!(blocks.as_list(), Some([block]) if is_placeholder(block))
+/// Newer engines use a placeholder only where an attribute is written as blocks. The provider then fills the fields
+/// that are left out with empty values, and even those that are written as constants are unknown.
+fn is_sure_placeholder(block: &Value) -> bool {
+    let is_filled = |(_, field): (&str, &Value)| field.as_str() == Some("");
+    matches!(census(block), (4.., 0)) && block.as_object().is_some_and(|block| block.iter().any(is_filled))
 }
 
 fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
@@ -74,41 +77,36 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         )
         .because(
             (is_old == Some(false))
-                .then(|| phrase!("The engine's own bugs of this kind were fixed before your release.")),
+                .then(|| phrase!("Your release has this fault only where an attribute is written as blocks.")),
         );
     Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(trouble) })
 }
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let mut predictions = Vec::new();
-    if plans_placeholders(scene) == Some(true) {
-        for change in scene.replanned().filter(|change| glance::may_have_unknown(change)) {
-            let found = find_placeholder(scene, change, change.after(), &Path::default());
-            predictions.extend(found.map(|path| predict(scene, change, &path)));
-        }
-    }
-    predictions
+    let test = if plans_placeholders(scene) == Some(true) { is_placeholder } else { is_sure_placeholder };
+    let predict = |change| Some(predict(change, &find_lone(scene, change, change.after(), &Path::default(), test)?));
+    scene.replanned().filter(|change| glance::may_have_unknown_in_list(change)).filter_map(predict).collect()
 }
 
-fn find_placeholder(scene: &Scene<'_>, change: &Change, block: &Value, at: &Path) -> Option<Path> {
+/// The path of a list of one block that passes `test`, and that the configuration does not mention.
+fn find_lone(scene: &Scene<'_>, change: &Change, block: &Value, at: &Path, test: fn(&Value) -> bool) -> Option<Path> {
     block.as_object()?.iter().find_map(|(name, blocks)| {
         let (inner, path) = (blocks.as_list()?, at.join(Step::named(name)));
-        if is_lone_placeholder(blocks) && feed::is_configured(scene, &change.address, &path) == Some(false) {
+        if matches!(inner, [only] if test(only)) && feed::is_configured(scene, &change.address, &path) == Some(false) {
             return Some(path);
         }
         inner
             .iter()
             .enumerate()
-            .find_map(|(index, block)| find_placeholder(scene, change, block, &path.join(Step::Index(index))))
+            .find_map(|(index, block)| find_lone(scene, change, block, &path.join(Step::Index(index)), test))
     })
 }
 
-fn predict(scene: &Scene<'_>, change: &Change, path: &Path) -> Prediction {
+fn predict(change: &Change, path: &Path) -> Prediction {
     let verdict = phrase!(
-        "{} has one unknown {} block that may stand for several, which this release of {} rejects during apply.",
+        "{} has one unknown {} block that may stand for several, and apply fails if it does.",
         &change.address,
-        path,
-        scene.engine
+        path
     );
     Hypothesis::new(Fit::Plausible, verdict)
         .caused_by(&change.address, path)

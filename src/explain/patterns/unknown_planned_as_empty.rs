@@ -50,6 +50,15 @@ fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             if trouble.feed().is_set() { Fit::Shaped } else { Fit::Traced },
             beside.filter(|_| !trouble.feed().is_set()).unwrap_or(path),
         ),
+        // Not the old value kept, but one worked out from nothing.
+        () if was_blank
+            && !shape::is_blank(actual)
+            && trouble.is_computed()
+            && trouble.prior().is_none_or(|prior| prior.differs(planned))
+            && beside.is_some() =>
+        {
+            (Fit::Traced, beside.unwrap_or(path))
+        }
         () if trouble.feed().is_set() && !trouble.feed_has_gap() && scene.plan.is_some() => return None,
         () if was_blank && shape::is_blank(actual) => (Fit::Remote, *path),
         () if was_blank && (trouble.grew() || trouble.is_computed() && !planned.is_null()) => (Fit::Plausible, *path),
@@ -60,12 +69,11 @@ fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         () => return None,
     };
     let verdict = if input != *path {
-        phrase!(
-            "The provider planned {} of {} as null while {} was unknown, and gave it a value during apply.",
-            *path,
-            *address,
-            input
-        )
+        phrase!("The provider planned ")
+            + trouble.subject()
+            + phrase!(" as ")
+            + trouble.planned_or("empty")
+            + phrase!(" while {} was unknown, and gave it a value during apply.", input)
     } else if was_blank || !shape::is_shown(planned) {
         phrase!("The provider planned ")
             + trouble.subject()
@@ -79,7 +87,9 @@ fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             + trouble.subject()
             + phrase!(" as known although a part of it was not, and changed it during apply.")
     };
-    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
+    let mut hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
+    // The year, the day and all else that is worked out from a time of zero are wrong with it.
+    hypothesis.covers = shape::is_zero_time(planned).then(Path::default);
     Some(match (fit >= Fit::Shaped && trouble.change.is_some(), input == *path) {
         (false, _) => hypothesis,
         (true, true) => {
@@ -88,7 +98,7 @@ fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         (true, false) => hypothesis.fed_by_unknown(scene, address, input, phrase!("unknown in the plan")).at(
             address,
             path,
-            phrase!("planned as null"),
+            phrase!("planned as ") + trouble.planned_or("empty"),
         ),
     })
 }
@@ -108,7 +118,30 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
             tracer.block(&change.address).filter(|block| glance::may_set(block, change, glance::holds_blank))?;
         block.arguments.iter().find_map(|argument| predict(scene, change, argument))
     };
-    scene.replanned().filter_map(predict).collect()
+    scene.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(scene, change))).collect()
+}
+
+/// No service means the year 1, so a provider that plans it has worked it out from a value that it does not have.
+fn predict_zero_time(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
+    if !glance::may_have_unknown(change) || !glance::may_mention(change, shape::ZERO_TIME) {
+        return None;
+    }
+    let is_new = |name: &str| !change.before().get(name).is_some_and(shape::is_zero_time);
+    let (name, _) =
+        change.after().as_object()?.iter().find(|(name, value)| shape::is_zero_time(value) && is_new(name))?;
+    let (address, path, inputs) = (&change.address, Path::attribute(name), feed::unknown_inputs(scene, change));
+    let input = inputs.first().filter(|_| !Feed::of(scene, address, &path).is_constant())?;
+    let verdict = phrase!(
+        "{} of {} is planned in the year 1 while {} is unknown, so it will change during apply.",
+        &path,
+        address,
+        input
+    );
+    let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
+        .caused_by(address, input)
+        .fed_by_unknown(scene, address, input, phrase!("unknown in the plan"))
+        .at(address, &path, phrase!("planned as the time zero"));
+    Some(hypothesis.fails(change, &path, Kind::ValueChanged))
 }
 
 fn predict(scene: &Scene<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {

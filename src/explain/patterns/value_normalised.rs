@@ -69,6 +69,7 @@ fn respelt_text(left: &str, right: &str) -> Option<&'static str> {
     let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
     let same_without =
         |is_noise: fn(char) -> bool| left.chars().filter(|c| !is_noise(*c)).eq(right.chars().filter(|c| !is_noise(*c)));
+    let squeezed = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
     let is_qualified =
         long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with(['/', ':'])) && !shape::is_integer(short);
     let same_json = || Value::embedded_in(left).is_some_and(|json| Some(json) == Value::embedded_in(right));
@@ -76,6 +77,7 @@ fn respelt_text(left: &str, right: &str) -> Option<&'static str> {
         () if left == right => return None,
         () if left.to_lowercase() == right.to_lowercase() => "upper and lower case",
         () if same_without(char::is_whitespace) => "white space",
+        () if squeezed(left) == squeezed(right) => "case and white space",
         () if left.trim_end_matches(['/', '.']) == right.trim_end_matches(['/', '.']) => "a trailing slash or dot",
         () if same_json() => "how the same JSON is written",
         () if is_same_time(left, right) => "how the same time is written",

@@ -1,5 +1,6 @@
 //! Finds the resource whose value changed under the one that an error blames.
 
+mod infer;
 mod weigh;
 
 use crate::explain::clues::Fit;
@@ -8,12 +9,10 @@ use crate::explain::clues::history::Witness;
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{glance, knowledge, names};
+use crate::explain::clues::{knowledge, names};
 use crate::explain::graph::{Origin, Source};
-use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage, Value};
+use crate::model::{Action, Address, Change, Path, Value};
 
-/// How many resources are examined where no reference leads to one.
-const MAX_SUSPECTS: usize = 24;
 /// How many values of one resource are examined.
 const MAX_LEAVES: usize = 400;
 
@@ -48,8 +47,7 @@ pub fn find(trouble: &Trouble<'_>) -> Option<Culprit> {
     let (planned, actual) = (Haystack::of(&trouble.planned), Haystack::of(&trouble.actual));
     let mut search = Search { trouble, planned, actual, best: None };
     search.follow(trouble.feed(), &[], 0);
-    let is_settled = search.best.as_ref().is_some_and(|best| best.fit >= Fit::Traced && best.carried);
-    if !is_settled && trouble.feed_has_gap() && trouble.scene.may_search() {
+    if !search.is_settled() && trouble.feed_has_gap() {
         search.infer();
     }
     search.best.map(|culprit| name_the_twin(trouble.scene, culprit))
@@ -98,57 +96,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Looks among the resources that changed, starting with those that something connects to the blamed one.
-    fn infer(&mut self) {
-        let Trouble { scene, address: victim, .. } = *self.trouble;
-        let via: Vec<_> = self.trouble.feed().local().into_iter().cloned().collect();
-        let whole = Path::default();
-        let tie = |address: &Address, otherwise| match scene.tracer {
-            Some(tracer) if tracer.recorded_dependency(victim, address) => Tie::State,
-            _ => otherwise,
-        };
-        let records = &scene.history.records;
-        let movers = records.iter().filter(|record| record.has_moves()).map(|record| record.address.clone());
-        let mut suspects: Vec<Address> = movers.take(MAX_SUSPECTS).collect();
-        // Between two plans anything may differ, so there only a value that is seen to have moved counts.
-        if scene.history.has_failed(victim) {
-            let relevant = scene.tracer.iter().flat_map(|tracer| tracer.plan.relevant_attributes.iter());
-            let relevant = relevant.filter(|attribute| scene.change(&attribute.resource).is_some_and(can_change));
-            for RelevantAttribute { resource: address, path } in relevant.take(MAX_SUSPECTS * 4) {
-                self.examine(&Suspect { address, scope: path, via: &via, tie: tie(address, Tie::Relevant) });
-            }
-            suspects.extend(self.updated_suspects());
-        }
-        for (at, address) in suspects.iter().enumerate() {
-            if !suspects[..at].contains(address) {
-                self.examine(&Suspect { address, scope: &whole, via: &via, tie: tie(address, Tie::Values) });
-            }
-        }
-    }
-
-    /// A few each of the updates that hold the lost text, that state connects, that are planned, and that are logged.
-    fn updated_suspects(&self) -> Vec<Address> {
-        let (scene, word) = (self.trouble.scene, self.telling_word());
-        let is_update = |change: &&Change| change.action == Action::Update;
-        let updates = || scene.changes().filter(is_update);
-        let holders = word.into_iter().flat_map(|word| updates().filter(|change| glance::may_mention(change, word)));
-        let recorded = scene.tracer.map(|tracer| tracer.recorded_sources(self.trouble.address)).unwrap_or_default();
-        let recorded = recorded.iter().filter_map(|source| scene.change(source)).filter(is_update);
-        let planned = holders.take(MAX_SUSPECTS).chain(recorded.take(MAX_SUSPECTS)).chain(updates().take(MAX_SUSPECTS));
-        let logged = scene.history.records.iter().filter(|record| record.has(Operation::Modify, Stage::Complete));
-        planned
-            .map(|change| &change.address)
-            .chain(logged.take(MAX_SUSPECTS).map(|record| record.address))
-            .cloned()
-            .collect()
-    }
-
-    /// The longest run of the planned text that the final text lacks, to look for in other resources.
-    fn telling_word(&self) -> Option<&str> {
-        let is_break = |c: char| !c.is_ascii_alphanumeric() && !matches!(c, ':' | '/' | '.' | '-' | '_');
-        let words =
-            shape::scalar_text(&self.trouble.planned)?.split(is_break).filter(|word| shape::is_distinctive(word));
-        words.take(MAX_LEAVES).filter(|word| self.actual.count(word) == 0).max_by_key(|word| word.len())
+    fn is_settled(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.fit >= Fit::Traced && best.carried)
     }
 
     fn examine(&mut self, suspect: &Suspect<'_>) {
@@ -162,6 +111,13 @@ impl Search<'_, '_> {
             return;
         }
         let seen = scene.history.moves_of(address);
+        if !self.trouble.is_reported() {
+            // Between two plans anything may differ, so there only a value that is seen to have moved counts.
+            for moved in seen.iter().filter(|moved| moved.path.overlaps(suspect.scope)) {
+                self.offer(self.weigh(suspect, moved.path.clone(), moved.was.clone(), &seen));
+            }
+            return;
+        }
         let mut values = change.map(|change| known_values(change.after(), suspect.scope)).unwrap_or_default();
         let is_shown = |path: &Path| change.and_then(|change| change.after().at(path)).is_some_and(shape::is_shown);
         let unseen = seen.iter().filter(|moved| !is_shown(&moved.path) && moved.path.overlaps(suspect.scope));

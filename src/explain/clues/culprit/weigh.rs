@@ -23,6 +23,9 @@ impl Search<'_, '_> {
             .iter()
             .find(|moved| moved.path.overlaps(&path))
             .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)));
+        if suspect.tie != Tie::Reference && moved.is_some_and(|moved| self.went_elsewhere(moved)) {
+            return None;
+        }
         let is_fact = knowledge::changed_by_update(scene, address).iter().any(|fact| names::overlap(&fact.path, &path));
         let signs = Signs {
             held: if is_held && shape::is_shown(&self.trouble.actual) {
@@ -42,6 +45,7 @@ impl Search<'_, '_> {
             configured: feed::is_configured(scene, address, &path) == Some(true),
         };
         let fit = match suspect.tie {
+            Tie::Reference if is_named && signs.moved => Fit::Proven,
             Tie::Reference => signs.fit_with_reference(is_named || is_namesake || shape::is_distinctive(text)),
             tie => {
                 let is_own = path.len() == 1 && (names::is_identifier(name) || signs.prone);
@@ -59,6 +63,14 @@ impl Search<'_, '_> {
         let now = if was.has_sensitive() { now.into_sensitive() } else { now };
         let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
         Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
+    }
+
+    /// Whether the value moved to something that the final value does not hold. Then the two were equal by chance.
+    fn went_elsewhere(&self, moved: &Move) -> bool {
+        let now = shape::scalar_text(&moved.now).filter(|now| !now.is_empty());
+        shape::is_real(&self.trouble.actual)
+            && self.planned.count(shape::scalar_text(&moved.was).unwrap_or_default()) > 0
+            && now.is_some_and(|now| self.actual.count(now) == 0)
     }
 
     fn is_shaky(&self, address: &Address, path: &Path) -> bool {

@@ -65,9 +65,7 @@ fn named(trouble: &Trouble<'_>, culprit: &Culprit) -> Hypothesis {
         .because(culprit.witness.map(|witness| witness.evidence(address)))
         .because(
             trouble
-                .scene
-                .history
-                .has_failed(trouble.address)
+                .is_reported()
                 .then(|| phrase!("The error names {}, but that only uses the value.", trouble.address)),
         )
         .at(address, path, became);

@@ -11,8 +11,12 @@ use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
 
-/// For how many updates users are looked for where no reference leads to them.
+/// Where no reference leads to the users: for how many updates all changes are searched,
 const MAX_SEARCHES: usize = 32;
+/// how many dependencies in state are looked at,
+const MAX_RECORDED: usize = 50_000;
+/// and how many resources that mention a value are parsed.
+const MAX_HIDDEN_USES: usize = 2000;
 
 /// An update with values that it may change.
 struct Update<'a> {
@@ -21,8 +25,6 @@ struct Update<'a> {
     values: Vec<Shaky>,
     /// The plan says that one of its changes uses such a value, or is text and cannot say.
     is_listed: bool,
-    /// State says that something depends on the resource.
-    is_recorded: bool,
 }
 
 /// One place where a shaky value is used.
@@ -52,25 +54,33 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         let find = |address: &Address| by_address.get(address).map(|&at| &updates[at]);
         uses.extend(arguments.filter_map(|argument| by_reference(tracer, user, argument, &find)));
     }
-    let traced: HashSet<_> = uses.iter().map(|found| (&found.update.address, &found.user.address)).collect();
-    for update in updates.iter().filter(|update| update.is_listed || update.is_recorded).take(MAX_SEARCHES) {
-        let is_new = |user: &&Change| may_be_misled(user) && !traced.contains(&(&update.change.address, &user.address));
-        let hidden = hidden_users(scene, tracer, update).filter(is_new);
-        uses.extend(hidden.filter_map(|user| by_value(scene, user, update)));
-    }
+    let found: HashSet<_> = uses.iter().map(|known| (&known.update.address, &known.user.address)).collect();
+    let untraced = hidden_uses(scene, tracer, &updates)
+        .filter(|(update, user)| !found.contains(&(&update.change.address, &user.address)));
+    uses.extend(untraced.take(MAX_HIDDEN_USES).filter_map(|(update, user)| by_value(scene, user, update)));
     uses.iter().map(Use::predict).collect()
 }
 
-/// The resources that state connects to the update and, if the plan says that a change uses it, the changes.
-fn hidden_users<'a>(scene: &Scene<'a>, tracer: Tracer<'a>, update: &Update<'_>) -> impl Iterator<Item = &'a Change> {
+/// Each update with the resources that state connects to it; then, if the plan says that some change uses it, with the
+/// changes.
+fn hidden_uses<'u, 'a: 'u>(
+    scene: &'u Scene<'a>,
+    tracer: Tracer<'a>,
+    updates: &'u [Update<'u>],
+) -> impl Iterator<Item = (&'u Update<'u>, &'u Change)> {
     let recorded =
-        tracer.recorded_users(&update.block).filter(|user| shares_module_instances(user, &update.change.address));
+        updates.iter().flat_map(move |update| tracer.recorded_users(&update.block).map(move |user| (update, user)));
     let recorded =
-        recorded.filter_map(|user| scene.change(user)).filter(|user| !(update.is_listed && user.action.is_replanned()));
-    let changing = update.is_listed.then(|| scene.replanned());
-    changing.into_iter().flatten().chain(recorded).filter(|user| {
+        recorded.take(MAX_RECORDED).filter(|(update, user)| shares_module_instances(user, &update.change.address));
+    let recorded = recorded.filter_map(|(update, user)| Some((update, scene.change(user)?)));
+    let listed = updates.iter().filter(|update| update.is_listed).take(MAX_SEARCHES);
+    let listed = listed.flat_map(|update| scene.replanned().map(move |user| (update, user)));
+    let mut seen = HashSet::new();
+    recorded.chain(listed).filter(move |&(update, user)| {
         let mut texts = update.values.iter().filter_map(|shaky| shape::scalar_text(&shaky.value));
-        texts.any(|text| !text.is_empty() && glance::may_mention(user, text))
+        may_be_misled(user)
+            && texts.any(|text| !text.is_empty() && glance::may_mention(user, text))
+            && seen.insert((&update.change.address, &user.address))
     })
 }
 
@@ -81,13 +91,13 @@ fn may_be_misled(user: &Change) -> bool {
 fn shaky_updates<'a>(scene: &Scene<'a>, tracer: Tracer<'a>) -> Vec<Update<'a>> {
     let updates = scene.changes().filter(|change| change.action == Action::Update);
     let shaky_update = |change: &'a Change| {
-        let mut names = shaky::candidates(scene, change);
+        let mut names = shaky::candidates(change);
         let block = (!names.is_empty()).then(|| block_of(&change.address))?;
         let is_listed = !tracer.has_configuration() || names.iter().any(|name| tracer.is_relevant(&block, name));
         let is_recorded = tracer.recorded_users(&block).next().is_some();
         names.retain(|name| is_listed || is_recorded || tracer.is_used(&block, name));
         let values: Vec<_> = names.iter().flat_map(|name| shaky::within(scene, change, name)).collect();
-        (!values.is_empty()).then_some(Update { change, block, values, is_listed, is_recorded })
+        (!values.is_empty()).then_some(Update { change, block, values, is_listed })
     };
     updates.filter_map(shaky_update).collect()
 }

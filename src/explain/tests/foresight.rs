@@ -1,0 +1,89 @@
+//! What one plan foretells, and what it does not.
+
+use serde_json::{Value, json};
+
+use super::harness::{explained, gists, told};
+use super::inputs::{block, captured, change, disguised, plan, unchanged};
+
+#[test]
+fn captured_failures_are_foreseen_without_knowing_the_provider() {
+    let cases = [
+        "batch-job-definition-stale-arn",
+        "default-tags-unknown-resource-tag",
+        "dynamic-block-unknown-for-each",
+        "dynamodb-stream-arn-empty",
+        "lambda-hash-of-zip-rebuilt-during-apply",
+        "lambda-skip-destroy-null",
+        "replace-order-flip",
+        "whole-object-null-becomes-empty",
+    ];
+    insta::assert_snapshot!(cases.map(|case| told(&explained(&[&disguised(case, "plan.json")]))).join("\n"));
+}
+
+#[test]
+fn a_provider_fact_is_likely_only_on_a_release_known_to_have_it() {
+    let case = "batch-job-definition-stale-arn";
+    let (plan, versions) = (captured(case, "plan.json"), captured(case, "versions.txt"));
+    assert!(gists(&[&plan, &versions])[0].starts_with("Predicted Likely upstream-value-changed"));
+    assert!(gists(&[&plan])[0].starts_with("Predicted Possible upstream-value-changed"));
+}
+
+/// A job that is updated to `after`, and an unchanged resource that uses its id.
+fn job_and_user(after: Value) -> String {
+    let before = json!({"id": "zed:job:1", "image": "a", "tags": {}});
+    plan(
+        &[change("zed_job.j", "update", before, after), unchanged("zed_user.u", json!({"job": "zed:job:1"}))],
+        &[
+            block("zed_job.j", &[("image", &["var.image"])]),
+            block("zed_user.u", &[("job", &["zed_job.j.id", "zed_job.j"])]),
+        ],
+    )
+}
+
+#[test]
+fn a_stale_value_that_raises_no_error_is_foreseen_and_then_confirmed_by_the_log() {
+    let plan = job_and_user(json!({"id": "zed:job:1", "image": "b", "tags": {}}));
+    let log = "zed_job.j: Modifying... [id=zed:job:1]\nzed_job.j: Modifications complete after 1s [id=zed:job:2]\n\n\
+               Apply complete! Resources: 0 added, 1 changed, 0 destroyed.";
+    insta::assert_snapshot!(told(&explained(&[&plan])) + &told(&explained(&[&plan, log])));
+}
+
+#[test]
+fn a_change_of_tags_or_a_version_planned_as_unknown_is_no_sign() {
+    for after in
+        [json!({"id": "zed:job:1", "image": "a", "tags": {"a": "b"}}), json!({"id": "?", "image": "b", "tags": {}})]
+    {
+        assert_eq!(gists(&[&job_and_user(after)]), [""; 0]);
+    }
+}
+
+#[test]
+fn an_apply_that_succeeded_takes_back_the_warning() {
+    let plan = disguised("default-tags-unknown-resource-tag", "plan.json");
+    assert_eq!(gists(&[&plan]).len(), 1);
+    assert_eq!(gists(&[&plan, "Apply complete! Resources: 1 added, 0 changed, 0 destroyed."]), [""; 0]);
+}
+
+#[test]
+fn an_unknown_input_is_a_sign_only_if_it_is_known_to_force_a_replacement() {
+    let foreseen = |is_on: bool| {
+        let server = |script| json!({"script": script, "script_replace_on_change": is_on});
+        let changes = [
+            change("zed_file.f", "delete,create", json!({"text": "a"}), json!({"text": "?"})),
+            change("zed_server.s", "update", server("a"), server("?")),
+        ];
+        gists(&[&plan(&changes, &[block("zed_server.s", &[("script", &["zed_file.f.text", "zed_file.f"])])])])
+    };
+    assert_eq!(foreseen(true), ["Predicted Likely unknown-forces-replace: zed_server.s <- zed_server.s.script"]);
+    assert_eq!(foreseen(false), [""; 0]);
+}
+
+#[test]
+fn a_current_engine_plans_a_stand_in_block_only_for_an_attribute_written_as_blocks() {
+    let foreseen = |rule: Value| {
+        gists(&[&plan(&[change("zed_a.x", "create", json!(null), json!({"rule": [rule]}))], &[block("zed_a.x", &[])])])
+    };
+    let stand_in = json!({"from": "?", "to": "?", "protocol": "?", "ranges": "?", "note": ""});
+    assert_eq!(foreseen(stand_in), ["Predicted Possible unknown-dynamic-block: zed_a.x <- zed_a.x.rule"]);
+    assert_eq!(foreseen(json!({"subnets": "?", "groups": "?"})), [""; 0]);
+}
