@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::applied::was_applied;
+use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
 use crate::model::{Action, Case, Change, Plan, PlanForm};
@@ -57,7 +58,7 @@ fn blank(status: Status) -> Compared {
 fn one_sided(status: Status, change: &Change, other: &Plan) -> Option<Compared> {
     let would_be_listed = match other.form {
         PlanForm::Json => true,
-        PlanForm::Text | PlanForm::Stream => change.action != Action::NoOp,
+        PlanForm::Text | PlanForm::Stream => !matches!(change.action, Action::NoOp | Action::Open),
         PlanForm::Fragment => false,
     };
     // A whole plan lists every object in its state, so one that it lacks is gone.
@@ -75,7 +76,7 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
     if a.action == b.action && same_before && same_after {
         return None;
     }
-    let (ours, theirs) = (a.values.peek(), b.values.peek());
+    let (ours, theirs) = (sides_against(a, b), sides_against(b, a));
     let aspects = [
         (Aspect::Action, a.action != b.action),
         (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),

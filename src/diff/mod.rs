@@ -7,6 +7,7 @@ mod compare;
 mod comparison;
 pub mod embedded;
 mod noise;
+mod printed;
 mod rules;
 mod tree;
 
@@ -14,4 +15,5 @@ pub use characters::changed_ranges;
 pub use compare::compare;
 pub use comparison::{Aspect, Compared, Comparison, Relation, Status, Violation, Warning};
 pub use noise::Noise;
+pub use printed::sides_against;
 pub use tree::{Delta, Differ, Form, Inside, Node};

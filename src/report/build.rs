@@ -1,9 +1,9 @@
 //! Puts the results of an analysis together. No value is parsed or copied here.
 
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError};
-use crate::diff::{Compared, Comparison, Violation};
+use crate::diff::{Compared, Comparison, Violation, sides_against};
 use crate::explain::Explanation;
-use crate::model::{self, Case, Change, Diagnostic, Plan};
+use crate::model::{self, Case, Change, Diagnostic, Plan, Values};
 use crate::view::Scope;
 
 impl Report {
@@ -60,7 +60,8 @@ fn compared(comparison: &Comparison, a: &Plan, b: &Plan) -> ComparisonReport {
 }
 
 fn difference(found: &Compared, a: &[Change], b: &[Change]) -> Option<Difference> {
-    let (a, b) = (found.a.map(|at| a[at].clone()), found.b.map(|at| b[at].clone()));
+    let (a, b) = (found.a.map(|at| &a[at]), found.b.map(|at| &b[at]));
+    let (a, b) = (a.map(|a| copy_against(a, b)), b.map(|b| copy_against(b, a)));
     let either = a.as_ref().or(b.as_ref())?;
     Some(Difference {
         address: either.address.clone(),
@@ -73,6 +74,12 @@ fn difference(found: &Compared, a: &[Change], b: &[Change]) -> Option<Difference
         a,
         b,
     })
+}
+
+fn copy_against(change: &Change, other: Option<&Change>) -> Change {
+    let Some(other) = other.filter(|_| change.values.raw().is_none()) else { return change.clone() };
+    let sides = sides_against(change, other).into_owned();
+    Change { values: Values::new(sides.before, sides.after), ..change.clone() }
 }
 
 fn breach(violation: &Violation) -> Breach {
