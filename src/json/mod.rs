@@ -2,6 +2,7 @@
 //!
 //! `serde_json` reads every byte that it skips. Most of a plan is never looked at, so the [`Reader`] jumps over
 //! containers 64 bytes at a time and hands out [`Slice`]s to be parsed if they are ever needed.
+#![expect(clippy::inline_always, reason = "the worker is built for size, which would call out for every byte")]
 
 mod reader;
 mod skip;

@@ -61,6 +61,7 @@ impl<'a> Reader<'a> {
         self.next_byte().is_err()
     }
 
+    #[inline(always)]
     pub fn peek(&mut self) -> Result<Token> {
         Ok(match self.next_byte()? {
             b'{' => Token::Object,
@@ -203,6 +204,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Steps over a comma or out of the container, and tells whether there is more in it.
+    #[inline(always)]
     fn advance(&mut self, close: u8, what: &'static str) -> Result<bool> {
         if self.next_byte()? == close {
             self.at += 1;
@@ -213,6 +215,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The range of a string with its quotes, and whether it holds escapes.
+    #[inline(always)]
     fn string_range(&mut self) -> Result<(Range<usize>, bool)> {
         self.expect(b'"', "a string")?;
         let (bytes, start) = (self.text.as_bytes(), self.at - 1);
@@ -228,7 +231,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
         if self.next_byte()? != byte {
             return Err(self.fail(Fault::Expected(what)));
@@ -238,10 +241,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes over white space and returns the byte after it, unconsumed.
-    #[inline]
+    #[inline(always)]
     fn next_byte(&mut self) -> Result<u8> {
         loop {
             match self.text.as_bytes().get(self.at) {
+                Some(&byte) if byte > b' ' => return Ok(byte),
                 Some(b' ' | b'\n' | b'\r' | b'\t') => self.at += 1,
                 Some(&byte) => return Ok(byte),
                 None => return Err(self.cut_off()),

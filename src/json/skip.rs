@@ -19,12 +19,12 @@ pub fn container_len(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
-#[inline]
+#[inline(always)]
 pub fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
     let (lanes, rest) = bytes.as_chunks::<16>();
     for (index, lane) in lanes.iter().enumerate() {
         let lane = u8x16::from_array(*lane);
-        let found = (lane.simd_eq(u8x16::splat(b'"')) | lane.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        let found = positions(lane, b'"') | positions(lane, b'\\');
         if found != 0 {
             return Some(16 * index + found.trailing_zeros() as usize);
         }
@@ -42,7 +42,7 @@ struct Scanner {
 
 impl Scanner {
     /// The offset just past the closing bracket, if it is in this block.
-    #[inline]
+    #[inline(always)]
     fn feed(&mut self, block: &[u8; BLOCK]) -> Option<usize> {
         let Marks { quotes, backslashes, opens, closes } = Marks::of(block);
         let strings = self.strings(quotes, backslashes);
@@ -64,7 +64,7 @@ impl Scanner {
     }
 
     /// One bit for each byte that lies inside a string.
-    #[inline]
+    #[inline(always)]
     fn strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
         // A running XOR turns the marks at both ends of a string into a mask over it.
         let mut inside = quotes & !self.escaped(backslashes);
@@ -82,7 +82,7 @@ impl Scanner {
     }
 
     /// One bit for each byte that a backslash escapes.
-    #[inline]
+    #[inline(always)]
     fn escaped(&mut self, backslashes: u64) -> u64 {
         let mut escaped = u64::from(self.first_byte_escaped);
         let mut pending = backslashes & !escaped;
@@ -101,7 +101,6 @@ impl Scanner {
 }
 
 /// Where each structural character stands in a block, one bit a byte.
-#[derive(Default)]
 struct Marks {
     quotes: u64,
     backslashes: u64,
@@ -110,21 +109,31 @@ struct Marks {
 }
 
 impl Marks {
-    #[inline]
+    #[inline(always)]
     fn of(block: &[u8; BLOCK]) -> Self {
-        let mut marks = Self::default();
-        for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-            let bytes = u8x16::from_array(*lane);
-            // Square and curly brackets differ in this one bit.
-            let curly = bytes | u8x16::splat(0x20);
-            let find = |lane: u8x16, byte| u64::from(lane.simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
-            marks.quotes |= find(bytes, b'"');
-            marks.backslashes |= find(bytes, b'\\');
-            marks.opens |= find(curly, b'{');
-            marks.closes |= find(curly, b'}');
+        let [a, b, c, d] = block.as_chunks().0 else { unreachable!("a block is four lanes") };
+        let lanes = [u8x16::from_array(*a), u8x16::from_array(*b), u8x16::from_array(*c), u8x16::from_array(*d)];
+        // Square and curly brackets differ in this one bit.
+        let bit = u8x16::splat(0x20);
+        let curly = [lanes[0] | bit, lanes[1] | bit, lanes[2] | bit, lanes[3] | bit];
+        Self {
+            quotes: find(lanes, b'"'),
+            backslashes: find(lanes, b'\\'),
+            opens: find(curly, b'{'),
+            closes: find(curly, b'}'),
         }
-        marks
     }
+}
+
+/// Spelt out lane by lane, because a build for size unrolls no loop.
+#[inline(always)]
+fn find([a, b, c, d]: [u8x16; 4], byte: u8) -> u64 {
+    positions(a, byte) | positions(b, byte) << 16 | positions(c, byte) << 32 | positions(d, byte) << 48
+}
+
+#[inline(always)]
+fn positions(lane: u8x16, byte: u8) -> u64 {
+    lane.simd_eq(u8x16::splat(byte)).to_bitmask().into()
 }
 
 #[cfg(test)]

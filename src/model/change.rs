@@ -92,9 +92,7 @@ impl RawSide {
         let mask = |slice: &Slice| {
             // A mask that cannot be read covers everything.
             let json = slice.as_str();
-            memchr::memmem::find(json.as_bytes(), b"true")
-                .is_some()
-                .then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
+            has_true(json).then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
         };
         if let Some(mask) = mask(&self.unknown) {
             value.mark_unknown(&mask);
@@ -107,8 +105,13 @@ impl RawSide {
 
     /// Whether the text alone shows the two to be equal.
     pub fn is_spelt_like(&self, other: &Self) -> bool {
-        self.value.as_str() == other.value.as_str() && self.unknown.as_str() == other.unknown.as_str()
+        self.value.is_spelt_like(&other.value) && self.unknown.is_spelt_like(&other.unknown)
     }
+}
+
+/// A quick test that a mask may flag something. Setting up a substring search would take longer than this.
+fn has_true(json: &str) -> bool {
+    memchr::memchr_iter(b'u', json.as_bytes()).any(|at| json.as_bytes()[at.saturating_sub(2)..].starts_with(b"true"))
 }
 
 /// The two sides of a change. Those from plan JSON are parsed on first use, and most never are.

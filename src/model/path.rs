@@ -83,8 +83,11 @@ impl fmt::Display for Step {
 
 /// The length of the name at the start of `text`.
 pub(super) fn identifier_len(text: &str) -> usize {
-    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
-    text.find(|c| !is_part(c)).unwrap_or(text.len())
+    let ascii = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
+    text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')).unwrap_or(text.len())
 }
 
 fn is_identifier(text: &str) -> bool {

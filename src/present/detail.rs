@@ -13,7 +13,25 @@ use crate::view::{Badge, Detail, DetailQuery, EntryId, Facet, Relative, Scope, S
 const MOST_RELATIVES: usize = 200;
 
 impl Presenter {
+    /// The first rows are made alone, which is quickest. Once the user scrolls past them, all are made and kept.
     pub fn detail(&self, query: &DetailQuery) -> Option<Detail> {
+        if query.start == 0 || query.copy.is_some() {
+            return self.diff(query);
+        }
+        let whole = DetailQuery { start: 0, count: usize::MAX, ..query.clone() };
+        let mut scrolled = self.scrolled.borrow_mut();
+        if scrolled.as_ref().is_none_or(|(kept, _)| *kept != whole) {
+            *scrolled = self.diff(&whole).map(|detail| (whole, detail));
+        }
+        let (_, kept) = scrolled.as_mut()?;
+        let all = std::mem::take(&mut kept.rows);
+        let rows = all.iter().skip(query.start).take(query.count).cloned().collect();
+        let window = Detail { rows, start: query.start, ..kept.clone() };
+        kept.rows = all;
+        Some(window)
+    }
+
+    fn diff(&self, query: &DetailQuery) -> Option<Detail> {
         match query.target {
             Target::Entry(id, facet) => {
                 let [depends_on, used_by] = self.relatives(id);

@@ -41,6 +41,9 @@ impl Presenter {
             note: say(&link.note),
             inferred: link.inferred,
         };
+        let card = |(at, symptom)| self.symptom(index, finding.basis, at, symptom);
+        let mut symptoms: Vec<_> = shown.into_iter().map(card).collect();
+        drop_repeated_tables(&mut symptoms);
         Some(FindingCard {
             index,
             basis: finding.basis,
@@ -48,7 +51,7 @@ impl Presenter {
             pattern: pattern.map(|pattern| pattern.id.into()),
             title: pattern.map_or("No known pattern", |pattern| pattern.title).into(),
             verdict: say(&finding.verdict),
-            symptoms: shown.into_iter().map(|(at, symptom)| self.symptom(index, finding.basis, at, symptom)).collect(),
+            symptoms,
             more_symptoms: more_symptoms(&others, finding.basis),
             more_places: others.iter().take(PLACES_LISTED).map(place).collect(),
             chain: finding.chain.iter().map(node).collect(),
@@ -66,9 +69,10 @@ impl Presenter {
     fn symptom(&self, finding: usize, basis: Basis, at: usize, symptom: &Symptom) -> SymptomCard {
         let target = Target::Symptom { finding, symptom: at };
         let detail = self.symptom_detail(symptom, basis, &DetailQuery::new(target, SYMPTOM_ROWS));
+        let tense = if basis == Basis::Predicted { "the error would say that " } else { "" };
         SymptomCard {
             place: self.entry_ref(self.report.sections_of(basis), &symptom.address, &symptom.path),
-            problem: symptom.detail.as_ref().map_or_else(|| prose(rule(symptom.kind)), say),
+            problem: symptom.detail.as_ref().map_or_else(|| prose(&[tense, rule(symptom.kind)].concat()), say),
             columns: detail.columns,
             rows: detail.rows,
             target,
@@ -93,6 +97,15 @@ impl Presenter {
         // The numbers of findings mean nothing to a maintainer.
         detail.rows.iter_mut().for_each(|row| row.badges.retain(|badge| !matches!(badge, Badge::Finding(_))));
         Some(detail.to_lines().join("\n"))
+    }
+}
+
+/// Several errors at one place, such as two keys that appeared in a map, share one table.
+fn drop_repeated_tables(symptoms: &mut [SymptomCard]) {
+    for at in 1..symptoms.len() {
+        if symptoms[at - 1].place == symptoms[at].place && symptoms[at - 1].rows == symptoms[at].rows {
+            (symptoms[at - 1].rows, symptoms[at - 1].total_rows) = (Vec::new(), 0);
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub use self::catalogue::catalogue;
 use self::digest::Digests;
 pub use self::folds::is_ignore_pattern;
 use crate::report::Reader;
-use crate::view::EntryId;
+use crate::view::{Detail, DetailQuery, EntryId};
 
 /// A report, and what has been worked out about it so far.
 pub struct Presenter {
@@ -33,10 +33,12 @@ pub struct Presenter {
     digests: RefCell<Digests>,
     /// The lower-case text of the items that have been searched.
     searchable: RefCell<HashMap<EntryId, String>>,
+    /// All rows of the table that is being scrolled.
+    scrolled: RefCell<Option<(DetailQuery, Detail)>>,
 }
 
 impl Presenter {
     pub fn new(report: Reader) -> Self {
-        Self { report, digests: RefCell::default(), searchable: RefCell::default() }
+        Self { report, digests: RefCell::default(), searchable: RefCell::default(), scrolled: RefCell::default() }
     }
 }

@@ -91,7 +91,7 @@ pub fn rule(kind: Option<Kind>) -> &'static str {
         Some(Kind::ActionChanged) => "the action changed",
         Some(Kind::ValueChanged) => "a known value changed",
         Some(Kind::BecameNull) => "a known value became null",
-        Some(Kind::WasNull) => "null became a value",
+        Some(Kind::WasNull) => "null became something else",
         Some(Kind::BecameUnknown) => "a known value became unknown",
         Some(Kind::SensitiveChanged) => "a sensitive value changed",
         Some(Kind::TypeChanged) => "the type changed",

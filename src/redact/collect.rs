@@ -86,7 +86,7 @@ impl Collector {
             return self.search("", change.after());
         };
         self.marked_in(before);
-        if change.action != Action::NoOp || before.sensitive.as_str() != after.sensitive.as_str() {
+        if change.action != Action::NoOp || !before.sensitive.is_spelt_like(&after.sensitive) {
             self.marked_in(after);
         }
         // What does not change is seldom shown, and where the plan has masks, they cover its secrets.

@@ -28,13 +28,15 @@ impl Analyser {
         let (plan, replan) = (plans.first().map(|it| it.plan()), plans.get(1).map(|it| it.plan()));
         let mut case = Case { plan, replan, ..Case::new(&evidence) };
         case.versions.0.extend(typed);
+        case.versions = preferring(plans.first(), &case.versions);
 
         let schemas = selection.live.iter().map(|live| &live.evidence).filter(|evidence| evidence.schemas.is_some());
         let key = (plans.iter().map(Identity::of).collect(), schemas.map(Identity::of).collect());
         let comparison = self.comparison.get(key, || compare(&case)).as_ref();
         let latest = plans.last();
-        let foreseen = self.foreseen.get((latest.map(Identity::of), case.versions.clone(), case.engine), || {
-            latest.map(|live| foresee(live.plan(), &live.graph, &case.versions, case.engine)).unwrap_or_default()
+        let versions = preferring(latest, &case.versions);
+        let foreseen = self.foreseen.get((latest.map(Identity::of), versions.clone(), case.engine), || {
+            latest.map(|live| foresee(live.plan(), &live.graph, &versions, case.engine)).unwrap_or_default()
         });
         let explanation = explain(&case, plans.first().map(|live| &live.graph), comparison, foreseen);
 
@@ -42,6 +44,13 @@ impl Analyser {
         let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect());
         Some(Reader::live(Report::new(&case, comparison, explanation, notes(selection)), redactor, plans.clone()))
     }
+}
+
+/// Two plans may come from different releases. Of equally trusted versions the first counts, so this plan's go first.
+fn preferring(plan: Option<&Rc<LivePlan>>, versions: &Versions) -> Versions {
+    let is_own = |sighting: &Sighting| plan.is_some_and(|plan| plan.evidence().versions.contains(sighting));
+    let (own, others): (Vec<_>, _) = versions.0.iter().cloned().partition(is_own);
+    Versions([own, others].concat())
 }
 
 fn notes(selection: &Selection<'_>) -> Vec<String> {

@@ -65,7 +65,9 @@ fn field(name: &str, typed: &str, versions: &Versions, engine: Engine) -> Versio
         None => "Not in the inputs.".into(),
         Some(best) => {
             let mut others = versions.0.iter().filter(|it| it.component == component && it.version != best.version);
-            let conflict = others.next().map(|other| format!(", but {} in {}", other.version, origin(other.source)));
+            let place =
+                |other: &Sighting| if other.source == best.source { "another input" } else { origin(other.source) };
+            let conflict = others.next().map(|other| format!(", but {} in {}", other.version, place(other)));
             format!("From {}{}.", origin(best.source), conflict.unwrap_or_default())
         }
     };

@@ -28,20 +28,24 @@ pub fn make_room(input_bytes: usize) {
 
 /// An input that is being read, straight into the buffer that its evidence will own.
 #[wasm_bindgen]
-pub struct Incoming(Vec<u8>);
+pub struct Incoming {
+    bytes: Vec<u8>,
+    filled: usize,
+}
 
 #[wasm_bindgen]
 impl Incoming {
     #[wasm_bindgen(constructor)]
     pub fn new(size: usize) -> Self {
-        Self(Vec::with_capacity(size))
+        Self { bytes: vec![0; size], filled: 0 }
     }
 
     pub fn append(&mut self, chunk: &Uint8Array) {
-        let start = self.0.len();
-        // Safe Rust must fill what it lends out. A chunk at a time, that happens in the processor's cache.
-        self.0.resize(start + chunk.length() as usize, 0);
-        chunk.copy_to(&mut self.0[start..]);
+        let end = self.filled + chunk.length() as usize;
+        // A file can grow while it is read.
+        self.bytes.resize(end.max(self.bytes.len()), 0);
+        chunk.copy_to(&mut self.bytes[self.filled..end]);
+        self.filled = end;
     }
 }
 
@@ -58,8 +62,9 @@ impl Analyser {
         Self(Session::new())
     }
 
-    pub fn add(&mut self, id: u32, input: Incoming) {
-        self.0.add(InputId(id), input.0);
+    pub fn add(&mut self, id: u32, mut input: Incoming) {
+        input.bytes.truncate(input.filled);
+        self.0.add(InputId(id), input.bytes);
     }
 
     /// Answers a `Request` with a `Reply`.

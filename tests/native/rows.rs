@@ -130,6 +130,11 @@ fn a_fold_opens_and_a_focused_row_is_found_on_its_page() {
     query.open.push(fold.id);
     assert_eq!(page.detail(&query).total_rows, 503);
 
+    for start in [200, 400] {
+        let window = page.detail(&DetailQuery { start, count: 2, ..query.clone() });
+        assert_eq!((window.rows.len(), &window.rows[0].label), (2, &format!("[{}]", start - 3)));
+    }
+
     let detail = page.detail(&DetailQuery { focus: Some(".list[321]".into()), open_all: true, count: 100, ..query });
     assert_eq!((detail.start, detail.rows[detail.focused.unwrap() - detail.start].label.as_str()), (300, "[321]"));
 }
