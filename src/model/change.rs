@@ -103,6 +103,11 @@ impl RawSide {
         value
     }
 
+    /// Whether any part may be sensitive.
+    pub fn has_marks(&self) -> bool {
+        has_true(self.sensitive.as_str())
+    }
+
     /// Whether the text alone shows the two to be equal.
     pub fn is_spelt_like(&self, other: &Self) -> bool {
         self.value.is_spelt_like(&other.value) && self.unknown.is_spelt_like(&other.unknown)

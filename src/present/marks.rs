@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::json::MAX_DEPTH;
 use crate::model::Step;
 use crate::view::Badge;
 
@@ -30,7 +31,8 @@ impl Marks {
     }
 
     fn along(&mut self, path: &[Step], visit: &dyn Fn(&mut Self)) -> &mut Self {
-        path.iter().fold(self, |marks, step| {
+        // No value nests deeper, and a longer path would only deepen the recursion over these.
+        path.iter().take(MAX_DEPTH).fold(self, |marks, step| {
             let below = marks.below.entry(step.clone()).or_default();
             visit(below);
             below

@@ -12,6 +12,7 @@ use crate::view::{Folding, Group, ModuleNode, Reason, Review, Section, Verb};
 
 /// A change on fewer items than this is no group.
 const SMALLEST_GROUP: usize = 2;
+const DEEPEST_MODULE: usize = 32;
 const MOST_GROUPS: usize = 100;
 
 impl Presenter {
@@ -42,7 +43,9 @@ impl Tally {
     fn place(&mut self, address: &Address, verb: Verb) {
         let root = address.module().is_empty().then_some("");
         let mut parent_len = 0;
-        for (depth, instance) in root.into_iter().chain(address.modules().map(|(_, instance)| instance)).enumerate() {
+        for (depth, instance) in
+            root.into_iter().chain(address.modules().take(DEEPEST_MODULE).map(|(_, instance)| instance)).enumerate()
+        {
             let label = instance[parent_len..].trim_start_matches('.').strip_prefix("module.").unwrap_or("root module");
             let blank =
                 || ModuleNode { address: visible(instance), label: visible(label), depth, count: 0, destroys: 0 };

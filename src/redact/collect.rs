@@ -49,7 +49,6 @@ impl Secrets {
 struct Collector {
     found: Builder,
     name_hints: [Finder<'static>; NAME_HINTS.len()],
-    marks: Finder<'static>,
     /// The latest mask, as text and parsed. Resources of one type come together, and mostly share it.
     mask: (String, Value),
 }
@@ -57,14 +56,20 @@ struct Collector {
 impl Default for Collector {
     fn default() -> Self {
         let (found, mask) = Default::default();
-        Self { found, name_hints: NAME_HINTS.map(Finder::new), marks: Finder::new("true"), mask }
+        Self { found, name_hints: NAME_HINTS.map(Finder::new), mask }
     }
 }
 
 impl Collector {
     fn plan(&mut self, plan: &Plan) {
         [&plan.changes, &plan.drift, &plan.deferred].into_iter().flatten().for_each(|change| self.change(change));
-        plan.state.iter().for_each(|resource| self.marked_in(&resource.values));
+        for resource in plan.state.iter().filter(|resource| resource.values.has_marks()) {
+            // A change's `before` is the same value, and mostly has the same mask.
+            let before = plan.change(&resource.address).and_then(|change| Some(&change.values.raw()?[0]));
+            if !before.is_some_and(|before| before.sensitive.is_spelt_like(&resource.values.sensitive)) {
+                self.marked_in(&resource.values);
+            }
+        }
         let root = &plan.configuration.root;
         for output in &plan.outputs {
             let name = output.address.as_str().trim_start_matches("output.");
@@ -149,10 +154,10 @@ impl Collector {
 
     /// Reads only the parts of a value that its mask covers.
     fn marked_in(&mut self, side: &RawSide) {
-        let json = side.sensitive.as_str();
-        if self.marks.find(json.as_bytes()).is_none() {
+        if !side.has_marks() {
             return;
         }
+        let json = side.sensitive.as_str();
         let mut mask = std::mem::take(&mut self.mask);
         if mask.0 != json {
             mask = (json.into(), Value::from_json(json).unwrap_or(Value::Bool(true)));

@@ -5,8 +5,9 @@
 use super::Mask;
 use super::names::is_secret_name;
 use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
+use crate::json::MAX_DEPTH;
 use crate::model::quote::{quote, unquote};
-use crate::model::{Address, Change, Component, Import, Path, Sighting, Step, Versions};
+use crate::model::{Address, Change, Component, Import, Path, Sides, Sighting, Step, Value, Versions};
 
 pub trait Redact {
     fn redact(&mut self, mask: &mut Mask<'_>);
@@ -93,6 +94,7 @@ impl Mask<'_> {
             address.redact(self);
             deposed.redact(self);
             reason.redact(self);
+            replace_paths.iter_mut().for_each(|path| *path = up_to_secret(path, values.sides()));
             replace_paths.redact(self);
             moved_from.redact(self);
             import.redact(self);
@@ -100,6 +102,13 @@ impl Mask<'_> {
         }
         self.side_by_side(&name, &mut sides);
     }
+}
+
+/// The keys inside a sensitive value are a part of it.
+fn up_to_secret(path: &Path, Sides { before, after }: &Sides) -> Path {
+    let is_marked =
+        |len: &usize| [before, after].iter().any(|side| matches!(side.at(&path[..*len]), Some(Value::Sensitive(_))));
+    path[..(1..path.len().min(MAX_DEPTH)).find(is_marked).unwrap_or(path.len())].into()
 }
 
 impl Redact for Versions {

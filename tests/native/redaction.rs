@@ -51,6 +51,18 @@ fn a_secret_is_followed_into_every_copy() {
 }
 
 #[test]
+fn the_keys_of_a_sensitive_map_are_in_no_path() {
+    let change = json!({
+        "actions": ["delete", "create"], "replace_paths": [["keys", "big_customer"]],
+        "before": {"keys": {"big_customer": 1}}, "after": {"keys": {"big_customer": 2}},
+        "before_sensitive": {"keys": true}, "after_sensitive": {"keys": true},
+    });
+    let other = with(change.clone(), &json!({"after": {"keys": {"big_customer": 3, "new_customer": 1}}}));
+    let plans = [change, other].map(|change| plan(&[("demo_item.a", change)]));
+    assert_hidden(&mut Page::open(plans), &["big_customer", "new_customer"]);
+}
+
+#[test]
 fn a_later_input_masks_an_earlier_one() {
     let mut page =
         Page::open([error("demo_item.b", ".v", &format!("cty.StringVal(\"{SECRET}\")"), "cty.StringVal(\"x\")")]);
