@@ -66,6 +66,8 @@ fn back_with_known_issues(candidates: &mut [Candidate], symptom: &Symptom, known
             Standing::HasFix => continue,
             // People often name an older release than the one that ran.
             Standing::OlderThanBug => Fit::Typical,
+            // That one configuration read a changing file there says little about another.
+            _ if pattern == Some(patterns::INPUT_CHANGED.id) => Fit::Typical,
             _ if !found.reasons.contains(&MatchReason::Kind) => Fit::Typical,
             _ => Fit::Shaped,
         };

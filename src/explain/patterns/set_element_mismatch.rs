@@ -3,8 +3,8 @@
 use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
-use crate::explain::clues::shape;
 use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::{names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Action, Change, Kind, Path, Step, Value};
@@ -67,8 +67,9 @@ fn predict(scene: &Scene<'_>, change: &Change, input: &Path) -> Option<Predictio
         }) && !fields().any(|(_, old, new)| feed::really_differ(old, new))
     };
     let feed = Feed::of(scene, &change.address, input);
-    let Origin::Resource(source, _) = &feed.unknown_source(scene)?.origin else { return None };
-    let may_stay = scene.change(source).is_some_and(|source| !source.action.creates());
+    let Origin::Resource(source, attribute) = &feed.unknown_source(scene)?.origin else { return None };
+    let action = scene.change(source)?.action;
+    let may_stay = !action.creates() || action.replaces() && !names::is_identifier(names::last(attribute));
     (may_stay && change.before().at(&set)?.as_list()?.iter().any(is_respelt)).then(|| {
         let verdict = phrase!(
             "An element of {} of {} is planned anew around an unknown value, and may not match once that is known.",

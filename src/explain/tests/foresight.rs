@@ -87,3 +87,18 @@ fn a_current_engine_plans_a_stand_in_block_only_for_an_attribute_written_as_bloc
     assert_eq!(foreseen(stand_in), ["Predicted Possible unknown-dynamic-block: zed_a.x <- zed_a.x.rule"]);
     assert_eq!(foreseen(json!({"subnets": "?", "groups": "?"})), [""; 0]);
 }
+
+#[test]
+fn a_set_element_is_a_sign_only_if_its_empty_fields_are_respelt() {
+    let foreseen = |size: Value| {
+        let index = |name, size| json!({"index": [{"name": name, "size": size}]});
+        let changes = [
+            change("data.zed_name.n", "read", json!(null), json!({"text": "?"})),
+            change("zed_table.t", "update", index("a", json!(0)), index("?", size)),
+        ];
+        let uses = json!({"index": [{"name": {"references": ["data.zed_name.n.text", "data.zed_name.n"]}}]});
+        gists(&[&plan(&changes, &[json!({"address": "zed_table.t", "expressions": uses})])])
+    };
+    assert_eq!(foreseen(json!(null)), ["Predicted Possible set-element-mismatch: zed_table.t <- zed_table.t.index"]);
+    assert_eq!(foreseen(json!(0)), [""; 0]);
+}
