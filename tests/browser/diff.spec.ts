@@ -1,4 +1,5 @@
 import { EXAMPLE, expect, test } from "./harness/index.ts";
+import { MAIN_JOB } from "./harness/main-job.ts";
 import { plan } from "./harness/plans.ts";
 
 test("null, absent, unknown and sensitive are each named in words", async ({ app }) => {
@@ -131,4 +132,10 @@ test("on a narrow screen the sides are stacked, and nothing is wider than the sc
   const top = async (side: string) => (await app.findings.locator(`td.${side}`).first().boundingBox())?.y ?? NaN;
   expect(await top("right")).toBeGreaterThan(await top("left"));
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("on a narrow screen a value stays in sight where the other side is not shown", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.upload(MAIN_JOB.files.filter((file) => !file.endsWith("apply.log")));
+  await expect(app.findings.first().locator("td", { hasText: "job-definition/render:2" })).toBeVisible();
 });

@@ -49,6 +49,8 @@ test("/ searches, and letters typed there are no shortcuts", async ({ app, page 
   await page.keyboard.type("n0123");
   await expect(app.search).toHaveValue("n0123");
   await expect(app.itemNames).toHaveText(["demo_thing.n0123"]);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("listbox")).toBeFocused();
 });
 
 test("? opens the help sheet, and Escape closes it", async ({ app, page }) => {

@@ -24,6 +24,17 @@ test("long work shows progress, and can be cancelled and tried again", async ({ 
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
+test("a file that cannot be read is named, and the others are analysed", async ({ app, page }) => {
+  await app.upload([PLAN]);
+  await page.workers()[0]?.evaluate(() => {
+    Blob.prototype.stream = () => new ReadableStream({ type: "bytes", pull: () => Promise.reject(new Error("gone")) });
+  });
+  await app.upload([textFile("gone.log", "text")]);
+  await expect(page.getByRole("alert")).toContainText("gone.log: The browser could not read this file");
+  await expect(app.chips).toHaveText([/plan\.json/]);
+  await expect(app.items).toHaveCount(2);
+});
+
 test.describe("with little memory", () => {
   test.use({ serviceWorkers: "block" });
 

@@ -41,6 +41,13 @@ test("the preview is exactly what the link holds, in the scope that was chosen",
   expect(reportIn(await app.link())).toContain("bystander");
 });
 
+test("the report can be seen as its readers will, before it is shared", async ({ app, page, context }) => {
+  await app.upload(FAILURE);
+  await app.openShare();
+  const [tab] = await Promise.all([context.waitForEvent("page"), page.getByText("See it as its readers will").click()]);
+  await expect(tab.locator(".item-name")).toHaveText(["demo_thing.web"]);
+});
+
 test("account ids can be replaced with stand-ins", async ({ app, page }) => {
   const role = (name: string) => ({ role: `arn:aws:iam::739218465013:role/${name}` });
   await app.upload([plan([{ name: "web", before: role("old"), after: role("new") }])]);

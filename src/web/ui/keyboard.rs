@@ -36,6 +36,9 @@ pub fn listen(page: &'static Page) {
 fn press(page: &'static Page, event: &Event) {
     // Autofill sends key events that are not of the keyboard.
     let Some(press) = event.dyn_ref::<KeyboardEvent>() else { return };
+    if press.key() == "Enter" && browser::source(event, "#changes input[type=search]").is_some() {
+        return browser::focus("#resources");
+    }
     let is_typing = browser::source(event, "textarea, select, input:not([type=checkbox], [type=file])").is_some();
     if is_typing || press.ctrl_key() || press.meta_key() || press.alt_key() || page.sheet.get_untracked().is_some() {
         return;
@@ -70,6 +73,9 @@ fn step_change(page: &'static Page, forward: bool) {
     }
     let enter = Box::new(move || browser::after_render(move || focus_edge(forward)));
     let explorer = page.explorer;
+    if explorer.pane.is_waiting() {
+        return;
+    }
     let Some((start, total)) =
         explorer.pane.detail.read_untracked().as_ref().map(|detail| (detail.start, detail.total_rows))
     else {
@@ -109,7 +115,7 @@ pub fn HelpSheet() -> impl IntoView {
     view! {
         <Dialog title="Keyboard shortcuts">
             <dl class="shortcuts">{each(&SHORTCUTS, entry)}</dl>
-            <p class="muted">"In the list of resources, the arrow keys, Home and End move too. Escape closes a menu."</p>
+            <p class="muted">"Enter leads from the search to the list, where the arrows, Home and End move too."</p>
         </Dialog>
     }
 }

@@ -15,11 +15,12 @@ pub fn answers(blame: Option<&Answer>, rerun: Option<&Answer>) -> AnyView {
         .into_any()
 }
 
-pub fn remedies(unblock: &[Step], prevent: &[Step]) -> AnyView {
+/// `now` is the heading of the first steps.
+pub fn remedies(now: &str, unblock: &[Step], prevent: &[Step]) -> AnyView {
     let remedy = |class, heading, todo: &[Step]| when(!todo.is_empty(), || part(class, heading, steps(todo)));
     view! {
         <div class="columns remedies">
-            {remedy("unblock", "Unblock now", unblock)}
+            {remedy("unblock", now, unblock)}
             {remedy("prevent", "Stop it recurring", prevent)}
         </div>
     }

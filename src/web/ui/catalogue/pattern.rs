@@ -33,7 +33,7 @@ fn description(pattern: &PatternCard) -> AnyView {
             <div class="finding-body">
                 <div class="columns">{sign("In the error", &pattern.in_error)} {sign("In the plan", &pattern.in_plan)}</div>
                 {answers(pattern.blame.as_ref(), pattern.rerun.as_ref())}
-                {remedies(&pattern.unblock, &pattern.prevent)}
+                {remedies("Unblock now", &pattern.unblock, &pattern.prevent)}
             </div>
         </article>
     }

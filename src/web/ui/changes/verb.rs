@@ -18,5 +18,5 @@ pub fn class(verb: Verb) -> &'static str {
 }
 
 pub fn symbol(item: &Item) -> AnyView {
-    span("symbol", &item.symbol)
+    span("symbol", item.symbol.trim())
 }

@@ -21,9 +21,10 @@ pub fn DiffTable(
 }
 
 fn draw(table: Table, detail: &Detail) -> AnyView {
+    // A side with nothing to read gives its room to the other.
     let is_blank = |side: fn(&Row) -> &Cell| {
-        detail.item.is_some()
-            && detail.rows.iter().all(|row| matches!(row.shape, Shape::Fold { .. }) || *side(row) == Cell::Absent)
+        let mut rows = detail.rows.iter().filter(|row| !matches!(row.shape, Shape::Fold { .. }));
+        rows.all(|row| *side(row) == Cell::NotShown || (*side(row) == Cell::Absent && detail.item.is_some()))
     };
     let class = match (is_blank(|row| &row.left), is_blank(|row| &row.right)) {
         (true, false) => "diff blank-left",

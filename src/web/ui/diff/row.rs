@@ -29,6 +29,7 @@ impl Table {
             Shape::Value => "change",
         };
         let (status, sign) = match row.status {
+            RowStatus::Same if (row.left == Cell::NotShown) != (row.right == Cell::NotShown) => ("one-sided", ""),
             RowStatus::Same => ("same", ""),
             RowStatus::Added => ("added", "+"),
             RowStatus::Removed => ("removed", "−"),

@@ -70,6 +70,7 @@ fn confidence(confidence: Confidence) -> AnyView {
 fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
     let summary = page.report.summary.read();
     let state = summary.state.as_ref();
+    let now = if card.basis == Basis::Reported { "Unblock now" } else { "Before you apply" };
     let places = || disclosure("Show their places", list("places", each(&card.more_places, |place| code(place))));
     let more_symptoms = |more: &Vec<_>| {
         view! { <div class="more-symptoms">{paragraph("", more)} {when(!card.more_places.is_empty(), places)}</div> }
@@ -86,7 +87,7 @@ fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
             </div>
             {state.filter(|_| tells_state).map(standing::groups)}
             {state.and_then(standing::next_destroys)}
-            {remedies(&card.unblock, &card.prevent)}
+            {remedies(now, &card.unblock, &card.prevent)}
             {support::known_issues(&card.issues)}
             {support::grounds(card)}
         </div>

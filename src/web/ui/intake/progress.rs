@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::web::bridge::{Failure, Status};
 use crate::web::ui::state::{Page, Setback};
-use crate::web::ui::widgets::{button, icon_button, live, number, span, when};
+use crate::web::ui::widgets::{button, icon_button, live, number, sentence, span, when};
 
 #[component]
 pub fn Progress() -> impl IntoView {
@@ -20,6 +20,7 @@ pub fn Progress() -> impl IntoView {
         }
     };
     view! {
+        <p class="visually-hidden" role="status">{live(move || sentence(&page.report.summary.read().headline))}</p>
         {live(move || when(is_busy.get(), bar))}
         {live(move || page.worker.setback.read().as_ref().map(|setback| notice(page, setback)))}
     }

@@ -163,8 +163,9 @@ impl Explorer {
             listing.start <= top.saturating_sub(OVERSCAN / 2)
                 && listing.start + listing.items.len() >= listing.total.min(bottom + OVERSCAN / 2)
         });
-        if !is_ready {
-            self.fetch_around(top, self.scroll_lane, Box::new(|| ()));
+        // A newer question would discard the answer, so steady scrolling would get none. The view is looked at again.
+        if !is_ready && !self.scroll_lane.awaits_reply() {
+            self.fetch_around(top, self.scroll_lane, Box::new(|| browser::after_render(|| self.follow_scroll())));
         }
     }
 

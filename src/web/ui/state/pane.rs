@@ -5,11 +5,12 @@ use web_sys::Element;
 
 use super::{Lane, Toast, Viewport, Worker};
 use crate::view::{Detail, DetailQuery, Reply, Request, Shape};
+use crate::web::ui::browser;
 
 /// How many rows are in the document: more than a screen shows, and few enough to draw without holding up the page.
 pub const WINDOW_ROWS: usize = 100;
 /// The window moves when the view comes within this many rows of its edge.
-const MARGIN_ROWS: usize = 8;
+const MARGIN_ROWS: usize = 14;
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -82,15 +83,23 @@ impl Pane {
     /// Moves the window along with the view. `scroller` holds the table, and is its offset parent.
     pub fn follow_scroll(self, scroller: Element) {
         let window = |detail: &Detail| (detail.start, detail.start + detail.rows.len(), detail.total_rows);
-        let Some((start, end, total)) = self.detail.read_untracked().as_ref().map(window) else { return };
-        if end - start == total {
+        let Some((start, end, total)) = self.detail.try_read_untracked().and_then(|detail| detail.as_ref().map(window))
+        else {
+            return;
+        };
+        // A newer question would discard the answer, so steady scrolling would get none. The view is looked at again.
+        if end - start == total || self.is_waiting() {
             return;
         }
-        let viewport = Viewport(scroller);
+        let viewport = Viewport(scroller.clone());
         let Some((first, last)) = viewport.rows_in_view() else { return };
         let centred = first.midpoint(last).saturating_sub(WINDOW_ROWS / 2).min(total.saturating_sub(WINDOW_ROWS));
         if centred != start && (first < start + MARGIN_ROWS || last + MARGIN_ROWS > end) {
-            self.turn_to(centred, Box::new(move || viewport.hold_still()));
+            let arrive = move || {
+                viewport.hold_still();
+                browser::after_paint(move || self.follow_scroll(scroller));
+            };
+            self.turn_to(centred, Box::new(arrive));
         }
     }
 
@@ -102,6 +111,10 @@ impl Pane {
             query.open.extend_from_slice(&in_window);
             set_member(&mut query.open, id, open);
         });
+    }
+
+    pub fn is_waiting(self) -> bool {
+        self.lane.awaits_reply()
     }
 
     pub fn all_open(self) -> bool {
