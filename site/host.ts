@@ -15,6 +15,10 @@ export async function readSample(name: string): Promise<File[]> {
   );
 }
 
+export async function readSingleFile(): Promise<Blob> {
+  return (await readAsset("plandiff.html")).blob();
+}
+
 export function isSingleFile(): boolean {
   return BUILD.singleFile;
 }

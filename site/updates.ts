@@ -6,10 +6,6 @@ export function watchForUpdate(onReady: () => void): void {
   // Browsers offer service workers only over HTTPS and on localhost. Elsewhere the site works, but only online.
   if (!BUILD.serviceWorker || !("serviceWorker" in navigator)) return;
   const container = navigator.serviceWorker;
-  const sayRunning = () => {
-    tell(container.controller, { kind: "running", version: BUILD.version });
-  };
-  container.addEventListener("controllerchange", sayRunning);
   container.onmessage = ({ data }: MessageEvent<ServiceMessage>) => {
     if (data === "update-ready") onReady();
     else location.reload();
@@ -17,8 +13,13 @@ export function watchForUpdate(onReady: () => void): void {
   container
     .register("service-worker.js", { updateViaCache: "none" })
     .then(async (registration) => {
-      tell(registration.active, { kind: "running", version: BUILD.version });
-      await registration.update();
+      const sayRunning = () => {
+        if (registration.installing)
+          registration.installing.addEventListener("statechange", sayRunning, { once: true });
+        else tellNewest(registration, { kind: "running", version: BUILD.version });
+      };
+      registration.addEventListener("updatefound", sayRunning);
+      await registration.update().finally(sayRunning);
     })
     // Being offline, or having storage turned off, only means that there is no update to offer.
     .catch(() => undefined);
@@ -27,10 +28,11 @@ export function watchForUpdate(onReady: () => void): void {
 /** Switches to the version that is ready, and reloads this page. */
 export function acceptUpdate(): void {
   void navigator.serviceWorker.ready.then((registration) => {
-    tell(registration.active, { kind: "accept" });
+    tellNewest(registration, { kind: "accept" });
   });
 }
 
-function tell(worker: ServiceWorker | null, message: PageMessage): void {
-  worker?.postMessage(message);
+/** A new service worker may wait for minutes until the old one is idle. Either serves whichever version is accepted. */
+function tellNewest(registration: ServiceWorkerRegistration, message: PageMessage): void {
+  (registration.waiting ?? registration.active)?.postMessage(message);
 }

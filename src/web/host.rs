@@ -55,6 +55,10 @@ extern "C" {
     #[wasm_bindgen(js_name = readSample, catch)]
     pub async fn read_sample(name: &str) -> Result<JsValue, JsValue>;
 
+    /// A `Blob`.
+    #[wasm_bindgen(js_name = readSingleFile, catch)]
+    pub async fn read_single_file() -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = isSingleFile)]
     pub fn is_single_file() -> bool;
 

@@ -1,14 +1,22 @@
 //! Working without the network: updates on consent, and the one-file form of the app.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
+use web_sys::Blob;
 
 use super::host;
 
-/// Where the one-file form is, relative to the page, for a link with the `download` attribute.
-/// `None` when this page is that file.
-pub fn single_file_url() -> Option<&'static str> {
-    (!host::is_single_file()).then_some("plandiff.html")
+pub const SINGLE_FILE_NAME: &str = "plandiff.html";
+
+/// Whether this page is the one-file form.
+pub fn is_single_file() -> bool {
+    host::is_single_file()
+}
+
+/// The one-file form, also offline. A plain download link would not do: Chromium fetches it past the service worker.
+pub async fn read_single_file() -> Option<Blob> {
+    host::read_single_file().await.ok().map(JsCast::unchecked_into)
 }
 
 /// Makes the site work offline, and offers a new version once one is stored. Mount it once, for the life of the page.

@@ -3,6 +3,8 @@ import { StaticServer } from "../../scripts/site/server.mjs";
 import type { Guard } from "./harness/guard.ts";
 import { DIST, expect, test } from "./harness/index.ts";
 
+test.use({ serviceWorkers: "allow" });
+
 async function expectBreach(guard: Guard, breach: RegExp): Promise<void> {
   const seen: string[] = [];
   await expect.poll(() => seen.push(...guard.takeBreaches()) && seen.join("\n")).toMatch(breach);

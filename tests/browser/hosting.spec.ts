@@ -8,6 +8,8 @@ import { DIST, expect, expectMainJobResult, runMainJob, test } from "./harness/i
 const SINGLE_FILE_LINK = 'a[href="plandiff.html"]';
 const NEXT_VERSION = "next-version";
 
+test.use({ serviceWorkers: "allow" });
+
 function builtVersion(): string {
   return readdirSync(join(DIST, "assets")).join();
 }

@@ -35,25 +35,21 @@ test("a file that cannot be read is named, and the others are analysed", async (
   await expect(app.items).toHaveCount(2);
 });
 
-test.describe("with little memory", () => {
-  test.use({ serviceWorkers: "block" });
-
-  test("the page says that it ran out, and carries on with the earlier inputs", async ({ app, page }) => {
-    await page.route("**/worker.wasm", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({ response, body: limitMemory(await response.body()) });
-    });
-    await page.reload();
-    await app.upload([PLAN]);
-    await page.locator(FILE_INPUT).setInputFiles(textFile("huge.log", "x".repeat(17 << 20)));
-    await expect(page.getByRole("alert")).toContainText("ran out of memory");
-
-    await app.items.last().click();
-    await expect(app.row("size").locator("td")).toHaveText(["3", "4"]);
-    await app.analysing(() => app.button("Remove huge.log").click());
-    await expect(page.getByRole("alert")).toBeHidden();
-    await expect(app.items).toHaveCount(2);
+test("out of memory, the page says so and carries on with the earlier inputs", async ({ app, page }) => {
+  await page.route("**/worker.wasm", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: limitMemory(await response.body()) });
   });
+  await page.reload();
+  await app.upload([PLAN]);
+  await page.locator(FILE_INPUT).setInputFiles(textFile("huge.log", "x".repeat(17 << 20)));
+  await expect(page.getByRole("alert")).toContainText("ran out of memory");
+
+  await app.items.last().click();
+  await expect(app.row("size").locator("td")).toHaveText(["3", "4"]);
+  await app.analysing(() => app.button("Remove huge.log").click());
+  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(app.items).toHaveCount(2);
 });
 
 /** Rewrites a module's memory section to allow at most 16 MiB, which is 256 pages. */

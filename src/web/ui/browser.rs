@@ -117,11 +117,11 @@ pub async fn copy(text: String) -> bool {
     exec_command("copy")
 }
 
-/// Offers a text as a download.
-pub fn save(name: &str, text: &str) {
+/// Offers a file as a download.
+pub fn save(name: &str, file: &Blob) {
     /// The download reads from the address some time after the click.
     const LIFETIME: Duration = Duration::from_mins(1);
-    let Some(Ok(url)) = text_blob(&text.into()).as_ref().map(Url::create_object_url_with_blob) else { return };
+    let Ok(url) = Url::create_object_url_with_blob(file) else { return };
     let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
     link.set_href(&url);
     link.set_download(name);

@@ -7,6 +7,8 @@ import type { StaticServer } from "../../../scripts/site/server.mjs";
  */
 export class Guard {
   readonly #servers: StaticServer[] = [];
+  /** A server may move on to another release while the service worker still serves these. */
+  readonly #servedFiles = new Set<string>();
   #breaches: string[] = [];
 
   /** Counts the server's files as the app's own. */
@@ -47,7 +49,8 @@ export class Guard {
     if (url.protocol === "file:") return request.isNavigationRequest();
     // A query string or a body could carry data to the app's own server.
     if (request.method() !== "GET" || url.search !== "") return false;
-    return this.#servers.some((server) => server.fileAt(url.href) !== undefined);
+    if (this.#servers.some((server) => server.fileAt(url.href) !== undefined)) this.#servedFiles.add(url.href);
+    return this.#servedFiles.has(url.href);
   }
 }
 

@@ -23,7 +23,8 @@ pub fn Finding(
     let (class, basis) = match card.basis {
         Basis::Reported => ("finding reported", "Apply failed"),
         Basis::Compared => ("finding compared", "Seen in two plans"),
-        Basis::Predicted => ("finding predicted", "Before apply"),
+        Basis::Predicted if is_ahead(&card) => ("finding predicted", "Before apply"),
+        Basis::Predicted => ("finding predicted", "No error raised"),
     };
     let class = if is_alarm(&card) { class } else { "finding quiet" };
     let title = match &card.pattern {
@@ -59,6 +60,11 @@ pub fn Finding(
     }
 }
 
+/// A prediction that is confirmed has already come true.
+fn is_ahead(card: &FindingCard) -> bool {
+    card.basis == Basis::Predicted && card.confidence != Confidence::Confirmed
+}
+
 fn confidence(confidence: Confidence) -> AnyView {
     match confidence {
         Confidence::Confirmed => span("confidence confirmed", "Confirmed"),
@@ -70,7 +76,7 @@ fn confidence(confidence: Confidence) -> AnyView {
 fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
     let summary = page.report.summary.read();
     let state = summary.state.as_ref();
-    let now = if card.basis == Basis::Reported { "Unblock now" } else { "Before you apply" };
+    let now = if is_ahead(card) { "Before you apply" } else { "Unblock now" };
     let places = || disclosure("Show their places", list("places", each(&card.more_places, |place| code(place))));
     let more_symptoms = |more: &Vec<_>| {
         view! { <div class="more-symptoms">{paragraph("", more)} {when(!card.more_places.is_empty(), places)}</div> }

@@ -1,10 +1,14 @@
 //! What stands in for the report until an input can be used.
 
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::MouseEvent;
 
 use super::examples::Examples;
-use crate::web::offline::single_file_url;
-use crate::web::ui::widgets::{code, each, list, snippet, span};
+use crate::web::offline::{SINGLE_FILE_NAME, is_single_file, read_single_file};
+use crate::web::ui::browser;
+use crate::web::ui::state::Page;
+use crate::web::ui::widgets::{code, each, list, snippet, span, when};
 
 /// What an input is, what it adds, and the command that makes it.
 const RECIPES: [[&str; 3]; 4] = [
@@ -23,9 +27,6 @@ pub fn Landing() -> impl IntoView {
     let recipe = |[name, adds, command]: [&str; 3]| {
         vec![span("recipe-name", name), span("recipe-adds", adds), snippet("the command", command)]
     };
-    let download = |url| {
-        view! { " " <a href=url download="plandiff.html">"Download plandiff as one HTML file"</a> " to run it from your own disk." }
-    };
     view! {
         <div class="landing">
             <section>
@@ -42,8 +43,22 @@ pub fn Landing() -> impl IntoView {
             </section>
             <p class="colophon">
                 "Plans hold secrets, so all the work happens in this tab: no upload, no analytics, and it runs offline."
-                {single_file_url().map(download)}
+                {when(!is_single_file(), download)}
             </p>
         </div>
     }
+}
+
+fn download() -> impl IntoView {
+    let toast = Page::current().toast;
+    let save = move |click: MouseEvent| {
+        click.prevent_default();
+        spawn_local(async move {
+            match read_single_file().await {
+                Some(file) => browser::save(SINGLE_FILE_NAME, &file),
+                None => toast.say("The file could not be loaded".to_owned()),
+            }
+        });
+    };
+    view! { " " <a href=SINGLE_FILE_NAME on:click=save>"Download plandiff as one HTML file"</a> " to run it from your own disk." }
 }

@@ -86,10 +86,16 @@ fn outlets(draft: Draft, share: &Share, toast: Toast) -> AnyView {
         {share.warning.as_ref().map(warning)}
         <div class="outlets">
             {outlet("primary", "Copy link", |draft, share, toast| toast.copy("the link", draft.link(share)))}
-            {outlet("", "Save report file", |_, share, _| browser::save(FILE_NAME, &share.file))}
+            {outlet("", "Save report file", |_, share, _| save(share))}
             {outlet("", "Copy Markdown", |_, share, toast| toast.copy("the Markdown", share.markdown.clone()))}
             {span("muted link-length", format!("Link: {length}"))}
         </div>
     }
     .into_any()
+}
+
+fn save(share: &Share) {
+    if let Some(file) = browser::text_blob(&share.file.as_str().into()) {
+        browser::save(FILE_NAME, &file);
+    }
 }
