@@ -3,7 +3,7 @@
 use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{feed, glance, knowledge, names, shape};
+use crate::explain::clues::{feed, knowledge, names, shape};
 use crate::explain::phrase;
 use crate::model::{Action, Change, Kind, Path, Value};
 

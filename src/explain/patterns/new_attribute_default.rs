@@ -3,8 +3,8 @@
 use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
+use crate::explain::clues::shape;
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{glance, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Action, Change, Kind, Path, Value};

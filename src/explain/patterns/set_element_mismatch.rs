@@ -7,7 +7,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
-use crate::model::{Action, Change, Kind, Path, Step, Value};
+use crate::model::{Change, Kind, Path, Step, Value};
 
 pub const PATTERN: Pattern = Pattern {
     id: "set-element-mismatch",

@@ -4,7 +4,7 @@ use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{glance, knowledge, names, shape};
+use crate::explain::clues::{knowledge, names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::{Phrase, phrase};
 use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
