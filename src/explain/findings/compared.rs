@@ -42,12 +42,12 @@ pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'
     }
 }
 
-/// Whether no error or progress line has settled how the change went.
+/// Whether no error or progress line tells how the check went. A change that was started had passed it.
 fn is_open(scene: &Scene<'_>, change: &Change) -> bool {
     change.deposed.is_none()
         && (change.action.is_replanned() || change.action == Action::NoOp)
         && !scene.history.has_failed(&change.address)
-        && !scene.history.is_done(&change.address)
+        && !scene.history.record(&change.address).is_some_and(Record::has_events)
 }
 
 /// Whether an unknown input, an empty value or a value that moved elsewhere could be behind the difference.
