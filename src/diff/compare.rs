@@ -1,12 +1,13 @@
 //! Matches the changes of two plans, and judges each pair.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::applied::was_applied;
 use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
-use crate::model::{Action, Case, Change, Plan, PlanForm};
+use crate::model::{Action, Case, Change, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.
 const MIN_OVERLAP_PERCENT: usize = 25;
@@ -76,7 +77,11 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
     if a.action == b.action && same_before && same_after {
         return None;
     }
-    let (ours, theirs) = (sides_against(a, b), sides_against(b, a));
+    let (ours, theirs) = match raw.filter(|_| same_before) {
+        // The usual case, in which only the results need to be parsed.
+        Some((a, b)) => (result_only(a), result_only(b)),
+        None => (sides_against(a, b), sides_against(b, a)),
+    };
     let aspects = [
         (Aspect::Action, a.action != b.action),
         (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),
@@ -94,6 +99,10 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
         None => {}
     }
     (!compared.aspects.is_empty()).then_some(compared)
+}
+
+fn result_only([_, after]: &[RawSide; 2]) -> Cow<'_, Sides> {
+    Cow::Owned(Sides { before: Value::NotShown, after: after.parse() })
 }
 
 fn types<'a>(change: &Change, case: &Case<'a>) -> Types<'a> {

@@ -5,10 +5,11 @@
 #![expect(clippy::inline_always, reason = "the worker is built for size, which would call out for every byte")]
 
 mod reader;
-mod skip;
+mod scan;
 mod slice;
 
 pub use reader::{Error, Fault, MAX_DEPTH, Reader, Token};
+pub use scan::holds;
 pub use slice::{Lazy, Slice};
 
 /// `text` as a JSON string, quotes included.

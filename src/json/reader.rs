@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::skip::{container_len, quote_or_backslash};
+use super::scan::{container_len, quote_or_backslash};
 
 /// How deep objects and arrays may nest, in any input.
 pub const MAX_DEPTH: usize = 128;
@@ -221,7 +221,8 @@ impl<'a> Reader<'a> {
         let (bytes, start) = (self.text.as_bytes(), self.at - 1);
         let (mut at, mut has_escapes) = (self.at, false);
         loop {
-            at += bytes.get(at..).and_then(quote_or_backslash).ok_or_else(|| self.cut_off())?;
+            let Some(found) = quote_or_backslash(bytes, at) else { return Err(self.cut_off()) };
+            at = found;
             if bytes[at] == b'"' {
                 self.at = at + 1;
                 return Ok((start..self.at, has_escapes));
@@ -256,7 +257,7 @@ impl<'a> Reader<'a> {
 
 /// Whether each backslash in a string starts an escape that JSON has.
 fn has_valid_escapes(mut text: &[u8]) -> bool {
-    while let Some(at) = quote_or_backslash(text) {
+    while let Some(at) = quote_or_backslash(text, 0) {
         text = match &text[at + 1..] {
             [b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', rest @ ..] => rest,
             [b'u', a, b, c, d, rest @ ..] if [a, b, c, d].into_iter().all(u8::is_ascii_hexdigit) => rest,

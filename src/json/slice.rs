@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use super::scan::are_equal;
 use super::{Error, Reader};
 
 /// A range of a shared document. The default is empty, which stands for a value that is not there.
@@ -19,13 +20,8 @@ impl Slice {
         self.0.as_ref().map_or("", |(document, range)| &document[range.clone()])
     }
 
-    /// Whether the two are the same text. Wasm's own `memcmp` goes byte by byte, and this runs over most of two plans.
     pub fn is_spelt_like(&self, other: &Self) -> bool {
-        let (ours, our_rest) = self.as_bytes().as_chunks::<16>();
-        let (theirs, their_rest) = other.as_bytes().as_chunks::<16>();
-        ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(ours, theirs)| u128::from_le_bytes(*ours) == u128::from_le_bytes(*theirs))
-            && our_rest == their_rest
+        are_equal(self.as_bytes(), other.as_bytes())
     }
 
     fn as_bytes(&self) -> &[u8] {

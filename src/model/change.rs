@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Address, Path, Value, provider_name};
-use crate::json::Slice;
+use crate::json::{Slice, holds};
 
 /// Cheap to clone. It is written into reports: see `docs/report-format.md`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl RawSide {
         let mask = |slice: &Slice| {
             // A mask that cannot be read covers everything.
             let json = slice.as_str();
-            has_true(json).then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
+            holds(json, "true").then(|| Value::from_json(json).unwrap_or(Value::Bool(true)))
         };
         if let Some(mask) = mask(&self.unknown) {
             value.mark_unknown(&mask);
@@ -105,18 +105,13 @@ impl RawSide {
 
     /// Whether any part may be sensitive.
     pub fn has_marks(&self) -> bool {
-        has_true(self.sensitive.as_str())
+        holds(self.sensitive.as_str(), "true")
     }
 
     /// Whether the text alone shows the two to be equal.
     pub fn is_spelt_like(&self, other: &Self) -> bool {
         self.value.is_spelt_like(&other.value) && self.unknown.is_spelt_like(&other.unknown)
     }
-}
-
-/// A quick test that a mask may flag something. Setting up a substring search would take longer than this.
-fn has_true(json: &str) -> bool {
-    memchr::memchr_iter(b'u', json.as_bytes()).any(|at| json.as_bytes()[at.saturating_sub(2)..].starts_with(b"true"))
 }
 
 /// The two sides of a change. Those from plan JSON are parsed on first use, and most never are.

@@ -27,7 +27,7 @@ impl Presenter {
     pub fn finding(&self, index: usize) -> Option<FindingCard> {
         let (finding, engine) = (self.report.finding(index)?, self.report.engine());
         let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
-        let (advice, sections) = (advice::advise(&finding, engine), self.report.sections_of(finding.basis));
+        let (advice, sections) = (advice::advise(finding, engine), self.report.sections_of(finding.basis));
 
         let mut others: Vec<_> = finding.symptoms.iter().enumerate().collect();
         let mut room = SYMPTOMS_SHOWN;
@@ -62,7 +62,7 @@ impl Presenter {
             issues: finding.known_issues.iter().filter_map(matched_issue).collect(),
             evidence: finding.evidence.iter().map(say).collect(),
             alternatives: finding.alternatives.iter().filter_map(alternative).collect(),
-            upstream: self.upstream(&finding),
+            upstream: self.upstream(finding),
         })
     }
 

@@ -1,7 +1,5 @@
 //! Goes through an input for its secrets, so that they can be followed to where nothing marks them.
 
-use memchr::memmem::Finder;
-
 use super::names::{could_be_secret, is_attribute_like, is_secret_name, name_of};
 use super::secrets::{Builder, Secrets};
 use super::shapes;
@@ -46,18 +44,11 @@ impl Secrets {
     }
 }
 
+#[derive(Default)]
 struct Collector {
     found: Builder,
-    name_hints: [Finder<'static>; NAME_HINTS.len()],
     /// The latest mask, as text and parsed. Resources of one type come together, and mostly share it.
     mask: (String, Value),
-}
-
-impl Default for Collector {
-    fn default() -> Self {
-        let (found, mask) = Default::default();
-        Self { found, name_hints: NAME_HINTS.map(Finder::new), mask }
-    }
 }
 
 impl Collector {
@@ -98,7 +89,7 @@ impl Collector {
         let is_worth_searching = change.action != Action::NoOp || after.sensitive.as_str().is_empty();
         for side in [before, after].into_iter().filter(|_| is_worth_searching) {
             let json = side.value.as_str();
-            if self.name_hints.iter().any(|hint| hint.find(json.as_bytes()).is_some()) {
+            if NAME_HINTS.iter().any(|hint| json::holds(json, hint)) {
                 self.search("", &Value::from_json(json).unwrap_or_default());
             }
         }

@@ -67,6 +67,8 @@ pub struct Reader {
     redactor: Redactor,
     /// Plans A and B. `None` for a shared report.
     live: Option<Vec<Rc<LivePlan>>>,
+    /// Each is redacted when it is first asked for.
+    findings: Vec<OnceCell<Safe<Finding>>>,
     mentions: HashMap<Address, Vec<Mention>>,
     positions: [OnceCell<HashMap<Address, usize>>; 3],
 }
@@ -79,7 +81,8 @@ impl Reader {
     /// Whoever made the report may have used an older release, or edited it, so it is redacted again.
     pub fn shared(report: Report) -> Self {
         let (redactor, positions) = Default::default();
-        Self { mentions: mentions(&report.findings), report, redactor, live: None, positions }
+        let findings = report.findings.iter().map(|_| OnceCell::new()).collect();
+        Self { mentions: mentions(&report.findings), findings, report, redactor, live: None, positions }
     }
 
     /// How much was shared, if this is a shared report.
@@ -116,8 +119,8 @@ impl Reader {
         self.report.findings.iter().map(|finding| (finding.basis, finding.confidence))
     }
 
-    pub fn finding(&self, index: usize) -> Option<Safe<Finding>> {
-        Some(self.redactor.redact(self.report.findings.get(index)?.clone()))
+    pub fn finding(&self, index: usize) -> Option<&Safe<Finding>> {
+        Some(self.findings.get(index)?.get_or_init(|| self.redactor.redact(self.report.findings[index].clone())))
     }
 
     pub fn plan(&self, section: Section) -> Option<PlanOutline> {

@@ -1,8 +1,9 @@
-//! Finds the end of a JSON object, array or string without reading what is inside.
+//! Passes over JSON text many bytes at a time: to the end of a container or a string, or in search of something.
 
 use wide::u8x16;
 
-const BLOCK: usize = 64;
+const LANE: usize = 16;
+const BLOCK: usize = 4 * LANE;
 
 /// The length of the container that opens at `bytes[0]`, or `None` if it never closes.
 pub fn container_len(bytes: &[u8]) -> Option<usize> {
@@ -20,16 +21,50 @@ pub fn container_len(bytes: &[u8]) -> Option<usize> {
 
 /// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
 #[inline(always)]
-pub fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
-    let (lanes, rest) = bytes.as_chunks::<16>();
-    for (index, lane) in lanes.iter().enumerate() {
-        let lane = u8x16::from_array(*lane);
+pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
+    while let Some(lane) = lane_at(bytes, at) {
         let found = positions(lane, b'"') | positions(lane, b'\\');
         if found != 0 {
-            return Some(16 * index + found.trailing_zeros() as usize);
+            return Some(at + found.trailing_zeros() as usize);
         }
+        at += LANE;
     }
-    rest.iter().position(|byte| matches!(byte, b'"' | b'\\')).map(|at| 16 * lanes.len() + at)
+    (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\'))
+}
+
+/// `text.contains(needle)`, for many short searches: there is nothing to set up, and wasm gets SIMD.
+pub fn holds(text: &str, needle: &str) -> bool {
+    let (text, needle) = (text.as_bytes(), needle.as_bytes());
+    let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return true };
+    let mut at = 0;
+    while let (Some(starts), Some(ends)) = (lane_at(text, at), lane_at(text, at + needle.len() - 1)) {
+        let mut candidates = positions(starts, first) & positions(ends, last);
+        while candidates != 0 {
+            if text[at + candidates.trailing_zeros() as usize..].starts_with(needle) {
+                return true;
+            }
+            candidates &= candidates - 1;
+        }
+        at += LANE;
+    }
+    (at..text.len()).any(|at| text[at] == first && text[at..].starts_with(needle))
+}
+
+/// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.
+pub fn are_equal(left: &[u8], right: &[u8]) -> bool {
+    let mut at = 0;
+    while let (Some(ours), Some(theirs)) = (lane_at(left, at), lane_at(right, at)) {
+        if !ours.simd_eq(theirs).all() {
+            return false;
+        }
+        at += LANE;
+    }
+    left[at..] == right[at..]
+}
+
+#[inline(always)]
+fn lane_at(bytes: &[u8], at: usize) -> Option<u8x16> {
+    Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
 }
 
 /// What carries over from one block to the next.
@@ -143,6 +178,13 @@ mod tests {
     use super::*;
 
     proptest! {
+        #[test]
+        fn agrees_with_the_standard_library(text in "[ab]{0,70}", needle in "[ab]{0,6}", other in "[ab]?") {
+            prop_assert_eq!(holds(&text, &needle), text.contains(&needle));
+            let edited = text.replacen("abab", &other.repeat(4), 1);
+            prop_assert_eq!(are_equal(text.as_bytes(), edited.as_bytes()), text == edited);
+        }
+
         #[test]
         fn ends_where_the_container_ends(strings in prop::collection::vec(r#"[a\\"\[\]{} ]{0,90}"#, 0..8)) {
             let json = serde_json::json!({ "a": [strings, {}], "b": [[strings]] }).to_string();
