@@ -83,6 +83,19 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Passes over an object, and calls `visit` with the name and the value of each member as they are written.
+    pub fn spelt_members(&mut self, visit: &mut dyn FnMut(&'a str, &'a str)) -> Result<()> {
+        let mut more = self.open(b'{', b'}', "an object")?;
+        while more {
+            let (name, _) = self.string_range()?;
+            self.expect(b':', "a colon")?;
+            let value = self.span()?;
+            visit(&self.text[name.start + 1..name.end - 1], &self.text[value]);
+            more = self.advance(b'}', "a comma or }")?;
+        }
+        Ok(())
+    }
+
     /// Calls `visit` at each element, which it must consume. `null` counts as an empty array.
     pub fn elements(&mut self, visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
         let mut more = self.open(b'[', b']', "an array")?;

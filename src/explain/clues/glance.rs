@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::json::Reader;
+use crate::json::{Reader, holds};
 use crate::model::{Change, ConfigResource, Object, RawSide, Step, Value};
 
 /// The top-level attributes of one side that are strings or numbers, in order of name, as text.
@@ -36,32 +36,24 @@ impl<'a> Scalars<'a> {
     fn raw(side: &'a RawSide) -> Self {
         let mut scalars = Vec::with_capacity(32);
         for_each_member(side.value.as_str(), &mut |name, json| {
-            if json.starts_with(|c: char| c == '"' || c.is_ascii_digit()) {
-                scalars.push((name, json.trim_matches('"').into()));
+            if let [b'"', .., b'"'] = json.as_bytes() {
+                scalars.push((name, json[1..json.len() - 1].into()));
+            } else if let [b'0'..=b'9', ..] = json.as_bytes() {
+                scalars.push((name, json.into()));
             }
         });
         Self(scalars)
     }
 }
 
-/// Visits the members of a JSON object with the text of each. Names are as they are written.
+/// Visits the members of a JSON object with the text of each. A damaged one is passed over as far as it can be read.
 fn for_each_member<'a>(json: &'a str, visit: &mut dyn FnMut(&'a str, &'a str)) {
-    let mut reader = Reader::new(json);
-    let mut end_of_last = 0;
-    // A damaged object is passed over as far as it can be read.
-    let _ = reader.members(&mut |_, reader| {
-        let span = reader.span()?;
-        let name = json[end_of_last..span.start].trim_ascii_start().trim_start_matches(['{', ',']).trim_ascii();
-        let name = name.strip_suffix(':').unwrap_or(name).trim_ascii_end().trim_matches('"');
-        end_of_last = span.end;
-        visit(name, &json[span]);
-        Ok(())
-    });
+    let _ = Reader::new(json).spelt_members(visit);
 }
 
 fn member<'a>(json: &'a str, name: &str) -> Option<&'a str> {
     let mut found = None;
-    if json.contains(name) {
+    if holds(json, name) {
         for_each_member(json, &mut |candidate, json| found = found.or((candidate == name).then_some(json)));
     }
     found
@@ -69,7 +61,7 @@ fn member<'a>(json: &'a str, name: &str) -> Option<&'a str> {
 
 /// False only if nothing in the planned result is unknown.
 pub fn may_have_unknown(change: &Change) -> bool {
-    change.values.raw().is_none_or(|[_, after]| after.unknown.as_str().contains("true"))
+    change.values.raw().is_none_or(|[_, after]| holds(after.unknown.as_str(), "true"))
 }
 
 /// False only if nothing inside a list is unknown.
@@ -78,7 +70,7 @@ pub fn may_have_unknown_in_list(change: &Change) -> bool {
         mask.find('[')
             .zip(mask.rfind(']'))
             .and_then(|(open, close)| mask.get(open..close))
-            .is_some_and(|inside| inside.contains("true"))
+            .is_some_and(|inside| holds(inside, "true"))
     };
     change.values.raw().is_none_or(|[_, after]| is_in_list(after.unknown.as_str()))
 }
@@ -88,7 +80,7 @@ pub fn may_be_unknown(change: &Change, name: &str) -> bool {
     change
         .values
         .raw()
-        .is_none_or(|[_, after]| member(after.unknown.as_str(), name).is_some_and(|mask| mask.contains("true")))
+        .is_none_or(|[_, after]| member(after.unknown.as_str(), name).is_some_and(|mask| holds(mask, "true")))
 }
 
 /// False only if the JSON text of the planned top-level attribute on `path` is missing or fails `test`.
@@ -102,19 +94,19 @@ pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) 
     let Some([_, after]) = change.values.raw() else { return true };
     let mut found = false;
     for_each_member(after.value.as_str(), &mut |name, json| {
-        found = found || block.arguments.text().contains(name) && test(json);
+        found = found || test(json) && holds(block.arguments.text(), name);
     });
     found
 }
 
 /// False only if `text` is nowhere in the planned result.
 pub fn may_mention(change: &Change, text: &str) -> bool {
-    change.values.raw().is_none_or(|[_, after]| after.value.as_str().contains(text))
+    change.values.raw().is_none_or(|[_, after]| holds(after.value.as_str(), text))
 }
 
 /// True only if the object had the string `text` before the change.
 pub fn surely_had(change: &Change, text: &str) -> bool {
-    change.values.raw().is_some_and(|[before, _]| before.value.as_str().contains(&["\"", text, "\""].concat()))
+    change.values.raw().is_some_and(|[before, _]| holds(before.value.as_str(), &["\"", text, "\""].concat()))
 }
 
 /// Visits the names of the top-level attributes in the planned result. Those that are wholly unknown may be left out.

@@ -1,6 +1,7 @@
 //! From names in the configuration to the instances that `count` and `for_each` make of them.
 
 use super::reference::{key, next_name, within};
+use crate::json::holds;
 use crate::model::{Address, Mode, Plan};
 
 /// Every resource instance of a plan, sorted, so that those of one resource or module lie together.
@@ -70,7 +71,7 @@ impl Instances {
 }
 
 fn is_data(address: &Address) -> bool {
-    address.as_str().contains("data.") && address.mode() == Mode::Data
+    holds(address.as_str(), "data.") && address.mode() == Mode::Data
 }
 
 /// The instance of a module call that `address` lies in.

@@ -14,6 +14,7 @@ pub use self::instances::block_of;
 use self::sources::Walk;
 pub use self::sources::{Origin, Source};
 use self::users::Users;
+use crate::json::holds;
 use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
 
 /// Steps for following one expression in search of a cause.
@@ -125,7 +126,7 @@ impl<'a> Tracer<'a> {
     /// Whether `user` depended on `used` when it was last applied, however indirectly.
     pub fn recorded_dependency(self, user: &Address, source: &Address) -> bool {
         let quoted = ["\"", &block_of(source), "\""].concat();
-        self.state(user).is_some_and(|user| user.depends_on.text().contains(&quoted))
+        self.state(user).is_some_and(|user| holds(user.depends_on.text(), &quoted))
             && shares_module_instances(user, source)
     }
 
