@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::document::{self, Document};
 use super::frame::{Frame, Lines};
-use super::{InputError, versions};
+use super::{InputError, MAX_PLANS, versions};
 use crate::json::{self, Fault};
 use crate::model::{Evidence, quote};
 
@@ -111,6 +111,7 @@ impl Found {
             Document::Report if range.len() == source.len() => self.report = Some(source),
             Document::Report => self.report = Some(Rc::new(source[range].into())),
             Document::Other => match versions::from_json(&source[range]) {
+                Some(_) if self.evidence.versions.len() >= versions::MAX_SIGHTINGS => {}
                 Some(sightings) => self.evidence.versions.extend(sightings),
                 None => return Ok(Outcome::Foreign(len)),
             },
@@ -120,9 +121,11 @@ impl Found {
 
     fn add(&mut self, more: Evidence) {
         let all = &mut self.evidence;
-        all.plans.extend(more.plans);
-        all.versions.extend(more.versions);
-        all.notes.extend(more.notes);
+        if all.plans.len() < MAX_PLANS {
+            all.plans.extend(more.plans);
+            all.versions.extend(more.versions);
+            all.notes.extend(more.notes);
+        }
         all.engine = all.engine.or(more.engine);
         match (&mut all.schemas, more.schemas) {
             (Some(schemas), Some(more)) => schemas.0.extend(more.0),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::cue::{self, Cue};
-use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, unfold, wrapping};
+use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, wrapping};
 use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
@@ -89,7 +89,7 @@ impl Found {
             let (mut first, mut has_cues) = (None, false);
             for (at, cue) in cue::find(&line) {
                 has_cues = true;
-                if cue != Cue::Version && (cue != Cue::Message || message::opens(&line[at..])) {
+                if cue != Cue::Version && (cue != Cue::Message || may_open_message(&line[at..])) {
                     first = Some((at, cue));
                     break;
                 }
@@ -259,6 +259,19 @@ fn wrapping_of(line: &str, first: usize) -> Wrapping<'_> {
     match ways.next() {
         // A summary may have a field of its own, before the field with the message.
         Some(record @ Wrapping::Record { .. }) => ways.find(|way| matches!(way, Wrapping::Packed(_))).unwrap_or(record),
-        way => way.unwrap_or(Wrapping::Plain),
+        Some(packed @ Wrapping::Packed(_)) => packed,
+        Some(Wrapping::Plain) | None => {
+            let starts_error = |&(at, cue): &(usize, Cue)| {
+                cue == Cue::Message && (message::opens(&line[at..]) || message::is_summary(&line[at..]))
+            };
+            let split = cue::find(line).find(starts_error).and_then(|(at, _)| split_rejoined(line, at));
+            split.map_or(Wrapping::Plain, Wrapping::Packed)
+        }
     }
+}
+
+/// In a record, the line of output ends at an escape or a quote.
+fn may_open_message(text: &str) -> bool {
+    let near = &text[..text.floor_char_boundary(128)];
+    message::opens(near.split(['\\', '"']).next().unwrap_or(near))
 }

@@ -26,6 +26,9 @@ use crate::model::{Evidence, VersionSource};
 /// The largest input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
 
+/// How many plans of one input are kept. Only two are compared, and the others are mentioned.
+const MAX_PLANS: usize = 8;
+
 /// How much a person or a chat app may have written in front of a link.
 const MAX_LINK_PREAMBLE: usize = 400;
 

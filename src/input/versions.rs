@@ -8,7 +8,7 @@ use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, Version
 /// How much of a line around a cue is looked at.
 const WINDOW: usize = 200;
 /// More distinct versions than any configuration has providers.
-const MAX_SIGHTINGS: usize = 500;
+pub const MAX_SIGHTINGS: usize = 500;
 
 /// Whose version a heading or a block announces.
 #[derive(Clone, PartialEq)]

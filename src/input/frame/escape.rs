@@ -36,9 +36,6 @@ pub fn wrapping(line: &str, cue: usize) -> Wrapping<'_> {
     if starts_escaped(&line[cue..]) {
         // It may be a record that is cut off.
         Wrapping::Packed(if line.starts_with("{\"") { fields(line) } else { resolve(line) })
-    } else if line.contains("│ │ ") || line.contains("│  │ ") {
-        // The line breaks of a box became spaces.
-        Wrapping::Packed(line.replace(" │", "\n│"))
     } else {
         Wrapping::Plain
     }
@@ -134,13 +131,19 @@ pub fn unfold(line: &str, lines: &mut Lines<'_>, budget: &Budget) -> Option<Stri
 
 /// Outside its quoted strings, the engine's output has no backslashes.
 fn starts_escaped(text: &str) -> bool {
-    let unquoted = &text[..text.find('"').map_or(text.len(), |quote| quote + 1)];
+    let (first, string) = text.split_at(text.find('"').unwrap_or(text.len()));
+    let after = quoted_len(string).map(|len| &string[len..]).filter(|after| after.starts_with([' ', '\\']));
+    let second = after.and_then(|after| after.split('"').next()).unwrap_or_default();
+    first.ends_with('\\') && !string.is_empty() || has_escaped_break(first) || has_escaped_break(second)
+}
+
+fn has_escaped_break(unquoted: &str) -> bool {
     let is_break = |(at, _): (usize, &str)| {
         // Not the `\n` of `C:\new`.
         let word = unquoted[..at].rsplit(' ').next().unwrap_or_default();
         !word.contains(":\\") && !word.ends_with(':') || !unquoted[at + 2..].starts_with(char::is_lowercase)
     };
-    unquoted.ends_with("\\\"") || unquoted.match_indices("\\n").take(8).any(is_break)
+    unquoted.match_indices("\\n").take(8).any(is_break)
 }
 
 /// Go's escapes cover JSON's and Python's, but for `\/`, `\'` and the halves of a surrogate pair.

@@ -13,4 +13,4 @@ mod prefix;
 pub use block::{Block, Budget};
 pub use escape::{Wrapping, unfold, wrapping};
 pub use lines::Lines;
-pub use prefix::{Frame, is_box, is_gutter};
+pub use prefix::{Frame, is_box, is_gutter, split_rejoined};

@@ -106,6 +106,30 @@ impl Frame {
     }
 }
 
+/// Lines whose breaks became spaces, one under another again. Their prefix or gutter gives them away, as the engine's
+/// text, which starts at `at`, has neither outside its strings.
+pub fn split_rejoined(line: &str, at: usize) -> Option<String> {
+    let is_mark = |word: &&str| has_clock(word) || !word.contains(|c: char| c.is_lowercase() || c.is_ascii_digit());
+    let first = line[..at].split_whitespace().next().filter(|word| word.len() <= MAX_PREFIX).filter(is_mark);
+    let is_like = |mark: &str, word: &str| word == mark || has_clock(mark) && strip_like(mark, word) == Some("");
+    // A table or a panel has a border on the right too.
+    let text = line[at..].trim_end_matches(is_gutter);
+    let recurs = |mark: &&str| unquoted(text).flat_map(str::split_whitespace).any(|word| is_like(mark, word));
+    let mark = first.into_iter().chain(["│", "|", ">"]).find(recurs)?;
+    let words = line.split(' ').flat_map(|word| [if is_like(mark, word) { "\n" } else { " " }, word]);
+    Some(words.skip(1).collect())
+}
+
+/// The pieces of `text` between its quoted strings.
+fn unquoted(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let (piece, string) = rest.map(|rest| rest.split_at(rest.find('"').unwrap_or(rest.len())))?;
+        rest = quoted_len(string).map(|len| &string[len..]);
+        Some(piece)
+    })
+}
+
 fn record_content(record: &str, line: &str) -> Option<String> {
     let rest = strip_words(record, line).ok()?;
     let quoted = line.get((line.len() - rest.len()).checked_sub(1)?..)?;

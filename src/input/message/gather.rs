@@ -108,13 +108,14 @@ fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Opti
 /// The lines up to the end of the paragraph, with a line feed wherever the engine wrapped them.
 fn paragraph(first: &str, block: &mut Block<'_>, layout: Layout) -> String {
     let is_spaced = layout == Layout::Spaced;
-    // Markdown ends each line with a backslash to keep the break.
-    let line_end = if first.ends_with('\\') && !first.ends_with("\\\\") { "\\" } else { "" };
+    // Markdown ends each line with a backslash to keep the break, and a panel with its border.
+    let is_end = |end: &&str| first.ends_with(end) && !first.ends_with("\\\\");
+    let line_end = ["\\", " │"].into_iter().find(is_end).unwrap_or_default();
     let mut text = first.strip_suffix(line_end).unwrap_or(first).trim_end().to_owned();
     let (mut was_boxed, mut has_box_ended, mut count) = (block.frame.is_boxed(), false, 0);
     while let Some(line) = block.next_line() {
         let content = block.frame.strip_gutter(&line).trim_end();
-        let content = content.strip_suffix(line_end).unwrap_or(content);
+        let content = content.strip_suffix(line_end).unwrap_or(content).trim_end();
         let gutter = &line[..line.len() - block.frame.strip_gutter(&line).len()];
         let is_boxed = gutter.contains(|c| is_box(c) || c == '|');
         count += 1;

@@ -9,5 +9,5 @@ mod scanner;
 mod template;
 
 pub use gather::{message, tail, tolerated_problems};
-pub use other::{Heading, block_address, from_parts, heading, other_error};
+pub use other::{Heading, block_address, from_parts, heading, is_summary, other_error};
 pub use template::{Message, opens, parse};

@@ -10,6 +10,17 @@ use crate::model::{Address, OtherError};
 const MAX_DETAIL_LINES: usize = 200;
 const MAX_SUMMARY: usize = 2000;
 
+const CONSISTENCY: [&str; 8] = [
+    "Provider produced inconsistent",
+    "Provider produced an inconsistent",
+    "Terraform produced inconsistent",
+    "OpenTofu produced inconsistent",
+    "Provider produced invalid plan",
+    "Provider produced invalid object",
+    "Provider produced null object",
+    "Provider returned invalid result object",
+];
+
 /// What the words after `Error: ` announce.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
@@ -20,17 +31,12 @@ pub enum Heading {
     Other,
 }
 
+/// Whether `text` starts with the summary of a consistency error.
+pub fn is_summary(text: &str) -> bool {
+    CONSISTENCY.iter().any(|words| text.starts_with(words))
+}
+
 pub fn heading(summary: &str) -> Heading {
-    const CONSISTENCY: [&str; 8] = [
-        "Provider produced inconsistent",
-        "Provider produced an inconsistent",
-        "Terraform produced inconsistent",
-        "OpenTofu produced inconsistent",
-        "Provider produced invalid plan",
-        "Provider produced invalid object",
-        "Provider produced null object",
-        "Provider returned invalid result object",
-    ];
     const EXITS: [&str; 5] = ["exit code", "exit status", "exited with", "return code", "Received unexpected error:"];
     let summary = &summary[..summary.floor_char_boundary(MAX_SUMMARY)];
     if CONSISTENCY.iter().any(|words| summary.contains(words)) {

@@ -12,12 +12,12 @@ fn tidy(text: &str) -> String {
         let len = if tidied.ends_with('[') { quoted_len(rest) } else { None };
         match (len, c) {
             (Some(len), _) => tidied.push_str(&rest[..len].replace('\n', " ")),
-            (None, '\n' | '`' | '\\') => {}
+            (None, '\n' | '`' | '\\' | '│' | '|') => {}
             (None, _) => tidied.push(c),
         }
         rest = &rest[len.unwrap_or(c.len_utf8())..];
     }
-    tidied
+    tidied.trim().into()
 }
 
 pub fn address(text: &str) -> Option<Address> {

@@ -12,6 +12,8 @@ use crate::model::{Action, Address, Change, Object, Path, Step, Value, Values};
 const MAX_STRAY_LINES: usize = 3;
 /// Each layer of JSON in a string doubles its backslashes.
 const MAX_JSON_LAYERS: usize = 4;
+/// More than any resource has attributes.
+const MAX_REPLACE_PATHS: usize = 500;
 
 pub struct Body {
     pub before: Value,
@@ -127,7 +129,7 @@ impl<'a, 'b> Reader<'a, 'b> {
     /// Notes the current path if `text`, which follows a value, says that it forces replacement.
     fn note_comment(&mut self, text: &str) {
         let forces = text.contains("# forces replacement") || text.contains("force replacement");
-        if forces && self.replace_paths.iter().rev().take(64).all(|path| *path != self.path) {
+        if forces && self.replace_paths.len() < MAX_REPLACE_PATHS && !self.replace_paths.contains(&self.path) {
             self.replace_paths.push(self.path.clone());
         }
     }

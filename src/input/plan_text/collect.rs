@@ -1,10 +1,8 @@
 //! Decides which of the plans that a text prints are one plan, and which are plans A and B.
 
 use super::draft::{Draft, Section};
+use crate::input::MAX_PLANS;
 use crate::model::{Change, Evidence, Plan, PlanForm};
-
-/// Only two are compared. A few more are kept so that they can be mentioned.
-const MAX_PLANS: usize = 8;
 
 /// The drafts that make up one plan.
 struct Group {

@@ -6,7 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 
 use super::framings::prefixed;
 use super::{assert_rows, evidence, outcome, printer, try_evidence};
-use crate::input::{Input, InputError, decode, read};
+use crate::input::{Input, InputError, MAX_PLANS, decode, read};
 
 const PLAN: &str = include_str!("../../../tests/fixtures/actions/plan.json");
 
@@ -137,6 +137,13 @@ fn the_size_limit_holds_before_and_after_unpacking() {
     assert_eq!(decoded_len(gzip(&vec![b'a'; limit])), Ok(limit));
     assert_eq!(decoded_len(vec![b'a'; limit + 1]), Err(InputError::TooLarge));
     assert_eq!(decoded_len(gzip(&vec![b'a'; limit + 1])), Err(InputError::TooLarge));
+}
+
+#[test]
+fn only_the_first_few_plans_of_an_input_are_kept() {
+    let plans = (0..1000).map(|minor| format!(r#"{{"terraform_version":"1.{minor}.0","errored":false}}"#));
+    let found = evidence(&plans.collect::<Vec<_>>().join("\n"));
+    assert_eq!((found.plans.len(), found.versions.len()), (MAX_PLANS, MAX_PLANS));
 }
 
 #[test]

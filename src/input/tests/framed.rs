@@ -95,6 +95,12 @@ fn a_line_outside_the_box_is_not_part_of_the_error() {
 }
 
 #[test]
+fn breaks_may_be_escaped_while_quotes_are_not() {
+    let text = r#"'Provider "demo" planned an invalid\nvalue for demo_item.a.b: planned for existence.\n'"#;
+    assert_eq!(errors_in(text), "InvalidPlan demo_item.a .b: PlanInvalid(planned for existence)");
+}
+
+#[test]
 fn a_relayed_line_is_no_error_of_its_own() {
     let found = evidence(&prefixed("Error: ", &two_errors(Style::Boxed)));
     assert_eq!((found.diagnostics.len(), found.other_errors), (2, Vec::new()));

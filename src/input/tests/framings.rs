@@ -110,8 +110,11 @@ pub const LOSSLESS: [Framing; 30] = [
 ];
 
 /// These move line breaks, which an error survives.
-pub const REFLOWING: [Framing; 15] = [
+pub const REFLOWING: [Framing; 18] = [
     ("one line", |text| text.replace('\n', " ")),
+    ("one line with times", |text| prefixed("2024-05-01T10:00:~.12345~Z ", text).replace('\n', " ")),
+    ("one line with levels", |text| prefixed("ERROR ", text).replace('\n', " ")),
+    ("a panel", |text| each_line(&text.replace(['│', '╷', '╵'], ""), |_, line| format!("│ {line:<90} │"))),
     ("a blank line after each", |text| text.replace('\n', "\n\n")),
     ("no blank lines", |text| text.replace("\n\n", "\n").replace("│ \n", "")),
     ("padding to the terminal's width", |text| each_line(text, |_, line| format!("{line:<120}"))),

@@ -122,8 +122,9 @@ proptest! {
         prop_assume!(!name.starts_with("Latin-1") || printer::cty(&actual).is_ascii());
         let problem = format!(".a: was null, but now {}", printer::cty(&actual));
         let log = frame(&printer::error(&printer::after_apply("demo_item.a", &problem), width, Style::Boxed));
-        let found: Vec<_> = evidence(&log).diagnostics.into_iter().map(|it| it.problem).collect();
-        prop_assert_eq!(found, [Problem::WasNull { actual }], "{}", log);
+        let found = evidence(&log);
+        let problems: Vec<_> = found.diagnostics.into_iter().map(|it| it.problem).collect();
+        prop_assert_eq!((problems, found.notes), (vec![Problem::WasNull { actual }], vec![]), "{}", log);
     }
 
     #[test]
