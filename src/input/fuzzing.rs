@@ -18,13 +18,13 @@ pub fn read(bytes: Vec<u8>) {
 /// # Panics
 /// If they disagree.
 pub fn json(text: &str) {
-    let (mut checker, mut skipper) = (Reader::new(text), Reader::new(text));
-    let (checked, skipped) = (checker.validate(), skipper.skip());
+    let (mut whole, mut quick) = (Reader::new(text), Reader::new(text));
+    let (checked, skipped) = (whole.validate(), quick.skip());
     if checked.is_ok() {
-        assert_eq!((skipped, skipper.offset()), (Ok(()), checker.offset()));
+        assert_eq!((skipped, quick.offset()), (Ok(()), whole.offset()));
     }
     if serde_json::from_str::<serde_json::Value>(text).is_ok() {
-        assert!(checked.is_ok() && checker.is_at_end());
+        assert!(checked.is_ok() && whole.is_at_end());
     }
     if let Some(value) = Value::from_json(text) {
         assert_eq!(Value::from_json(&value.to_json()), Some(value));
