@@ -1,11 +1,12 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
-import { Analyser, Incoming, initSync, makeRoom } from "plandiff:worker";
+import { Analyser, Incoming, initSync, makeRoom, rehearse } from "plandiff:worker";
 import type { Job, Report } from "../worker-messages.ts";
 import { readChunks } from "./read.ts";
 
 declare const self: DedicatedWorkerGlobalScope;
 
 const PROGRESS_INTERVAL_MS = 100;
+const REHEARSALS = 40;
 
 class Unreadable extends Error {
   constructor(
@@ -26,7 +27,9 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   const analyser = new Analyser((place) => (panic = place));
   // Reading is asynchronous, and no job may overtake another.
   let queue = Promise.resolve();
+  const stopRehearsing = rehearseWhileIdle();
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
+    stopRehearsing();
     queue = queue
       .then(async () => {
         if (job.inputs) await load(analyser, job.inputs);
@@ -38,6 +41,18 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
       });
   };
 };
+
+/** Each rehearsal is a task of its own, so that a real job waits for one at most. Returns a way to end them. */
+function rehearseWhileIdle(): () => void {
+  let left = REHEARSALS;
+  const timer = setInterval(() => {
+    rehearse();
+    if (--left === 0) clearInterval(timer);
+  });
+  return () => {
+    clearInterval(timer);
+  };
+}
 
 /** Reads, all at once, the inputs that the analyser lacks. If one cannot be read, none is added. */
 async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void> {

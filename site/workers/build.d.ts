@@ -3,6 +3,7 @@ declare module "plandiff:worker" {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 
   export function makeRoom(inputBytes: number): void;
+  export function rehearse(): void;
 
   export class Incoming {
     constructor(size: number);

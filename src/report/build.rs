@@ -43,7 +43,7 @@ fn plan(plan: &Plan) -> PlanReport {
         resources: plan.changes.clone(),
         deferred: plan.deferred.clone(),
         drift: plan.drift.clone(),
-        outputs: plan.outputs.clone(),
+        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect(),
     }
 }
 

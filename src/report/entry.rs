@@ -73,7 +73,6 @@ impl Entry<'_> {
 
     pub fn verb(&self) -> Verb {
         match self {
-            Self::Planned(Part::Outputs, change) if change.is_idle() => Verb::Unchanged,
             Self::Planned(Part::Outputs, _) | Self::Compared(Part::Outputs, _) => Verb::Output,
             Self::Planned(Part::Deferred, _) => Verb::Deferred,
             Self::Planned(Part::Drift, _) => Verb::Drift,

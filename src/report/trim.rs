@@ -14,7 +14,6 @@ impl Report {
         let is_involved = |address: &Address| mentions.contains_key(address);
         for plan in &mut self.plans {
             plan.unchanged += drop_unless(&mut plan.resources, |it| !it.is_idle() || is_involved(&it.address));
-            plan.outputs.retain(|output| !output.is_idle());
         }
         if scope == Scope::All {
             return self;

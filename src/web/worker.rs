@@ -10,7 +10,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Session;
-use crate::view::InputId;
+use crate::view::{DetailQuery, EntryId, Filter, InputId, ListQuery, Request, Section, Setup, Target};
 
 thread_local! {
     static ON_PANIC: OnceCell<Function> = const { OnceCell::new() };
@@ -24,6 +24,23 @@ pub fn make_room(input_bytes: usize) {
     // Failure is no error yet: the inputs may still fit one by one.
     let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4));
     black_box(room);
+}
+
+/// Analyses a small pair of plans and drops the result. A browser compiles wasm only when it is first called, and
+/// optimises only what runs often; this has it do both while the user is still looking for their files.
+#[wasm_bindgen]
+pub fn rehearse() {
+    const PLANS: [&[u8]; 2] =
+        [include_bytes!("../../samples/two-plans/a.json"), include_bytes!("../../samples/two-plans/b.json")];
+    let (mut session, inputs, section) = (Session::new(), vec![InputId(0), InputId(1)], Section::Comparison);
+    inputs.iter().zip(PLANS).for_each(|(id, plan)| session.add(*id, plan.into()));
+    for request in [
+        Request::Analyse(Setup { inputs, ..Setup::default() }),
+        Request::List(ListQuery { section, filter: Filter::default(), start: 0, count: 10, locate: None }),
+        Request::Detail(DetailQuery::new(Target::Entry(EntryId { section, index: 0 }, None), 10)),
+    ] {
+        black_box(postcard::to_allocvec(&session.answer(request)).ok());
+    }
 }
 
 /// An input that is being read, straight into the buffer that its evidence will own.
