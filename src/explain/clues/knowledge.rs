@@ -58,10 +58,11 @@ fn facts(
 ) -> Vec<Fact> {
     let listed = catalogue::facts(address.resource_type()).map(pick).unwrap_or_default();
     let holds = |fact: &&catalogue::Fact| {
-        fact.only_if
-            .as_ref()
-            .zip(change)
-            .is_none_or(|(condition, change)| is_hidden(change, condition) || condition.holds(change.after()))
+        fact.only_if.as_ref().zip(change).is_none_or(|(condition, change)| {
+            // A condition on the changing attribute itself says what it changes from.
+            let object = if condition.attribute == fact.attribute { change.before() } else { change.after() };
+            is_hidden(change, condition) || condition.holds(object)
+        })
     };
     let held = |fact: &catalogue::Fact| {
         let version = release(scene, address);

@@ -87,6 +87,18 @@ pub fn is_identifier(name: &str) -> bool {
     words(name).last().is_some_and(|last| kinds.iter().any(|kind| kind.as_bytes() == last))
 }
 
+/// What an attribute such as `key_id` or `key_arn` refers to.
+pub fn referent(name: &str) -> Option<&str> {
+    name.rsplit_once('_')
+        .filter(|(_, form)| matches!(*form, "id" | "arn" | "name" | "url" | "uri"))
+        .map(|(what, _)| what)
+}
+
+/// The collection that an attribute such as `nodes_count` counts.
+pub fn counted(name: &str) -> Option<&str> {
+    name.strip_suffix("_count")
+}
+
 /// Names the object's own place in the network or the account, which a provider leaves unknown at the least doubt.
 pub fn is_own_address(name: &str) -> bool {
     matches!(name, "id" | "arn") || has_word(name, &["public", "private"]) && is_identifier(name)

@@ -18,6 +18,10 @@ pub enum Reason {
     Version,
     /// It has in it the old value of that attribute, which changes.
     MadeFrom(Path),
+    /// It refers to the same object as that attribute, which changes.
+    OtherFormOf(Path),
+    /// It counts that collection, which grows or shrinks.
+    CountOf(Path),
     /// It is empty, and that attribute, which is named like it, changes.
     SwitchedOnBy(Path),
 }
@@ -40,6 +44,10 @@ impl Shaky {
                 phrase!("{} looks like a version that each update raises, and the configuration does not set it.", path)
             }
             Reason::MadeFrom(input) => phrase!("{} still holds the old {}, which changes.", path, input),
+            Reason::OtherFormOf(input) => {
+                phrase!("By its name, {} refers to the same object as {}, which changes.", path, input)
+            }
+            Reason::CountOf(input) => phrase!("By its name, {} counts {}, which changes in size.", path, input),
             Reason::SwitchedOnBy(input) => phrase!("{} is empty, and {} changes.", path, input),
         }
     }
@@ -59,10 +67,19 @@ pub fn candidates(change: &Change) -> Vec<String> {
             None => shape::is_distinctive(old),
         })
         .collect();
+    let has_new_form = |name: &str| {
+        names::referent(name).is_some_and(|referent| {
+            let is_form = |other: &str| other != name && other.starts_with(referent);
+            after.iter().any(|(other, text)| is_form(other) && !glance::surely_had(change, text))
+                || outgoing.iter().any(|(other, _)| is_form(other))
+        })
+    };
     let is_candidate = |&(name, text): &(&str, &str)| {
         names::is_version(name)
             || (text.is_empty() || shape::ends_in_version(text)) && names::is_identifier(name)
             || outgoing.iter().any(|(_, old)| text.contains(old))
+            || names::counted(name).is_some()
+            || has_new_form(name)
     };
     let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect();
     for name in knowledge::ever_changed_by_update(change.address.resource_type()) {
@@ -132,6 +149,20 @@ fn reason(change: &Change, path: &Path, value: &Value, fact: Option<&Fact>, chan
     };
     if let Some(input) = real_changes.clone().find(is_made_from) {
         return Some(Reason::MadeFrom(Path::attribute(input)));
+    }
+    let is_other_form = |input: &&&str| {
+        names::referent(name).is_some_and(|referent| names::referent(input).unwrap_or(input) == referent)
+    };
+    if let Some(input) = real_changes.clone().find(is_other_form).filter(|_| path.len() == 1) {
+        return Some(Reason::OtherFormOf(Path::attribute(input)));
+    }
+    let is_resized = |input: &&&str| {
+        let [old, new] = [before, after].map(|side| side.get(input).and_then(Value::as_list).map(<[_]>::len));
+        names::counted(name).is_some_and(|counted| counted == **input || input.strip_suffix('s') == Some(counted))
+            && old.zip(new).is_some_and(|(old, new)| old != new)
+    };
+    if let Some(input) = real_changes.clone().find(is_resized).filter(|_| path.len() == 1) {
+        return Some(Reason::CountOf(Path::attribute(input)));
     }
     // A release such as 8.0.35 has dots, and changes only when asked to.
     let is_version =

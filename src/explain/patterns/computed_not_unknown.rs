@@ -1,9 +1,10 @@
 //! The provider plans one of its own values as unchanged, although the update changes it.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
+use crate::explain::clues::knowledge::Fact;
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{feed, knowledge, names, shape};
+use crate::explain::clues::{feed, glance, knowledge, names, shape};
 use crate::explain::phrase;
 use crate::model::{Action, Change, Kind, Path, Value};
 
@@ -20,11 +21,19 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     if !is_checked || path.is_empty() || planned.is_null() || actual.is_null() || trouble.is_builtin() {
         return None;
     }
-    let fit = fit(trouble).filter(|_| trouble.after_apply() || names::merged_from(names::first(path)).is_none())?;
+    let facts = knowledge::changed_by_update(scene, address);
+    let fact = facts.iter().find(|fact| !fact.is_fixed && names::overlap(&fact.path, path));
+    let is_set_off_by = |input: &Path| fact.is_some_and(|fact| fact.is_set_off_by(names::first(input)));
+    let is_own_set = is_own_set(trouble, fact);
+    let fit = match () {
+        () if is_own_set && trouble.unknown_inputs().iter().any(is_set_off_by) => Fit::Traced,
+        () if is_own_set => Fit::Shaped,
+        () => fit(trouble).filter(|_| trouble.after_apply() || names::merged_from(names::first(path)).is_none())?,
+    };
     let input = trouble
         .unknown_inputs()
         .iter()
-        .min_by_key(|input| names::is_tags(names::first(input)))
+        .min_by_key(|input| (!is_set_off_by(input), names::is_tags(names::first(input))))
         .filter(|_| trouble.during_apply());
     let verdict = phrase!("The provider planned ")
         + trouble.subject()
@@ -39,6 +48,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             .is_computed()
             .then(|| phrase!("The configuration does not set {}, so it is the provider's to compute.", *path)),
     );
+    let hypothesis = Hypothesis { covers: is_own_set.then(|| (*path).clone()), ..hypothesis };
     Some(match input {
         Some(input) => hypothesis.fed_by_unknown(scene, address, input, phrase!("unknown in the plan")).at(
             address,
@@ -47,6 +57,15 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         ),
         None => hypothesis,
     })
+}
+
+/// Whether the error is about a set that the provider works out while planning. A plan alone does not tell that from
+/// one of `dynamic` blocks.
+fn is_own_set(trouble: &Trouble<'_>, fact: Option<&Fact>) -> bool {
+    trouble.during_apply()
+        && (trouble.is(Kind::SetUncorrelated) || trouble.is(Kind::LengthChanged))
+        && !trouble.feed().is_set()
+        && fact.is_some_and(|fact| fact.is_replanned)
 }
 
 fn fit(trouble: &Trouble<'_>) -> Option<Fit> {
@@ -80,7 +99,36 @@ fn fit(trouble: &Trouble<'_>) -> Option<Fit> {
 }
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    scene.uncertain_updates().filter_map(|change| predict(scene, change)).collect()
+    let creates = scene.changes().filter(|change| change.action.creates());
+    let sets = creates.filter_map(|change| predict_set(scene, change));
+    scene.uncertain_updates().filter_map(|change| predict(scene, change)).chain(sets).collect()
+}
+
+/// A new resource's own set has an element for each value of an input, and so lacks those that are still unknown.
+fn predict_set(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
+    let address = &change.address;
+    let path = knowledge::ever_changed_by_update(address.resource_type())
+        .map(Path::attribute)
+        .find(|path| glance::may_be_planned(change, path, |json| json.starts_with('[')))?;
+    let facts = knowledge::changed_by_update(scene, address);
+    let fact = facts.iter().find(|fact| fact.path == path && fact.is_replanned && !fact.is_fixed)?;
+    change.after().at(&path)?.as_list().filter(|elements| !elements.is_empty())?;
+    let inputs = feed::unknown_inputs(scene, change);
+    let input = inputs.iter().find(|input| {
+        fact.is_set_off_by(names::first(input)) && feed::is_configured(scene, address, input) == Some(true)
+    })?;
+    let verdict = phrase!(
+        "{} of {} is planned while {} is unknown, so it may gain elements during apply.",
+        &path,
+        address,
+        input
+    );
+    let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
+        .caused_by(address, input)
+        .because(phrase!("The provider is known to work {} out from {}.", &path, input))
+        .fed_by_unknown(scene, address, input, phrase!("unknown in the plan"))
+        .at(address, &path, phrase!("planned without it"));
+    Some(hypothesis.fails(change, &path, Kind::LengthChanged))
 }
 
 /// A provider that sees no change in an unknown input only marks its counter as unknown once the input is known.

@@ -3,7 +3,7 @@
 use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{feed, glance, shape};
+use crate::explain::clues::{feed, glance, knowledge, names, shape};
 use crate::explain::phrase;
 use crate::model::{Change, Kind, Object, Path, Step, Value};
 
@@ -42,6 +42,10 @@ fn is_sure_placeholder(block: &Value) -> bool {
 fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let Trouble { scene, address, path, planned, .. } = trouble;
     if !trouble.during_apply() || trouble.feed().is_constant() || trouble.is_builtin() {
+        return None;
+    }
+    // What the provider computes is not written as blocks of any kind.
+    if knowledge::ever_changed_by_update(address.resource_type()).any(|name| name == names::first(path)) {
         return None;
     }
     let (is_old, is_dynamic) = (plans_placeholders(scene), trouble.feed().is_unset());

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::harness::{explained, gists, told};
-use super::inputs::{block, captured, change, disguised, plan, unchanged};
+use super::inputs::{block, captured, change, disguised, final_plan, plan, unchanged};
 
 #[test]
 fn captured_failures_are_foreseen_without_knowing_the_provider() {
@@ -101,4 +101,60 @@ fn a_set_element_is_a_sign_only_if_its_empty_fields_are_respelt() {
     };
     assert_eq!(foreseen(json!(null)), ["Predicted Possible set-element-mismatch: zed_table.t <- zed_table.t.index"]);
     assert_eq!(foreseen(json!(0)), [""; 0]);
+}
+
+/// What is foreseen for an update from `before` to `after` whose `used` attribute stays, and feeds another resource.
+fn foreseen_use(used: &str, before: Value, after: Value) -> Vec<String> {
+    let (user, reference) = (unchanged("zed_user.u", json!({"input": before[used]})), format!("zed_a.x.{used}"));
+    let blocks =
+        [block("zed_a.x", &[("key_id", &["local.key"])]), block("zed_user.u", &[("input", &[&reference, "zed_a.x"])])];
+    gists(&[&plan(&[change("zed_a.x", "update", before, after), user], &blocks)])
+}
+
+#[test]
+fn another_form_of_a_reference_that_changes_is_a_sign() {
+    let alias = |key: &str, zone: &str| json!({"key_id": key, "key_url": "zed/keys/first-key", "zone_id": zone});
+    let foreseen = |after| foreseen_use("key_url", alias("k-000001", "a"), after);
+    for key in ["k-000002", "?"] {
+        assert_eq!(
+            foreseen(alias(key, "a")),
+            ["Predicted Possible upstream-value-changed: zed_user.u <- zed_a.x.key_url"]
+        );
+    }
+    assert_eq!(foreseen(alias("k-000001", "b")), [""; 0]);
+}
+
+#[test]
+fn a_count_is_a_sign_only_if_its_collection_changes_in_size() {
+    let pool = |nodes: &[&str]| json!({"nodes": nodes, "node_count": 1});
+    let foreseen = |nodes| foreseen_use("node_count", pool(&["a"]), pool(nodes));
+    assert_eq!(foreseen(&["a", "b"]), ["Predicted Possible upstream-value-changed: zed_user.u <- zed_a.x.node_count"]);
+    assert_eq!(foreseen(&["b"]), [""; 0]);
+}
+
+#[test]
+fn a_fact_can_depend_on_the_value_that_an_unknown_one_replaces() {
+    let foreseen = |tier: &str| {
+        let update = change("aws_ssm_parameter.p", "update", json!({"tier": tier}), json!({"tier": "?"}));
+        gists(&[&plan(&[update], &[block("aws_ssm_parameter.p", &[("tier", &["local.tier"])])])])
+    };
+    let replaced = "Predicted Possible unknown-forces-replace: aws_ssm_parameter.p <- aws_ssm_parameter.p.tier";
+    assert_eq!(foreseen("Advanced"), [replaced]);
+    assert_eq!(foreseen("Standard"), [""; 0]);
+}
+
+#[test]
+fn a_set_that_the_provider_works_out_from_an_unknown_input_is_foreseen_and_explained() {
+    let address = "aws_acm_certificate.c";
+    let planned = |names: Value| {
+        let options = json!([{"domain_name": "example.com", "resource_record_name": "?", "resource_record_type": "?"}]);
+        let after = json!({"subject_alternative_names": names, "domain_validation_options": options});
+        let blocks = [block(address, &[("subject_alternative_names", &["local.names"])])];
+        plan(&[change(address, "create", json!(null), after)], &blocks)
+    };
+    let error = final_plan(address, ".domain_validation_options: length changed from 1 to 2");
+    let gist = format!("computed-not-unknown: {address} <- {address}.subject_alternative_names");
+    assert_eq!(gists(&[&planned(json!("?"))]), [format!("Predicted Possible {gist}")]);
+    assert_eq!(gists(&[&planned(json!("?")), &error]), [format!("Reported Likely {gist}")]);
+    assert_eq!(gists(&[&planned(json!([]))]), [""; 0]);
 }

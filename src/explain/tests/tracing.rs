@@ -156,3 +156,22 @@ fn an_id_that_moved_to_another_value_was_the_same_by_chance() {
     assert_eq!(log("store/items/second").unwrap().as_str(), "zed_a.x");
     assert_eq!(log("store/items/other"), None);
 }
+
+#[test]
+fn plan_text_gives_the_one_resource_whose_edit_shows_through_in_the_error() {
+    let renamed = |label: &str| {
+        format!(
+            "  # zed_user.{label} will be updated in-place\n  ~ resource \"zed_user\" \"{label}\" {{\n      \
+             ~ name = \"ci\" -> \"deployer\"\n        # (2 unchanged attributes hidden)\n    }}\n\n"
+        )
+    };
+    let culprit = |updates: &[&str], actual: &str| {
+        let updates: String = updates.iter().copied().map(renamed).collect();
+        let plan = format!("Terraform will perform the following actions:\n\n{updates}");
+        let error = final_plan("zed_rule.r", &changed(".sender", "zed:user/ci", actual));
+        explained(&[&plan, &error]).findings.remove(0).cause.map(|cause| cause.address.to_string())
+    };
+    assert_eq!(culprit(&["a"], "zed:user/deployer").as_deref(), Some("zed_user.a"));
+    assert_eq!(culprit(&["a"], "zed:user/other"), None);
+    assert_eq!(culprit(&["a", "b"], "zed:user/deployer"), None);
+}

@@ -1,6 +1,7 @@
 //! Another resource planned a value as known, changed it during apply, and so misled the one that uses it.
 
 mod copied_nulls;
+mod echo;
 mod stale_uses;
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
@@ -34,7 +35,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             Some(Hypothesis { fit: unnamed.fit, ..named(trouble, &culprit) })
         }
         (Some(culprit), _) => Some(named(trouble, &culprit)),
-        (None, unnamed) => unnamed,
+        (None, unnamed) => unnamed.map(|unnamed| echo::trace(trouble).unwrap_or(unnamed)),
     }
 }
 
