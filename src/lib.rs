@@ -1,5 +1,5 @@
-//! Explains inconsistent Terraform and OpenTofu plans.
-#![allow(dead_code, unused_imports, unused_macros)]
+//! Explains why Terraform or OpenTofu stopped with "Provider produced inconsistent final plan", compares plans, and
+//! warns before apply. Start at [`Analysis`].
 
 mod advice;
 mod analysis;

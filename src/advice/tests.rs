@@ -14,6 +14,7 @@ fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
         planned: "old".into(),
         actual: "new".into(),
         detail: None,
+        actual_is_prior: false,
         side_effect: false,
     };
     Finding {

@@ -110,6 +110,9 @@ fn error(symptom: &Symptom) -> String {
     match symptom.kind {
         Some(Kind::ObjectVanished) => lines.push("Root object was present, but now absent".into()),
         Some(Kind::SensitiveChanged) => lines.push("inconsistent values for sensitive attribute".into()),
+        _ if symptom.actual_is_prior => {
+            lines.push(format!("planned {}, before it was {}", planned.to_json(), actual.to_json()));
+        }
         _ if (planned, actual) == (&Value::NotShown, &Value::NotShown) => {}
         _ => lines.push(format!("planned {}, but {other} {}", planned.to_json(), actual.to_json())),
     }

@@ -143,7 +143,14 @@ fn read(input: &OsStr) -> io::Result<Vec<u8>> {
         io::stdin().take(limit).read_to_end(&mut bytes)?;
     } else {
         let file = File::open(input)?;
-        bytes.try_reserve_exact(usize::try_from(file.metadata()?.len().min(limit)).unwrap_or_default())?;
+        let size = usize::try_from(file.metadata()?.len()).ok().filter(|size| *size <= MAX_INPUT_BYTES);
+        let too_large = || {
+            io::Error::other(format!(
+                "This is larger than {} MiB, the most that plandiff reads.",
+                MAX_INPUT_BYTES >> 20
+            ))
+        };
+        bytes.try_reserve_exact(size.ok_or_else(too_large)?)?;
         file.take(limit).read_to_end(&mut bytes)?;
     }
     Ok(bytes)

@@ -71,6 +71,9 @@ pub struct Symptom {
     pub planned: Value,
     /// The final value; for an invalid plan, the configured one.
     pub actual: Value,
+    /// No input has the final value, so `actual` is the closest from before the change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub actual_is_prior: bool,
     /// What the values cannot say: the two actions, the counts, the key that appeared, that the text was cut off.
     pub detail: Option<Phrase>,
     /// It only follows from another symptom, as "now unknown" follows from a replacement.

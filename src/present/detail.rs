@@ -5,12 +5,10 @@ use super::facets::{self, Pair};
 use super::remarks::remarks;
 use super::rows::{Table, table};
 use super::words::prose;
-use crate::explain::{Basis, Neighbour, Symptom};
+use crate::explain::{Basis, Symptom};
 use crate::model::{Path, Value};
 use crate::report::Unredacted;
-use crate::view::{Badge, Detail, DetailQuery, EntryId, Facet, Relative, Scope, Section, Target};
-
-const MOST_RELATIVES: usize = 200;
+use crate::view::{Badge, Detail, DetailQuery, EntryId, Facet, Scope, Target};
 
 impl Presenter {
     /// The first rows are made alone, which is quickest. Once the user scrolls past them, all are made and kept.
@@ -33,10 +31,7 @@ impl Presenter {
 
     fn diff(&self, query: &DetailQuery) -> Option<Detail> {
         match query.target {
-            Target::Entry(id, facet) => {
-                let [depends_on, used_by] = self.relatives(id);
-                Some(Detail { depends_on, used_by, ..self.entry_detail(id, facet, query)? })
-            }
+            Target::Entry(id, facet) => self.entry_detail(id, facet, query),
             Target::Symptom { finding: index, symptom } => {
                 let finding = self.report.finding(index)?;
                 Some(self.symptom_detail(finding.symptoms.get(symptom)?, finding.basis, query))
@@ -44,8 +39,7 @@ impl Presenter {
         }
     }
 
-    /// All but the relatives, which take a pass over the configuration.
-    pub fn entry_detail(&self, id: EntryId, facet: Option<Facet>, query: &DetailQuery) -> Option<Detail> {
+    fn entry_detail(&self, id: EntryId, facet: Option<Facet>, query: &DetailQuery) -> Option<Detail> {
         let entry = self.report.entry(id)?;
         let facet = facet.filter(|&facet| facets::sides(&entry, facet).is_some());
         let facet = facet.unwrap_or_else(|| facets::most_telling(&entry));
@@ -71,18 +65,6 @@ impl Presenter {
         };
         let columns = facets::symptom_columns(shown, basis == Basis::Predicted);
         Detail { columns, ..rows(&Pair::of_symptom(shown), raw.as_ref(), query) }
-    }
-
-    fn relatives(&self, id: EntryId) -> [Vec<Relative>; 2] {
-        let sections = [id.section, Section::PlanA, Section::PlanB];
-        let relative = |Neighbour { address, inferred }: &Neighbour| Relative {
-            place: self.entry_ref(&sections, address, &Path::default()),
-            inferred: *inferred,
-        };
-        let relatives = self.report.relatives(id);
-        relatives
-            .map(|both| both.map(|all| all.iter().take(MOST_RELATIVES).map(relative).collect()))
-            .unwrap_or_default()
     }
 }
 

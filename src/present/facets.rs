@@ -151,6 +151,7 @@ pub fn columns(entry: &Entry<'_>, facet: Facet) -> [String; 2] {
 
 pub fn symptom_columns(symptom: &Symptom, is_predicted: bool) -> [String; 2] {
     let right = match symptom.diagnostic {
+        _ if symptom.actual_is_prior => "Before the change",
         Some(Check::FinalPlan) => "During apply",
         Some(Check::ResultAfterApply | Check::InvalidResult) => "After apply",
         Some(Check::InvalidPlan) => "Configured",

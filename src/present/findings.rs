@@ -93,7 +93,7 @@ impl Presenter {
     fn excerpt(&self, finding: &Finding) -> Option<String> {
         let address = finding.cause.as_ref().map(|cause| &cause.address).or(finding.address.as_ref())?;
         let id = self.report.find(Section::PlanA, address)?;
-        let mut detail = self.entry_detail(id, None, &DetailQuery::new(Target::Entry(id, None), EXCERPT_ROWS))?;
+        let mut detail = self.detail(&DetailQuery::new(Target::Entry(id, None), EXCERPT_ROWS))?;
         // The numbers of findings mean nothing to a maintainer.
         detail.rows.iter_mut().for_each(|row| row.badges.retain(|badge| !matches!(badge, Badge::Finding(_))));
         Some(detail.to_lines().join("\n"))

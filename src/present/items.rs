@@ -1,10 +1,14 @@
 //! An item's line in a list, and references to it.
 
 use super::Presenter;
+use crate::explain::Neighbour;
 use crate::model::quote::visible;
 use crate::model::{Action, Address, Change, Path};
 use crate::report::{Difference, Entry, Part};
-use crate::view::{EntryId, EntryRef, Item, Section};
+use crate::view::{EntryId, EntryRef, Item, Relative, Relatives, Section};
+
+/// A network or a key can be used by thousands of resources.
+const MOST_RELATIVES: usize = 50;
 
 impl Presenter {
     pub fn item(&self, id: EntryId) -> Option<Item> {
@@ -28,6 +32,18 @@ impl Presenter {
             action,
             finding: self.report.first_finding(id),
         })
+    }
+
+    pub fn relatives(&self, id: EntryId) -> Relatives {
+        let sections = [id.section, Section::PlanA, Section::PlanB];
+        let relative = |Neighbour { address, inferred }: &Neighbour| Relative {
+            place: self.entry_ref(&sections, address, &Path::default()),
+            inferred: *inferred,
+        };
+        let Some(both) = self.report.relatives(id) else { return Relatives::default() };
+        let [depends_on, used_by] =
+            both.map(|all| (all.iter().take(MOST_RELATIVES).map(relative).collect(), all.len()));
+        Relatives { depends_on, used_by }
     }
 
     /// A place, with its item in the first of `sections` that has one.

@@ -9,7 +9,7 @@ use crate::model::{Address, Path, PlanForm};
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
 use crate::view::{OtherErrorCard, Section, SectionTab, Sentence, State, StateGroup, Summary, Tone, Verb};
 
-const RESOURCES_NAMED: usize = 50;
+const RESOURCES_NAMED: usize = 20;
 const OTHER_ERRORS_SHOWN: usize = 50;
 const DETAIL_CHARS: usize = 2_000;
 

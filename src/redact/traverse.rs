@@ -127,7 +127,8 @@ fn last_name(path: &Path) -> String {
 
 impl Redact for Symptom {
     fn redact(&mut self, mask: &mut Mask<'_>) {
-        let Self { address, path, planned, actual, detail, diagnostic: _, kind: _, side_effect: _ } = self;
+        let Self { address, path, planned, actual, detail, diagnostic: _, kind: _, actual_is_prior: _, side_effect: _ } =
+            self;
         mask.side_by_side(&last_name(path), &mut [planned, actual]);
         address.redact(mask);
         path.redact(mask);

@@ -100,7 +100,7 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
 
 fn change(report: &Presenter, id: EntryId, folding: &Folding, most_rows: usize) -> Vec<Block> {
     let query = DetailQuery { folding: folding.clone(), ..DetailQuery::new(Target::Entry(id, None), most_rows) };
-    let Some(detail) = report.entry_detail(id, None, &query) else { return Vec::new() };
+    let Some(detail) = report.detail(&query) else { return Vec::new() };
     let mut lines = detail.to_lines();
     let remarks =
         detail.remarks.iter().map(|remark| ["# ", &remark.iter().map(Span::text).collect::<String>()].concat());

@@ -42,6 +42,7 @@ impl Session {
             Request::List(query) => presenter.map(|it| Reply::List(it.list(&query))),
             Request::Review(section, folding) => presenter.map(|it| Reply::Review(it.review(section, &folding))),
             Request::Detail(query) => presenter.and_then(|it| it.detail(&query)).map(Box::new).map(Reply::Detail),
+            Request::Relatives(id) => presenter.map(|it| Reply::Relatives(it.relatives(id))),
             Request::Share(options) => presenter.map(|it| Reply::Share(share::share(&it.report, &options))),
         };
         reply.unwrap_or(Reply::NotFound)

@@ -29,6 +29,8 @@ pub enum Request {
     /// Reads every change in a section, so ask only once the first rows are on screen.
     Review(Section, Folding),
     Detail(DetailQuery),
+    /// Takes a pass over the configuration, so ask only once the rows of the item are on screen.
+    Relatives(EntryId),
     Share(ShareOptions),
     Catalogue,
 }
@@ -40,6 +42,7 @@ pub enum Reply {
     List(Listing),
     Review(Review),
     Detail(Box<Detail>),
+    Relatives(Relatives),
     Share(Share),
     Catalogue(Catalogue),
     /// Nothing is analysed, or the request names something that is not there.

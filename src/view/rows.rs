@@ -82,8 +82,6 @@ pub struct Detail {
     pub total_rows: usize,
     pub focused: Option<usize>,
     pub copied: Option<[String; 2]>,
-    pub depends_on: Vec<Relative>,
-    pub used_by: Vec<Relative>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +91,13 @@ pub struct FacetTab {
     /// The plans differ in this.
     pub differs: bool,
     pub selected: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Relatives {
+    /// The first few, and how many there are.
+    pub depends_on: (Vec<Relative>, usize),
+    pub used_by: (Vec<Relative>, usize),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -38,7 +38,7 @@ fn an_applied_resource_shows_what_was_planned_and_what_it_became() {
     let detail = page.detail(&query);
     assert_eq!(detail.columns, ["Planned in A", "Became"]);
     assert!(detail.to_lines().contains(&"- revision = 2".into()));
-    assert_eq!(detail.used_by[0].place.address, "aws_lambda_function.submitter");
+    assert_eq!(page.relatives(detail.item.unwrap().id).used_by.0[0].place.address, "aws_lambda_function.submitter");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use plandiff::view::{Cell, DetailQuery, Filter, Folding, Segment, Shape};
+use plandiff::view::{Cell, DetailQuery, Filter, Folding, Item, Segment, Shape, Target};
 use serde_json::{Value, json};
 
 use crate::support::{Page, error, file, plain, plan, update, with};
@@ -14,8 +14,8 @@ fn lines(change: Value) -> Vec<String> {
 #[test]
 fn every_action_is_listed_with_the_most_drastic_first() {
     let mut page = Page::open([file("tests/fixtures/actions/plan.json")]);
-    let mut describe = |item: plandiff::view::Item| {
-        let remarks = page.detail(&DetailQuery::new(plandiff::view::Target::Entry(item.id, None), 0)).remarks;
+    let mut describe = |item: Item| {
+        let remarks = page.detail(&DetailQuery::new(Target::Entry(item.id, None), 0)).remarks;
         let remarks: Vec<_> = remarks.iter().map(|remark| plain(remark)).collect();
         format!("{:>3} {}: {}. {}", item.symbol, item.address, item.action, remarks.join(" ")).trim_end().to_owned()
     };

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use plandiff::view::{
-    Detail, DetailQuery, Filter, Folding, InputId, Item, ListQuery, Reply, Request, Review, Scope, Section, Setup,
-    Share, ShareOptions, Span, Summary, Target,
+    Detail, DetailQuery, EntryId, Filter, Folding, InputId, Item, ListQuery, Relatives, Reply, Request, Review, Row,
+    Scope, Section, Setup, Share, ShareOptions, Span, Summary, Target,
 };
 use plandiff::{Analysis, Format, Session};
 use serde_json::{Value, json};
@@ -116,6 +116,11 @@ impl Page {
         self.detail(&query).to_lines().split_off(1)
     }
 
+    pub fn relatives(&mut self, id: EntryId) -> Relatives {
+        let Reply::Relatives(relatives) = self.session.answer(Request::Relatives(id)) else { unreachable!() };
+        relatives
+    }
+
     pub fn review(&mut self, folding: Folding) -> Review {
         let Reply::Review(review) = self.session.answer(Request::Review(self.section(), folding)) else {
             unreachable!()
@@ -131,7 +136,7 @@ impl Page {
     }
 
     /// Every row of every item, with all folds open.
-    pub fn all_rows(&mut self) -> Vec<(String, Vec<plandiff::view::Row>)> {
+    pub fn all_rows(&mut self) -> Vec<(String, Vec<Row>)> {
         let items = self.items(Filter::default());
         let open =
             |item: &Item| DetailQuery { open_all: true, ..DetailQuery::new(Target::Entry(item.id, None), 10_000) };

@@ -223,7 +223,7 @@ impl<'a> Trouble<'a> {
                 Some("Beside it is the closest element in the second plan.")
             }
             Side::Planned => prior().map(|prior| {
-                symptom.actual = prior;
+                (symptom.actual, symptom.actual_is_prior) = (prior, true);
                 "The error hides the final elements. Beside the planned one is the closest from before the change."
             }),
         };
@@ -251,7 +251,17 @@ pub fn printed(error: &Diagnostic) -> Symptom {
     };
     let detail = detail.or_else(|| error.cut_off.then(|| phrase!("The error is cut off, so a part is missing.")));
     let (address, path, kind) = (error.address.clone(), error.path.clone(), error.problem.kind());
-    Symptom { diagnostic: Some(error.check), address, path, kind, planned, actual, detail, side_effect: false }
+    Symptom {
+        diagnostic: Some(error.check),
+        address,
+        path,
+        kind,
+        planned,
+        actual,
+        detail,
+        actual_is_prior: false,
+        side_effect: false,
+    }
 }
 
 fn is_quotable(value: &Value) -> bool {

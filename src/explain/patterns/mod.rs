@@ -84,6 +84,7 @@ impl Hypothesis {
             planned,
             actual: Value::NotShown,
             detail: None,
+            actual_is_prior: false,
             side_effect: false,
         };
         Prediction { hypothesis: self, symptom }

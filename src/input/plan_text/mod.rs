@@ -14,10 +14,10 @@ use self::draft::{Draft, Section};
 use self::header::Header;
 use self::row::{Row, Sign};
 use super::cue::Landmark;
-use super::frame::{Block, is_gutter};
+use super::frame::Block;
 use super::log::Context;
 use super::{message, progress};
-use crate::model::{Action, Address, Change, Engine, Evidence, PlanForm, Values};
+use crate::model::{Action, Change, Engine, Evidence, PlanForm};
 
 /// How many configurations may print their plans at the same time.
 const MAX_OPEN_UNITS: usize = 256;

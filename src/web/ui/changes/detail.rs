@@ -2,16 +2,12 @@
 
 use leptos::prelude::*;
 
+use super::foot::Foot;
 use super::verb;
-use crate::view::{Detail, EntryId, FacetTab, Item, Relative, Target};
+use crate::view::{Detail, EntryId, FacetTab, Item, Target};
 use crate::web::ui::diff::DiffTable;
 use crate::web::ui::state::{Page, Pane, Toast};
-use crate::web::ui::widgets::{
-    button, each, finding_link, icon_button, list, live, number, paragraph, part, reference, remark, span, toggle, when,
-};
-
-/// A network or a key can be used by thousands of resources.
-const MOST_RELATIVES: usize = 50;
+use crate::web::ui::widgets::{button, each, finding_link, icon_button, live, paragraph, span, toggle, when};
 
 #[component]
 pub fn ItemDetail() -> impl IntoView {
@@ -27,7 +23,7 @@ pub fn ItemDetail() -> impl IntoView {
         <div id="detail" role="region" aria-label="Selected resource" tabindex="0" on:scroll=move |event| pane.follow_scroll(event_target(&event))>
             {live(head)}
             <DiffTable pane in_finding=false />
-            {live(move || pane.detail.read().as_ref().map(foot))}
+            <Foot pane />
         </div>
     }
 }
@@ -61,25 +57,4 @@ fn facet(pane: Pane, entry: EntryId, tab: &FacetTab) -> AnyView {
             query.reveal.clear();
         });
     })
-}
-
-fn foot(detail: &Detail) -> AnyView {
-    view! {
-        <div class="columns relatives">
-            {when(detail.total_rows == 0, || remark("No values to compare."))}
-            {relatives("Depends on", &detail.depends_on)}
-            {relatives("Used by", &detail.used_by)}
-        </div>
-    }
-    .into_any()
-}
-
-fn relatives(heading: &str, relatives: &[Relative]) -> Option<AnyView> {
-    let relative = |relative: &Relative| {
-        vec![reference(&relative.place), when(relative.inferred, || span("badge guess", "inferred")).into_any()]
-    };
-    let mut items = each(relatives.iter().take(MOST_RELATIVES), relative);
-    let more = relatives.len() - items.len();
-    items.extend(when(more > 0, || span("muted", format!("and {} more", number(more)))));
-    when(!items.is_empty(), || part("", heading, list("", items)))
 }

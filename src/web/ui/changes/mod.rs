@@ -2,6 +2,7 @@
 
 mod detail;
 mod filters;
+mod foot;
 mod list;
 mod modules;
 mod noise;

@@ -1,16 +1,35 @@
 //! How far the analysis has come, and why it stopped if it did.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use crate::web::bridge::{Failure, Status};
+use crate::web::ui::browser;
 use crate::web::ui::state::{Page, Setback};
 use crate::web::ui::widgets::{button, icon_button, live, number, sentence, span, when};
+
+const PATIENCE: Duration = Duration::from_millis(400);
 
 #[component]
 pub fn Progress() -> impl IntoView {
     let page = Page::current();
     let bridge = page.worker.bridge;
     let is_busy = Memo::new(move |_| bridge.status().get() != Status::Idle);
+    // Most work is done before a bar could be read, and drawing one takes processor time from the analysis.
+    let (is_slow, runs) = (RwSignal::new(false), StoredValue::new(0_u32));
+    Effect::new(move || {
+        let run = runs.get_value().wrapping_add(1);
+        runs.set_value(run);
+        is_slow.set(false);
+        if is_busy.get() {
+            browser::after(PATIENCE, move || {
+                if runs.try_get_value() == Some(run) {
+                    is_slow.set(true);
+                }
+            });
+        }
+    });
     let bar = move || {
         view! {
             <div class="progress">
@@ -21,7 +40,7 @@ pub fn Progress() -> impl IntoView {
     };
     view! {
         <p class="visually-hidden" role="status">{live(move || sentence(&page.report.summary.read().headline))}</p>
-        {live(move || when(is_busy.get(), bar))}
+        {live(move || when(is_slow.get(), bar))}
         {live(move || page.worker.setback.read().as_ref().map(|setback| notice(page, setback)))}
     }
 }

@@ -1,0 +1,46 @@
+//! What the selected resource depends on, and what depends on it.
+
+use leptos::prelude::*;
+
+use crate::view::{Relative, Relatives, Reply, Request};
+use crate::web::ui::browser;
+use crate::web::ui::state::{Lane, Page, Pane};
+use crate::web::ui::widgets::{each, list, live, number, part, reference, remark, span, when};
+
+#[component]
+pub fn Foot(pane: Pane) -> impl IntoView {
+    let (lane, known) = (Lane::new(Page::current().worker), RwSignal::new(Relatives::default()));
+    let selected = Memo::new(move |_| pane.detail.read().as_ref()?.item.as_ref().map(|item| item.id));
+    Effect::new(move || {
+        lane.abandon();
+        known.set(Relatives::default());
+        let Some(id) = selected.get() else { return };
+        browser::after_paint(move || {
+            if selected.try_get_untracked() == Some(Some(id)) {
+                lane.ask(Request::Relatives(id), move |reply| {
+                    if let Reply::Relatives(relatives) = reply {
+                        known.set(relatives);
+                    }
+                });
+            }
+        });
+    });
+    let has_no_rows = move || pane.detail.read().as_ref().is_some_and(|detail| detail.total_rows == 0);
+    view! {
+        <div class="columns relatives">
+            {live(move || when(has_no_rows(), || remark("No values to compare.")))}
+            {live(move || column("Depends on", &known.read().depends_on))}
+            {live(move || column("Used by", &known.read().used_by))}
+        </div>
+    }
+}
+
+fn column(heading: &str, (relatives, total): &(Vec<Relative>, usize)) -> Option<AnyView> {
+    let relative = |relative: &Relative| {
+        vec![reference(&relative.place), when(relative.inferred, || span("badge guess", "inferred")).into_any()]
+    };
+    let mut items = each(relatives, relative);
+    let more = total - items.len();
+    items.extend(when(more > 0, || span("muted", format!("and {} more", number(more)))));
+    when(!items.is_empty(), || part("", heading, list("", items)))
+}
