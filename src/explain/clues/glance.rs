@@ -9,7 +9,13 @@ use crate::model::{Change, ConfigResource, Object, RawSide, Step, Value};
 ///
 /// Escapes in strings are left as they are: the text is for comparing and searching, and never shown.
 #[derive(Default)]
-pub struct Scalars<'a>(Vec<(&'a str, Cow<'a, str>)>);
+pub struct Scalars<'a> {
+    texts: Vec<(&'a str, Cow<'a, str>)>,
+    /// The attributes that are null.
+    pub nulls: Vec<&'a str>,
+    /// The attributes that are true, or hold blocks.
+    pub switched_on: Vec<&'a str>,
+}
 
 impl<'a> Scalars<'a> {
     pub fn before(change: &'a Change) -> Self {
@@ -21,7 +27,7 @@ impl<'a> Scalars<'a> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
-        self.0.iter().map(|(name, text)| (*name, text.as_ref()))
+        self.texts.iter().map(|(name, text)| (*name, text.as_ref()))
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -29,20 +35,30 @@ impl<'a> Scalars<'a> {
     }
 
     fn parsed(value: &'a Value) -> Self {
-        let entries = value.as_object().into_iter().flat_map(Object::iter);
-        Self(entries.filter_map(|(name, value)| Some((name, super::shape::scalar_text(value)?.into()))).collect())
+        let mut scalars = Self::default();
+        for (name, value) in value.as_object().into_iter().flat_map(Object::iter) {
+            let has_blocks = value.as_list().and_then(<[_]>::first).is_some_and(|first| first.as_object().is_some());
+            match super::shape::scalar_text(value) {
+                Some(text) => scalars.texts.push((name, text.into())),
+                None if value.is_null() => scalars.nulls.push(name),
+                None if has_blocks || *value == Value::Bool(true) => scalars.switched_on.push(name),
+                None => {}
+            }
+        }
+        scalars
     }
 
     fn raw(side: &'a RawSide) -> Self {
-        let mut scalars = Vec::with_capacity(32);
-        for_each_member(side.value.as_str(), &mut |name, json| {
-            if let [b'"', .., b'"'] = json.as_bytes() {
-                scalars.push((name, json[1..json.len() - 1].into()));
-            } else if let [b'0'..=b'9', ..] = json.as_bytes() {
-                scalars.push((name, json.into()));
-            }
+        let mut scalars = Self { texts: Vec::with_capacity(32), ..Self::default() };
+        for_each_member(side.value.as_str(), &mut |name, json| match json.as_bytes() {
+            [b'"', .., b'"'] => scalars.texts.push((name, json[1..json.len() - 1].into())),
+            [b'0'..=b'9', ..] => scalars.texts.push((name, json.into())),
+            [b'n', ..] => scalars.nulls.push(name),
+            [b't', ..] => scalars.switched_on.push(name),
+            [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => scalars.switched_on.push(name),
+            _ => {}
         });
-        Self(scalars)
+        scalars
     }
 }
 

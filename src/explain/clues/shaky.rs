@@ -82,6 +82,12 @@ pub fn candidates(change: &Change) -> Vec<String> {
             || has_new_form(name)
     };
     let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect();
+    let may_be_filled = |name: &&&str| {
+        let feature = name.rsplit_once('_').map(|(feature, _)| feature);
+        feature.is_some_and(|feature| after.switched_on.iter().any(|switch| switch.starts_with(feature)))
+            && names::is_identifier(name)
+    };
+    found.extend(after.nulls.iter().filter(may_be_filled).map(|&name| name.into()));
     for name in knowledge::ever_changed_by_update(change.address.resource_type()) {
         if !found.iter().any(|other| other == name) {
             found.push(name.into());

@@ -103,9 +103,10 @@ fn a_set_element_is_a_sign_only_if_its_empty_fields_are_respelt() {
     assert_eq!(foreseen(json!(0)), [""; 0]);
 }
 
-/// What is foreseen for an update from `before` to `after` whose `used` attribute stays, and feeds another resource.
-fn foreseen_use(used: &str, before: Value, after: Value) -> Vec<String> {
-    let (user, reference) = (unchanged("zed_user.u", json!({"input": before[used]})), format!("zed_a.x.{used}"));
+/// What is foreseen for an update from `before` to `after` whose `attribute` stays, and feeds another resource.
+fn foreseen_use(attribute: &str, before: Value, after: Value) -> Vec<String> {
+    let (user, reference) =
+        (unchanged("zed_user.u", json!({"input": before[attribute]})), format!("zed_a.x.{attribute}"));
     let blocks =
         [block("zed_a.x", &[("key_id", &["local.key"])]), block("zed_user.u", &[("input", &[&reference, "zed_a.x"])])];
     gists(&[&plan(&[change("zed_a.x", "update", before, after), user], &blocks)])
@@ -157,4 +158,13 @@ fn a_set_that_the_provider_works_out_from_an_unknown_input_is_foreseen_and_expla
     assert_eq!(gists(&[&planned(json!("?"))]), [format!("Predicted Possible {gist}")]);
     assert_eq!(gists(&[&planned(json!("?")), &error]), [format!("Reported Likely {gist}")]);
     assert_eq!(gists(&[&planned(json!([]))]), [""; 0]);
+}
+
+#[test]
+fn a_null_address_is_a_sign_if_its_feature_is_switched_on() {
+    let bucket = |site: Value, size: u8| json!({"site": site, "site_endpoint": null, "size": size});
+    let foreseen = |after| foreseen_use("site_endpoint", bucket(json!([]), 1), after);
+    let stale = "Predicted Possible upstream-value-changed: zed_user.u <- zed_a.x.site_endpoint";
+    assert_eq!(foreseen(bucket(json!([{"index": "a"}]), 1)), [stale]);
+    assert_eq!(foreseen(bucket(json!([]), 2)), [""; 0]);
 }

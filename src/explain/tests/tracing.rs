@@ -175,3 +175,19 @@ fn plan_text_gives_the_one_resource_whose_edit_shows_through_in_the_error() {
     assert_eq!(culprit(&["a"], "zed:user/other"), None);
     assert_eq!(culprit(&["a", "b"], "zed:user/deployer"), None);
 }
+
+#[test]
+fn a_value_that_is_built_around_a_moved_id_is_the_culprit_and_not_the_id() {
+    let user = |name: &str| json!({"id": "first-user", "name": name, "link": "zed:user/first-user"});
+    let changes = [
+        change("zed_user.u", "update", user("first-user"), user("second-user")),
+        change("zed_rule.r", "update", json!({}), json!({"text": "allow zed:user/first-user"})),
+    ];
+    let blocks = [block("zed_user.u", &[("name", &["var.name"])]), block("zed_rule.r", &[("text", &["local.text"])])];
+    let log =
+        "zed_user.u: Modifying... [id=first-user]\nzed_user.u: Modifications complete after 1s [id=second-user]\n\n"
+            .to_owned()
+            + &final_plan("zed_rule.r", &changed(".text", "allow zed:user/first-user", "allow zed:user/second-user"));
+    let found = gists(&[&plan(&changes, &blocks), &log]);
+    assert!(found[0].ends_with("zed_rule.r <- zed_user.u.link"), "{found:?}");
+}

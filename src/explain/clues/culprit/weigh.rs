@@ -22,7 +22,8 @@ impl Search<'_, '_> {
         let moved = seen
             .iter()
             .find(|moved| moved.path.overlaps(&path))
-            .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)));
+            .or_else(|| seen.iter().find(|moved| moved.is_twin_of(&was)))
+            .or_else(|| seen.iter().find(|moved| is_held && self.moved_inside(text, moved)));
         if suspect.tie != Tie::Reference && moved.is_some_and(|moved| self.went_elsewhere(moved)) {
             return None;
         }
@@ -63,6 +64,14 @@ impl Search<'_, '_> {
         let now = if was.has_sensitive() { now.into_sensitive() } else { now };
         let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
         Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
+    }
+
+    /// Whether the final value holds `text` with a part of it exchanged, just as that part is seen to have moved.
+    fn moved_inside(&self, text: &str, moved: &Move) -> bool {
+        shape::scalar_text(&moved.was).zip(shape::scalar_text(&moved.now)).is_some_and(|(was, now)| {
+            let followed = text.replace(was, now);
+            shape::occurrences(text, was) > 0 && self.actual.count(&followed) > self.planned.count(&followed)
+        })
     }
 
     /// Whether the value moved to something that the final value does not hold. Then the two were equal by chance.

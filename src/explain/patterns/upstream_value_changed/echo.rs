@@ -3,6 +3,7 @@
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{feed, names};
+use crate::explain::graph::Tracer;
 use crate::explain::patterns::{Fit, Hypothesis};
 use crate::explain::phrase;
 use crate::model::{Action, Change, Path, Value};
@@ -13,7 +14,7 @@ const MAX_UPDATES: usize = 500;
 /// Blames the one update that makes the same exchange of values as the error reports.
 pub fn trace(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     let Trouble { scene, planned, actual, .. } = trouble;
-    let has_references = scene.tracer.is_none_or(|tracer| tracer.has_configuration());
+    let has_references = scene.tracer.is_none_or(Tracer::has_configuration);
     if has_references || !shape::is_real(planned) || !shape::is_real(actual) || !scene.may_search() {
         return None;
     }
