@@ -164,7 +164,9 @@ impl<'a> Candidate<'a> {
             Fit::Open if self.pattern == Fit::Same => Some(self.strength_of_pattern()),
             Fit::Open => {
                 let is_bare = self.issue.attributes.is_empty() && self.issue.pattern.is_none();
-                (is_bare && self.diagnostic == Fit::Same).then_some(Strength::Vague)
+                // Such an entry says nothing about a failure whose mechanism is known.
+                let is_unexplained = self.query.pattern.is_none() || self.query.pattern == self.issue.pattern_guess;
+                (is_bare && is_unexplained && self.diagnostic == Fit::Same).then_some(Strength::Vague)
             }
         }
     }

@@ -182,3 +182,10 @@ fn a_bug_of_the_resource_that_only_uses_a_stale_value_is_no_match() {
     assert_eq!(failure.standing("aws-42877"), None);
     assert!(Failure { cause: None, ..failure }.standing("aws-42877").is_some());
 }
+
+#[test]
+fn an_entry_that_shares_only_the_heading_is_not_offered_once_the_pattern_is_known() {
+    let failure = Failure::new("aws_lambda_function.role", Kind::WasNull, "unknown-planned-as-empty");
+    assert!(failure.standing("aws-17884").is_none());
+    assert!(Failure { pattern: None, ..failure }.standing("aws-17884").is_some());
+}
