@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::hint::black_box;
 use std::panic::{self, PanicHookInfo};
 
-use js_sys::{Function, Uint8Array};
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::Session;
@@ -43,26 +43,20 @@ pub fn rehearse() {
     }
 }
 
-/// An input that is being read, straight into the buffer that its evidence will own.
+/// An input that is being read into the buffer that its evidence will own.
 #[wasm_bindgen]
-pub struct Incoming {
-    bytes: Vec<u8>,
-    filled: usize,
-}
+pub struct Incoming(Vec<u8>);
 
 #[wasm_bindgen]
 impl Incoming {
     #[wasm_bindgen(constructor)]
     pub fn new(size: usize) -> Self {
-        Self { bytes: vec![0; size], filled: 0 }
+        Self(Vec::with_capacity(size))
     }
 
-    pub fn append(&mut self, chunk: &Uint8Array) {
-        let end = self.filled + chunk.length() as usize;
-        // A file can grow while it is read.
-        self.bytes.resize(end.max(self.bytes.len()), 0);
-        chunk.copy_to(&mut self.bytes[self.filled..end]);
-        self.filled = end;
+    /// The chunk is copied twice, but the first copy stays in the processor's cache.
+    pub fn append(&mut self, chunk: &[u8]) {
+        self.0.extend_from_slice(chunk);
     }
 }
 
@@ -79,9 +73,8 @@ impl Analyser {
         Self(Session::new())
     }
 
-    pub fn add(&mut self, id: u32, mut input: Incoming) {
-        input.bytes.truncate(input.filled);
-        self.0.add(InputId(id), input.bytes);
+    pub fn add(&mut self, id: u32, input: Incoming) {
+        self.0.add(InputId(id), input.0);
     }
 
     /// Answers a `Request` with a `Reply`.

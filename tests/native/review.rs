@@ -23,6 +23,14 @@ fn search(text: &str) -> Filter {
 }
 
 #[test]
+fn a_resource_with_a_great_many_attributes_is_still_analysed() {
+    let side = |value: &str| (0..20_000).map(|at| (format!("a{at}_name"), format!("{value}-{at}"))).collect();
+    let mut page = Page::open([plan(&[("demo_item.wide", update(side("old"), side("new")))])]);
+    let query = page.query("demo_item.wide");
+    assert_eq!(page.detail(&query).total_rows, 20_000);
+}
+
+#[test]
 fn modules_form_a_tree_with_counts() {
     let modules = estate().review(Folding::default()).modules;
     let tree: Vec<_> = modules.iter().map(|it| (it.label.as_str(), it.depth, it.count, it.destroys)).collect();

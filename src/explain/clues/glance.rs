@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use crate::json::{Reader, holds};
 use crate::model::{Change, ConfigResource, Object, RawSide, Step, Value};
 
+/// More than any schema has. Clues hold each attribute against each other, so they need a bound.
+const MAX_SCALARS: usize = 512;
+
 /// The top-level attributes of one side that are strings or numbers, in order of name, as text.
 ///
 /// Escapes in strings are left as they are: the text is for comparing and searching, and never shown.
@@ -19,11 +22,11 @@ pub struct Scalars<'a> {
 
 impl<'a> Scalars<'a> {
     pub fn before(change: &'a Change) -> Self {
-        change.values.raw().map_or_else(|| Self::parsed(change.before()), |[before, _]| Self::raw(before))
+        change.values.raw().map_or_else(|| Self::parsed(change.before()), |[before, _]| Self::raw(before)).bounded()
     }
 
     pub fn after(change: &'a Change) -> Self {
-        change.values.raw().map_or_else(|| Self::parsed(change.after()), |[_, after]| Self::raw(after))
+        change.values.raw().map_or_else(|| Self::parsed(change.after()), |[_, after]| Self::raw(after)).bounded()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
@@ -32,6 +35,13 @@ impl<'a> Scalars<'a> {
 
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    fn bounded(mut self) -> Self {
+        self.texts.truncate(MAX_SCALARS);
+        self.nulls.truncate(MAX_SCALARS);
+        self.switched_on.truncate(MAX_SCALARS);
+        self
     }
 
     fn parsed(value: &'a Value) -> Self {
