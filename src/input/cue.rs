@@ -124,8 +124,9 @@ pub fn find(line: &str) -> impl Iterator<Item = (usize, Cue)> {
     std::iter::from_fn(move || {
         loop {
             while candidates == 0 {
-                let [a, b, c, d] = bytes.get(next..)?.first_chunk()?.map(usize::from);
-                candidates = BY_BYTE[0][a] & BY_BYTE[1][b] & BY_BYTE[2][c] & BY_BYTE[3][d];
+                let &[a, b, c, d, ..] = &bytes[next..] else { return None };
+                let [first, second, third, fourth] = &BY_BYTE;
+                candidates = first[a as usize] & second[b as usize] & third[c as usize] & fourth[d as usize];
                 (at, next) = (next, next + 1);
             }
             let (words, cue) = CUES[candidates.trailing_zeros() as usize];

@@ -9,6 +9,7 @@ use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
 use super::{progress, stream};
+use crate::json::holds;
 use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
 
 /// How many tools may each have escaped the output of the one before.
@@ -110,7 +111,7 @@ impl Found {
     /// Reads a line of the `-json` stream, and passes over GitHub's echo of output that was already read.
     fn is_done_with(&mut self, line: &str, at: usize, cue: Cue) -> bool {
         let before = &line[..at];
-        let is_echo = before.contains("::debug::std") || before.contains("::set-output ");
+        let is_echo = holds(before, "::debug::std") || holds(before, "::set-output ");
         if is_echo && (!self.evidence.diagnostics.is_empty() || before.contains("stdout") && self.saw_engine_output) {
             return true;
         }

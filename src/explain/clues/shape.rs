@@ -3,6 +3,7 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
+use crate::json::holds;
 use crate::model::{Number, Value};
 
 /// Go's zero time, which providers plan for a time that they do not know yet.
@@ -123,7 +124,7 @@ pub fn occurrences(text: &str, part: &str) -> usize {
             && !runs_into(text[at + part.len()..].chars().next(), part.chars().next_back())
     };
     // `contains` is much the faster search, and mostly fails.
-    if part.is_empty() || !text.contains(part) { 0 } else { text.match_indices(part).filter(stands_alone).count() }
+    if part.is_empty() || !holds(text, part) { 0 } else { text.match_indices(part).filter(stands_alone).count() }
 }
 
 /// All the text in a value, to look for the values that it was made from. Base64 is read as well.
