@@ -69,10 +69,10 @@ impl Presenter {
     fn symptom(&self, finding: usize, basis: Basis, at: usize, symptom: &Symptom) -> SymptomCard {
         let target = Target::Symptom { finding, symptom: at };
         let detail = self.symptom_detail(symptom, basis, &DetailQuery::new(target, SYMPTOM_ROWS));
-        let tense = if basis == Basis::Predicted { "the error would say that " } else { "" };
+        let problem = if basis == Basis::Predicted { "what is planned here may not hold" } else { rule(symptom.kind) };
         SymptomCard {
             place: self.entry_ref(self.report.sections_of(basis), &symptom.address, &symptom.path),
-            problem: symptom.detail.as_ref().map_or_else(|| prose(&[tense, rule(symptom.kind)].concat()), say),
+            problem: symptom.detail.as_ref().map_or_else(|| prose(problem), say),
             columns: detail.columns,
             rows: detail.rows,
             target,

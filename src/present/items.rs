@@ -59,6 +59,7 @@ fn compared(difference: &Difference) -> (&'static str, String) {
             Some(b) => format!("{} applied, then {}", describe(a), describe(b)),
             None => format!("{} applied", describe(a)),
         },
+        (Some(a), Some(b)) if a.is_idle() && b.is_idle() => "no action in either".into(),
         (Some(a), Some(b)) if a.action == b.action => format!("{} in both", describe(a)),
         (Some(a), Some(b)) => format!("{} → {}", describe(a), describe(b)),
         (Some(a), None) => format!("{}, only in A", describe(a)),

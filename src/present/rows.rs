@@ -6,7 +6,7 @@ use super::facets::Pair;
 use super::folds::Folds;
 use super::marks::Marks;
 use super::place::{Contents, Place};
-use super::words::{agreeing, number};
+use super::words::{counted, number};
 use super::{cells, reveal};
 use crate::diff::{Delta, Differ, Form, Inside, Node};
 use crate::model::quote::visible;
@@ -135,12 +135,16 @@ impl<'a> Walk<'a> {
     fn fold(&mut self, inside: &Inside<'a>, reason: Reason, positions: &[usize], parent: &Place<'a>) {
         let id = format!("{}/{}", parent.id, positions[0]);
         let open = self.query.open_all || self.query.open.contains(&id);
-        let noun = if inside.form == Form::Lines { agreeing(positions.len(), " line", " lines") } else { "" };
+        let label = match (inside.form, reason) {
+            (Form::Lines, Reason::Unchanged) => counted(positions.len(), "unchanged line"),
+            (Form::Lines, _) => format!("{} {}", counted(positions.len(), "line"), reason.label()),
+            _ => format!("{} {}", number(positions.len()), reason.label()),
+        };
         self.push(|_| Row {
             id,
             path: parent.path.bare(),
             depth: parent.depth,
-            label: format!("{} {}{noun}", number(positions.len()), reason.label()),
+            label,
             shape: Shape::Fold { reason, open },
             status: RowStatus::Same,
             left: Cell::Absent,

@@ -49,11 +49,13 @@ fn span(term: &Term, skipped: usize) -> Span {
 fn shared_start(terms: &[Term]) -> usize {
     let texts = terms.iter().filter_map(|term| if let Term::Value(_, value) = term { value.as_str() } else { None });
     let [left, right] = texts.collect::<Vec<_>>()[..] else { return 0 };
-    if left.len().max(right.len()) < VALUE_CHARS || left == right {
+    if left.len().max(right.len()) < 2 * SHARED_CHARS || left == right {
         return 0;
     }
     let shared = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
-    left.floor_char_boundary(shared.saturating_sub(SHARED_CHARS))
+    let cut = left.floor_char_boundary(shared.saturating_sub(SHARED_CHARS));
+    // Between the parts of an ARN or a path reads better than inside a word.
+    left[cut..left.floor_char_boundary(shared)].find([':', '/']).filter(|_| cut > 0).map_or(cut, |at| cut + at)
 }
 
 /// A value on one short line.

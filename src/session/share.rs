@@ -31,11 +31,13 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
         (report.finding_kinds().len(), "finding"),
         (report.error_count(), "error"),
         (report.other_errors().len(), "other error"),
-        (report.versions().0.len(), "version"),
     ];
     let counts: Vec<_> =
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
     lines.extend((!counts.is_empty()).then(|| counts.join(", ") + "."));
+    if !report.versions().0.is_empty() {
+        lines.push("The versions of the engine and the providers.".into());
+    }
     if report.aftermath().is_some() {
         lines.push("The addresses of what was applied, failed or not started.".into());
     }

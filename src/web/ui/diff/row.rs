@@ -77,7 +77,7 @@ impl Table {
             Badge::ForcesReplacement => Some(span("badge forces", "forces replacement")),
             Badge::Violation { rule, certain: true } => Some(span("badge violation", rule)),
             Badge::Violation { rule, certain: false } => {
-                Some(span("badge violation guess", format!("perhaps: {rule}")))
+                Some(span("badge violation guess", format!("perhaps not allowed: {rule}")))
             }
             Badge::Allowed => Some(span("badge allowed", "allowed")),
             Badge::Finding(index) => when(!self.in_finding, || finding_link(*index)),
