@@ -11,6 +11,8 @@ use crate::model::quote::visible;
 use crate::model::{Check, Engine, Kind, Path, Value, Versions, provider_name};
 
 const MAX_SYMPTOMS: usize = 5;
+/// An issue has a length limit, and nobody reads a longer value.
+const MAX_VALUE_BYTES: usize = 2_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Upstream {
@@ -111,10 +113,10 @@ fn error(symptom: &Symptom) -> String {
         Some(Kind::ObjectVanished) => lines.push("Root object was present, but now absent".into()),
         Some(Kind::SensitiveChanged) => lines.push("inconsistent values for sensitive attribute".into()),
         _ if symptom.actual_is_prior => {
-            lines.push(format!("planned {}, before it was {}", planned.to_json(), actual.to_json()));
+            lines.push(format!("planned {}, before it was {}", spelt(planned), spelt(actual)));
         }
         _ if (planned, actual) == (&Value::NotShown, &Value::NotShown) => {}
-        _ => lines.push(format!("planned {}, but {other} {}", planned.to_json(), actual.to_json())),
+        _ => lines.push(format!("planned {}, but {other} {}", spelt(planned), spelt(actual))),
     }
     lines.extend(symptom.detail.as_ref().map(plain));
     lines.join("\n")
@@ -124,8 +126,17 @@ fn plain(phrase: &Phrase) -> String {
     let mut terms = phrase.terms.iter().map(|term| match term {
         Term::Address(address) => address.to_string(),
         Term::Path(path) => Path::bare(path),
-        Term::Value(_, value) => value.to_json(),
+        Term::Value(_, value) => spelt(value),
         Term::Name(text) | Term::Plain(text) => text.clone(),
     });
     phrase.words.split("{}").flat_map(|words| [words.to_owned(), terms.next().unwrap_or_default()]).collect()
+}
+
+fn spelt(value: &Value) -> String {
+    let json = value.to_json();
+    if json.len() <= MAX_VALUE_BYTES {
+        json
+    } else {
+        [&json[..json.floor_char_boundary(MAX_VALUE_BYTES)], "… (shortened)"].concat()
+    }
 }

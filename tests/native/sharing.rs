@@ -130,6 +130,17 @@ fn markdown_fits_in_a_comment_and_says_what_it_left_out() {
 }
 
 #[test]
+fn a_finding_about_a_huge_value_still_fits_in_a_comment() {
+    let [was, now] = ["Word", "word"].map(|word| format!("cty.StringVal(\"{}\")", word.repeat(20_000)));
+    let log = format!(
+        "When applying changes to demo_item.a, provider \"provider[\\\"example/demo\\\"]\" produced an unexpected new \
+         value: .text: was {was}, but now {now}."
+    );
+    let markdown = Analysis::new([log.into()]).render(&Format::Markdown).unwrap();
+    assert!(markdown.contains("… (shortened)") && !markdown.contains("Left out"), "{markdown}");
+}
+
+#[test]
 fn text_from_an_input_stays_text() {
     let hostile = "\u{1b}[2J\u{202e}\n```\n# <img src=x> [a](https://example.com) @team";
     let address = format!("demo_item.a[{}]", json!(hostile));
