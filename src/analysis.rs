@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::present::{Presenter, is_ignore_pattern};
 use crate::render;
-use crate::report::{self, Reader};
+use crate::report::{self, Reader, SavedReport};
 use crate::session::Session;
 use crate::view::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 
@@ -102,8 +102,8 @@ impl Analysis {
         let export = self.presenter.as_ref()?.report.export(Scope::All, false);
         let folding = Folding { noise: true, ignore: self.ignored.clone() };
         Some(match format {
-            Format::Json => report::to_json(&export) + "\n",
-            Format::Link(base_url) => report::to_link(&export, base_url) + "\n",
+            Format::Json => SavedReport::of(&export).into_json() + "\n",
+            Format::Link(base_url) => report::to_link(&SavedReport::of(&export), base_url) + "\n",
             Format::Text => render::text(&Presenter::new(Reader::shared(export.into_inner())), &folding),
             Format::Markdown => render::markdown(&Presenter::new(Reader::shared(export.into_inner())), &folding),
         })

@@ -7,7 +7,7 @@ use super::quoting::is_identifier;
 use super::{Fix, Moment, known, tracker};
 use crate::catalogue::{self, Blame};
 use crate::explain::{Basis, Finding, Phrase, Symptom, Term};
-use crate::model::quote::visible;
+use crate::model::quote::{backticks, visible};
 use crate::model::{Check, Engine, Kind, Path, Value, Versions, provider_name};
 
 const MAX_SYMPTOMS: usize = 5;
@@ -71,8 +71,7 @@ fn section(draft: &mut String, title: &str, text: &str) {
     if text.trim().is_empty() {
         return;
     }
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = backticks(text, 3);
     draft.extend(["\n\n## ", title, "\n\n", &fence, "text\n"]);
     for line in text.trim_end().lines() {
         draft.extend([&visible(line), "\n"]);

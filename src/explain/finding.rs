@@ -53,6 +53,13 @@ pub struct Finding {
     pub alternatives: Vec<Alternative>,
 }
 
+impl Finding {
+    /// The most important sorts first.
+    pub(super) fn rank(&self) -> (Basis, Confidence, bool) {
+        (self.basis, self.confidence, self.pattern.is_none())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
     pub address: Address,

@@ -30,6 +30,16 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// Like [`visible`], for a line of a text, whose tabs are its layout.
+pub fn visible_line(line: &str) -> String {
+    line.split('\t').map(visible).collect::<Vec<_>>().join("\t")
+}
+
+/// More backticks than `text` has in a row: a Markdown fence that it cannot close.
+pub fn backticks(text: &str, at_least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
+}
+
 fn push_visible(out: &mut String, c: char) {
     let code = u32::from(c);
     // Writing to a string cannot fail.

@@ -6,7 +6,7 @@ use super::words::counted;
 use crate::diff::embedded::Encoding;
 use crate::diff::{Delta, Form, Inside, Node, changed_ranges};
 use crate::model::Value;
-use crate::model::quote::{quote, visible};
+use crate::model::quote::{quote, visible, visible_line};
 use crate::redact::is_placeholder;
 use crate::view::{Cell, Segment};
 
@@ -57,7 +57,7 @@ pub fn copy(value: Option<&Value>) -> String {
 fn spelling(value: &Value, is_line: bool) -> Option<String> {
     match value {
         Value::String(text) if is_placeholder(text) => None,
-        Value::String(line) if is_line => Some(line.split('\t').map(visible).collect::<Vec<_>>().join("\t")),
+        Value::String(line) if is_line => Some(visible_line(line)),
         Value::String(text) => Some(quote(text)),
         Value::Bool(_) | Value::Number(_) => Some(value.to_json()),
         // What shows nothing but does not say that it is empty is hidden.

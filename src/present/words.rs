@@ -4,6 +4,7 @@ use crate::explain::{Phrase, Term};
 use crate::model::quote::{quote, visible};
 use crate::model::{Kind, Value};
 use crate::view::{Sentence, Span};
+pub(crate) use crate::view::{counted, number};
 
 /// A value in a sentence is cut to this many characters.
 const VALUE_CHARS: usize = 72;
@@ -70,16 +71,6 @@ pub fn brief(value: &Value) -> String {
 
 pub fn shorten(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| [&text[..end], "…"].concat())
-}
-
-/// `12,345`.
-pub fn number(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", number(count / 1000), count % 1000) }
-}
-
-/// "1 error", "40 errors".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
 /// The form of a word that goes with a count.

@@ -1,7 +1,7 @@
 //! Markdown that fits in a GitHub comment, and in which no input can become structure, a link or a mention.
 
 use super::{Block, Part, Subject, document};
-use crate::model::quote::visible;
+use crate::model::quote::{backticks, visible};
 use crate::present::Presenter;
 use crate::present::words::counted;
 use crate::view::{Folding, Sentence, Span};
@@ -18,14 +18,15 @@ const MOST_MISSES: usize = 5;
 const OPEN_CHANGES: &str = "<details><summary>Show each</summary>\n\n";
 const CLOSE_DETAILS: &str = "</details>\n\n";
 
+/// How many parts of each [`Subject`] did not fit.
+type LeftOut = [usize; 4];
+
 pub fn markdown(report: &Presenter, folding: &Folding) -> String {
-    let (mut out, mut left_out, mut is_in_changes) = (String::new(), Vec::new(), false);
+    let (mut out, mut left_out, mut is_in_changes) = (String::new(), LeftOut::default(), false);
     for Part { subject, blocks } in document::parts(report, folding, MOST_ROWS) {
-        let is_worth_trying =
-            left_out.iter().filter(|&&missed| missed == subject).take(MOST_MISSES).count() < MOST_MISSES;
-        let part = is_worth_trying.then(|| spell(blocks()));
+        let part = (left_out[subject as usize] < MOST_MISSES).then(|| spell(blocks()));
         let Some(part) = part.filter(|part| out.len() + part.len() + RESERVE <= COMMENT_LIMIT) else {
-            left_out.push(subject);
+            left_out[subject as usize] += 1;
             continue;
         };
         if std::mem::replace(&mut is_in_changes, subject == Subject::Change) != is_in_changes {
@@ -40,14 +41,14 @@ pub fn markdown(report: &Presenter, folding: &Folding) -> String {
     out.trim_end().to_owned() + "\n"
 }
 
-fn omissions(left_out: &[Subject]) -> Option<String> {
+fn omissions(left_out: &LeftOut) -> Option<String> {
     let nouns = [
         (Subject::Finding, "finding"),
         (Subject::OtherError, "other error"),
         (Subject::Change, "change"),
         (Subject::Overview, "overview"),
     ];
-    let counts = nouns.map(|(subject, noun)| (left_out.iter().filter(|&&missed| missed == subject).count(), noun));
+    let counts = nouns.map(|(subject, noun)| (left_out[subject as usize], noun));
     let counts: Vec<_> =
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
     (!counts.is_empty())
@@ -91,11 +92,6 @@ fn spell(blocks: Vec<Block>) -> String {
         out.extend([&marker, &text, "\n\n"]);
     }
     out
-}
-
-/// More backticks than `text` has in a row.
-fn backticks(text: &str, at_least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
 }
 
 fn inline(sentence: &Sentence) -> String {

@@ -1,7 +1,7 @@
 //! Plain text, without a single control character from the input.
 
 use super::{Block, document};
-use crate::model::quote::visible;
+use crate::model::quote::{visible, visible_line};
 use crate::present::Presenter;
 use crate::view::{Folding, Sentence, Span};
 
@@ -40,10 +40,7 @@ fn lines(block: Block, is_in_list: bool) -> Vec<String> {
         Block::Numbered(number, sentence) => wrap(&format!("  {number}. "), &sentence),
         Block::Links(links) => links.iter().map(|link| ["    ", &link.url].concat()).collect(),
         Block::BugReport(_) => vec!["    `--format markdown` includes a draft of the bug report.".into()],
-        Block::Code { lines, .. } => {
-            let shown = |line: &String| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
-            lines.iter().map(|line| [indent, &shown(line)].concat()).collect()
-        }
+        Block::Code { lines, .. } => lines.iter().map(|line| [indent, &visible_line(line)].concat()).collect(),
     }
 }
 

@@ -10,17 +10,16 @@ use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-use super::{FORMAT, Report, ReportError, from_json, to_json};
-use crate::redact::Safe;
+use super::{FORMAT, Report, ReportError, SavedReport, from_json};
 
 const MAX_UNPACKED_MIB: u64 = 256;
 
 /// Text that was appended to a link leaves stray bits.
 const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
-pub fn to_link(report: &Safe<Report>, base_url: &str) -> String {
+pub fn to_link(report: &SavedReport, base_url: &str) -> String {
     let mut zlib = ZlibEncoder::new(Vec::new(), Compression::best());
-    let packed = zlib.write_all(to_json(report).as_bytes()).and_then(|()| zlib.finish()).unwrap_or_default();
+    let packed = zlib.write_all(report.0.as_bytes()).and_then(|()| zlib.finish()).unwrap_or_default();
     let base = base_url.split('#').next().unwrap_or_default();
     format!("{base}#r{FORMAT}={}", BASE64.encode(packed))
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::link::{from_link, to_link};
 pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
-pub use self::saved::{ReportError, from_json, to_json};
+pub use self::saved::{ReportError, SavedReport, from_json};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};
 use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions};

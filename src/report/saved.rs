@@ -23,8 +23,17 @@ pub enum ReportError {
     Damaged { line: usize, column: usize },
 }
 
-pub fn to_json(report: &Safe<Report>) -> String {
-    serde_json::to_string(&**report).expect("a report holds only what JSON can express")
+/// The JSON of a report that has been redacted.
+pub struct SavedReport(pub(super) String);
+
+impl SavedReport {
+    pub fn of(report: &Safe<Report>) -> Self {
+        Self(serde_json::to_string(&**report).expect("a report holds only what JSON can express"))
+    }
+
+    pub fn into_json(self) -> String {
+        self.0
+    }
 }
 
 pub fn from_json(json: &str) -> Result<Report, ReportError> {

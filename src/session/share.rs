@@ -3,7 +3,7 @@
 use crate::present::Presenter;
 use crate::present::words::{counted, number};
 use crate::render;
-use crate::report::{self, Reader};
+use crate::report::{self, Reader, SavedReport};
 use crate::view::{Scope, Section, Share, ShareOptions};
 
 /// From the shortest: a length that a link should stay within, and what it is too long for beyond that.
@@ -12,7 +12,8 @@ const LINK_LIMITS: [(usize, &str); 3] =
 
 pub fn share(report: &Reader, options: &ShareOptions) -> Share {
     let export = report.export(options.scope, options.stand_ins);
-    let (link, file) = (report::to_link(&export, &options.base_url), report::to_json(&export));
+    let saved = SavedReport::of(&export);
+    let (link, file) = (report::to_link(&saved, &options.base_url), saved.into_json());
     // All that is said about the export is read from the export itself.
     let shared = Presenter::new(Reader::shared(export.into_inner()));
     let too_long_for = LINK_LIMITS.iter().rfind(|(limit, _)| link.len() > *limit);

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod changes;
+mod counts;
 mod findings;
 mod lines;
 mod rows;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::catalogue::*;
 pub use self::changes::*;
+pub(crate) use self::counts::{counted, number};
 pub use self::findings::*;
 pub(crate) use self::lines::unified;
 pub use self::rows::*;

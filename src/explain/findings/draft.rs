@@ -153,7 +153,7 @@ impl Drafts {
     /// The most important first, and otherwise in the order of the inputs.
     pub fn finish(self, scene: &Scene<'_>, known: &KnownIssues<'_>) -> Vec<Finding> {
         let mut findings: Vec<_> = self.all.into_iter().map(|draft| draft.finish(scene, known)).collect();
-        findings.sort_by_cached_key(|finding| (finding.basis, finding.confidence, finding.pattern.is_none()));
+        findings.sort_by_cached_key(Finding::rank);
         findings
     }
 }

@@ -34,7 +34,7 @@ pub fn with_foreseen(
             None => findings.extend(in_hindsight(prediction, scene)),
         }
     }
-    findings.sort_by_cached_key(|finding| (finding.basis, finding.confidence, finding.pattern.is_none()));
+    findings.sort_by_cached_key(Finding::rank);
     findings
 }
 

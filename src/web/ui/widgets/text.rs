@@ -83,16 +83,3 @@ pub fn tone_class(tone: Tone) -> &'static str {
         Tone::Bad => "toned bad",
     }
 }
-
-/// `50,000`.
-pub fn number(value: usize) -> String {
-    match value {
-        0..1000 => value.to_string(),
-        _ => format!("{},{:03}", number(value / 1000), value % 1000),
-    }
-}
-
-/// "1 resource", "2 resources".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
-}
