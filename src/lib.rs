@@ -1,14 +1,18 @@
 //! Explains why Terraform or OpenTofu stopped with "Provider produced inconsistent final plan", compares plans, and
 //! warns before apply. Start at [`Analysis`].
+#![warn(clippy::disallowed_methods)]
 
 mod advice;
 mod analysis;
 mod catalogue;
+mod compression;
 mod diff;
 mod explain;
+mod hash;
 mod input;
 mod json;
 mod model;
+mod order;
 mod present;
 mod redact;
 mod render;

@@ -12,8 +12,6 @@ mod tests;
 mod tracker;
 mod upstream;
 
-use serde::Serialize;
-
 use self::blanks::Blanks;
 use self::fix::Fix;
 pub use self::known::{standing, why_matched};
@@ -23,7 +21,7 @@ use crate::catalogue::{self, Blame, Pattern, Recipe, When};
 use crate::explain::{Basis, Confidence, Finding};
 use crate::model::{Check, Engine};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Advice {
     pub blame: Option<(Blame, String)>,
     /// Only where something has failed.
@@ -34,13 +32,13 @@ pub struct Advice {
     pub prevent: Vec<Remedy>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Remedy {
     pub text: String,
     pub code: Option<Code>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Code {
     /// `shell` or `hcl`.
     pub language: &'static str,

@@ -1,7 +1,5 @@
 //! A bug report for the provider's maintainers.
 
-use serde::Serialize;
-
 use super::blanks::schema_names;
 use super::quoting::is_identifier;
 use super::{Fix, Moment, known, tracker};
@@ -14,7 +12,7 @@ const MAX_SYMPTOMS: usize = 5;
 /// An issue has a length limit, and nobody reads a longer value.
 const MAX_VALUE_BYTES: usize = 2_000;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Upstream {
     /// Markdown.
     pub draft: String,

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use semver::Version;
-use serde::de::value::{Error, StrDeserializer};
-use serde::{Deserialize, Serialize};
+use strum::EnumString;
 
 use crate::model::{Check, Engine, Kind};
 
@@ -39,8 +38,8 @@ pub struct Issue {
 }
 
 /// What an entry rests on, the firmest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum IssueBasis {
     /// A changelog or a fix.
     Changelog,
@@ -74,8 +73,8 @@ impl Issue {
             provider,
             resource_types: words(cell()?),
             attributes: words(cell()?),
-            diagnostic: filled(cell()?).and_then(variant),
-            kinds: words(cell()?).into_iter().filter_map(variant).collect(),
+            diagnostic: cell()?.parse().ok(),
+            kinds: words(cell()?).into_iter().filter_map(|kind| kind.parse().ok()).collect(),
             pattern: filled(cell()?),
             pattern_guess: filled(cell()?),
             introduced_in: Version::parse(cell()?).ok(),
@@ -83,7 +82,7 @@ impl Issue {
             urls: words(cell()?).iter().map(|url| url.replace('*', number)).collect(),
             summary: cell()?,
             workaround: filled(cell()?),
-            basis: variant(cell()?)?,
+            basis: cell()?.parse().ok()?,
             listed_only: !cell()?.is_empty(),
         })
     }
@@ -91,10 +90,6 @@ impl Issue {
 
 fn words(cell: &str) -> Vec<&str> {
     cell.split_terminator(' ').collect()
-}
-
-fn variant<T: Deserialize<'static>>(word: &'static str) -> Option<T> {
-    T::deserialize(StrDeserializer::<Error>::new(word)).ok()
 }
 
 /// Every entry, by provider and id.

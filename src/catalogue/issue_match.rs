@@ -1,18 +1,18 @@
 //! What a finding keeps of the catalogue. These types are written into reports: see `docs/report-format.md`.
 
 use semver::Version;
-use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 /// Whose bug it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Blame {
     Provider,
     Engine,
     Configuration,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IssueMatch {
     /// The entry's stable id. Whatever shows a match looks it up by this, and trusts no field below for a link.
     pub id: String,
@@ -26,8 +26,8 @@ pub struct IssueMatch {
 }
 
 /// What an entry and a finding have in common.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum MatchReason {
     Provider,
     ResourceType,
@@ -40,8 +40,8 @@ pub enum MatchReason {
 }
 
 /// How the version in use stands to an entry's range.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Standing {
     /// At or after a known first affected release, and before any fix.
     Affected,

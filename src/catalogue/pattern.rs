@@ -1,7 +1,5 @@
 //! The mechanisms behind inconsistent plans, and what to do about each.
 
-use serde::{Deserialize, Serialize};
-
 use super::Blame;
 
 static PATTERNS: &[Pattern] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
@@ -26,8 +24,7 @@ pub struct Pattern {
 }
 
 /// What a new plan and apply would do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rerun {
     Helps,
     /// It gets past the error by replacing the resource.

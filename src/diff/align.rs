@@ -1,11 +1,11 @@
 //! Pairs the elements of two lists, so that one inserted element is one difference.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, Token};
 
+use crate::hash::HashMap;
 use crate::model::Value;
 
 /// Fields that name an element: of IAM statements, container definitions, environment variables and tags.
@@ -36,7 +36,7 @@ pub fn align(left: &[Value], right: &[Value]) -> Alignment {
 
 /// The stretches in which two sequences differ: what is removed, and what is added in its place.
 pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<Item = T>) -> Vec<[Range<usize>; 2]> {
-    let (mut tokens, mut count) = (HashMap::new(), 0);
+    let (mut tokens, mut count) = (HashMap::default(), 0);
     let mut intern = |item| {
         *tokens.entry(item).or_insert_with(|| {
             count += 1;
@@ -68,7 +68,7 @@ fn by_identity(field: &str, left: &[Value], right: &[Value]) -> Option<Alignment
 }
 
 fn positions<'a>(field: &str, items: &'a [Value]) -> Option<HashMap<&'a Value, u32>> {
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     for (item, at) in items.iter().zip(0..) {
         let id = item.get(field).filter(|id| id.as_str().is_some_and(|id| !id.is_empty()))?;
         positions.insert(id, at).is_none().then_some(())?;

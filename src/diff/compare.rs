@@ -1,12 +1,12 @@
 //! Matches the changes of two plans, and judges each pair.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use super::applied::was_applied;
 use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
+use crate::hash::HashMap;
 use crate::model::{Action, Case, Change, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.

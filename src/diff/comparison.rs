@@ -1,6 +1,6 @@
 //! Plan A against plan B.
 
-use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 use crate::model::{Path, Problem};
 
@@ -16,8 +16,8 @@ pub struct Comparison {
 }
 
 /// How the state that B starts from stands to A's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Relation {
     SameState,
     /// Some or all of A was applied in between.
@@ -26,8 +26,8 @@ pub enum Relation {
     OtherState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Warning {
     /// B's timestamp is before A's.
     Swapped,
@@ -36,8 +36,8 @@ pub enum Warning {
     OnlyWhatBothShow,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     Added,
     Removed,
@@ -45,8 +45,8 @@ pub enum Status {
 }
 
 /// Which part of a change differs between the plans.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Aspect {
     Action,
     PriorState,

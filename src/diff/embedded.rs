@@ -1,17 +1,13 @@
 //! Text that hides in a string as base64, gzipped or not.
 
-use std::io::{Read, Write};
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
+
+use crate::compression::{self, GZIP_MAGIC};
 
 /// Shorter strings are too often base64 by accident.
 const MIN_ENCODED_LEN: usize = 16;
-const MAX_DECODED_BYTES: u64 = 16 << 20;
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const MAX_DECODED_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
@@ -23,10 +19,7 @@ impl Encoding {
     pub fn encode(self, text: &str) -> String {
         match self {
             Self::Base64 => STANDARD.encode(text),
-            Self::GzipBase64 => {
-                let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-                STANDARD.encode(gzip.write_all(text.as_bytes()).and_then(|()| gzip.finish()).unwrap_or_default())
-            }
+            Self::GzipBase64 => STANDARD.encode(compression::gzip(text.as_bytes())),
         }
     }
 }
@@ -43,10 +36,7 @@ pub fn decode(encoded: &str) -> Option<(Encoding, String)> {
 }
 
 pub fn gunzip(bytes: &[u8]) -> Option<Vec<u8>> {
-    bytes.starts_with(&GZIP_MAGIC).then_some(())?;
-    let mut plain = Vec::new();
-    let len = GzDecoder::new(bytes).take(MAX_DECODED_BYTES).read_to_end(&mut plain).ok()?;
-    ((len as u64) < MAX_DECODED_BYTES).then_some(plain)
+    bytes.starts_with(GZIP_MAGIC).then(|| Some(compression::gunzip(bytes, MAX_DECODED_BYTES).ok()?.0))?
 }
 
 #[cfg(test)]

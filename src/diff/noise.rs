@@ -1,7 +1,6 @@
 //! Differences that rarely mean anything.
 
-use std::collections::HashMap;
-
+use crate::hash::HashMap;
 use crate::model::{List, ListKind, Value};
 
 /// Parts of the names of lists whose order is their meaning.
@@ -29,7 +28,7 @@ pub(super) fn is_reordered(name: &str, left: &List, right: &List) -> bool {
     if order_matters || left.items.len() != right.items.len() {
         return false;
     }
-    let mut unmatched: HashMap<&Value, u32> = HashMap::new();
+    let mut unmatched: HashMap<&Value, u32> = HashMap::default();
     left.items.iter().for_each(|item| *unmatched.entry(item).or_default() += 1);
     right.items.iter().all(|item| {
         let count = unmatched.entry(item).or_default();

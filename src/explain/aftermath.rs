@@ -1,11 +1,10 @@
 //! Where a failed apply left things.
 
-use std::collections::HashSet;
-
 use super::Aftermath;
 use super::clues::history::Record;
 use super::clues::scene::Scene;
 use crate::diff::Comparison;
+use crate::hash::HashSet;
 use crate::model::{Action, Address, Case, Change, Check, Diagnostic, Mode, Operation, Plan, Problem, Stage};
 
 /// `None` unless an apply is seen to have failed.
@@ -107,6 +106,6 @@ fn still_to_destroy<'a>(scene: &'a Scene<'_>, case: &'a Case<'_>) -> impl Iterat
 }
 
 fn distinct<'a>(addresses: impl Iterator<Item = &'a Address>) -> Vec<Address> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     addresses.filter(|address| seen.insert(*address)).cloned().collect()
 }

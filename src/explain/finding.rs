@@ -1,13 +1,14 @@
 //! What the evidence means. These types are written into reports: see `docs/report-format.md`.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 use super::Phrase;
 use crate::catalogue::{Blame, IssueMatch};
 use crate::model::{Address, Check, Kind, Path, Value};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Basis {
     /// An error says so.
     Reported,
@@ -18,8 +19,8 @@ pub enum Basis {
 }
 
 /// The surest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Confidence {
     Confirmed,
     Likely,
@@ -27,7 +28,7 @@ pub enum Confidence {
 }
 
 /// One cause, with all the trouble that it makes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     pub basis: Basis,
     pub confidence: Confidence,
@@ -60,7 +61,7 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cause {
     pub address: Address,
     /// Empty for the whole object or its action.
@@ -68,7 +69,7 @@ pub struct Cause {
 }
 
 /// One inconsistency: reported, seen between two plans, or expected.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symptom {
     pub diagnostic: Option<Check>,
     pub address: Address,
@@ -79,7 +80,6 @@ pub struct Symptom {
     /// The final value; for an invalid plan, the configured one.
     pub actual: Value,
     /// No input has the final value, so `actual` is the closest from before the change.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub actual_is_prior: bool,
     /// What the values cannot say: the two actions, the counts, the key that appeared, that the text was cut off.
     pub detail: Option<Phrase>,
@@ -88,7 +88,7 @@ pub struct Symptom {
 }
 
 /// A place that the value passes through on its way from the cause to the symptom.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {
     /// A resource; or a variable, output or local, such as `module.a.var.name`.
     pub address: Address,
@@ -99,7 +99,7 @@ pub struct Link {
     pub inferred: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Alternative {
     pub pattern: String,
     /// Which input would decide, and what to look for in it.
@@ -107,7 +107,7 @@ pub struct Alternative {
 }
 
 /// Where a failed apply left things.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Aftermath {
     pub applied: Vec<Address>,
     pub failed: Vec<Address>,

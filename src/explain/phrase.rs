@@ -4,20 +4,17 @@ use std::borrow::Cow;
 use std::ops::Add;
 
 use semver::Version;
-use serde::{Deserialize, Serialize};
 
 use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Phrase {
     pub words: Cow<'static, str>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Term {
     Address(Address),
     Path(Path),

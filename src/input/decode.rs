@@ -1,12 +1,8 @@
 //! From the bytes of a file, as it was saved, to text.
 
-use std::io::{ErrorKind, Read};
-
-use flate2::bufread::MultiGzDecoder;
-
 use super::InputError;
+use crate::compression::{self, Fault, GZIP_MAGIC};
 
-const GZIP: &[u8] = b"\x1f\x8b";
 /// A download of a `.gz` file is sometimes compressed once more.
 const MAX_GZIP_LAYERS: usize = 3;
 
@@ -17,7 +13,7 @@ const SIGNATURES: [(&[u8], InputError); 10] = [
     (b"\xfd7zXZ\0", InputError::Archive("xz")),
     (b"BZh9", InputError::Archive("bzip2")),
     (b"7z\xbc\xaf", InputError::Archive("7z")),
-    (GZIP, InputError::Archive("gzip")),
+    (GZIP_MAGIC, InputError::Archive("gzip")),
     (b"\x89PNG", InputError::Picture("an image")),
     (b"\xff\xd8\xff", InputError::Picture("an image")),
     (b"GIF8", InputError::Picture("an image")),
@@ -30,7 +26,7 @@ pub fn text(mut bytes: Vec<u8>, limit: usize) -> Result<String, InputError> {
         return Err(InputError::TooLarge);
     }
     for _ in 0..MAX_GZIP_LAYERS {
-        if bytes.starts_with(GZIP) {
+        if bytes.starts_with(GZIP_MAGIC) {
             bytes = gunzip(&bytes, limit)?;
         }
     }
@@ -42,15 +38,12 @@ pub fn text(mut bytes: Vec<u8>, limit: usize) -> Result<String, InputError> {
 }
 
 fn gunzip(packed: &[u8], limit: usize) -> Result<Vec<u8>, InputError> {
-    // The trailer states the size. It may lie, and deflate packs at most about a thousandfold.
-    let stated = packed.last_chunk().map_or(0, |size| u32::from_le_bytes(*size) as usize);
-    let mut bytes = Vec::new();
-    let _ = bytes.try_reserve_exact(stated.min(packed.len().saturating_mul(1032)).min(limit) + 1);
-    match MultiGzDecoder::new(packed).take(limit as u64 + 1).read_to_end(&mut bytes) {
-        Ok(len) if len > limit => Err(InputError::TooLarge),
-        Ok(_) => Ok(bytes),
-        Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(InputError::OutOfMemory),
-        Err(_) => Err(InputError::DamagedGzip),
+    match compression::gunzip(packed, limit) {
+        // Some tools pad a file with zeros.
+        Ok((bytes, rest)) if rest.iter().all(|&byte| byte == 0) => Ok(bytes),
+        Ok(_) | Err(Fault::CutOff | Fault::Damaged) => Err(InputError::DamagedGzip),
+        Err(Fault::TooLarge) => Err(InputError::TooLarge),
+        Err(Fault::OutOfMemory) => Err(InputError::OutOfMemory),
     }
 }
 

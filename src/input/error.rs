@@ -63,11 +63,7 @@ pub enum InputError {
 
 impl InputError {
     pub(super) fn in_json(text: &str, error: json::Error) -> Self {
-        let before = &text[..text.floor_char_boundary(error.offset)];
-        let before = if error.fault == Fault::CutOff { before.trim_end() } else { before };
-        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
-        let last = before.rsplit('\n').next().unwrap_or_default();
-        let column = last.trim_start_matches('\u{feff}').chars().count() + 1;
+        let (line, column) = error.place_in(text);
         match error.fault {
             Fault::CutOff => Self::CutOffJson { line, column },
             fault => Self::DamagedJson { line, column, fault },

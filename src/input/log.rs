@@ -1,7 +1,6 @@
 //! One pass over text: a log, an error, plan text, a thread, or any mix of them.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::cue::{self, Cue};
 use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, wrapping};
@@ -9,6 +8,7 @@ use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
 use super::{progress, stream};
+use crate::hash::HashSet;
 use crate::json::holds;
 use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
 

@@ -7,12 +7,9 @@
 mod reader;
 mod scan;
 mod slice;
+mod string;
 
 pub use reader::{Error, Fault, MAX_DEPTH, Reader, Token};
 pub use scan::holds;
 pub use slice::{Lazy, Slice};
-
-/// `text` as a JSON string, quotes included.
-pub fn quote(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
-}
+pub use string::{push_quoted, quote, unescape};

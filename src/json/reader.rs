@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::scan::{container_len, quote_or_backslash};
+use super::string::unescape;
 
 /// How deep objects and arrays may nest, in any input.
 pub const MAX_DEPTH: usize = 128;
@@ -23,6 +24,16 @@ pub enum Fault {
 pub struct Error {
     pub fault: Fault,
     pub offset: usize,
+}
+
+impl Error {
+    /// Its line and column, from 1.
+    pub fn place_in(self, text: &str) -> (usize, usize) {
+        let before = &text[..text.floor_char_boundary(self.offset)];
+        let before = if self.fault == Fault::CutOff { before.trim_end() } else { before };
+        let (line, last) = (before.split('\n').count(), before.rsplit('\n').next().unwrap_or_default());
+        (line, last.trim_start_matches('\u{feff}').chars().count() + 1)
+    }
 }
 
 type Result<T> = std::result::Result<T, Error>;
@@ -51,6 +62,11 @@ impl<'a> Reader<'a> {
 
     pub fn at(text: &'a str, offset: usize) -> Self {
         Self { text, at: offset, depth: 0 }
+    }
+
+    /// A reader at the same place, for which the next value is a document of its own.
+    pub fn fork(&self) -> Self {
+        Self::at(self.text, self.at)
     }
 
     pub fn offset(&self) -> usize {
@@ -115,16 +131,22 @@ impl<'a> Reader<'a> {
 
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
         let (range, has_escapes) = self.string_range()?;
+        let inside = &self.text[range.start + 1..range.end - 1];
         if !has_escapes {
-            return Ok(Cow::Borrowed(&self.text[range.start + 1..range.end - 1]));
+            return Ok(Cow::Borrowed(inside));
         }
         let invalid = Error { fault: Fault::Expected("a valid string"), offset: range.start };
-        serde_json::from_str::<String>(&self.text[range]).map(Cow::Owned).map_err(|_| invalid)
+        unescape(inside).map(Cow::Owned).ok_or(invalid)
     }
 
     /// A string, or `None` for a value of any other type.
     pub fn optional_string(&mut self) -> Result<Option<String>> {
         if self.peek()? == Token::String { Ok(Some(self.string()?.into_owned())) } else { self.skip().map(|()| None) }
+    }
+
+    /// Passes over the next value if it is `null`.
+    pub fn take_null(&mut self) -> bool {
+        self.next_byte() == Ok(b'n') && self.literal().is_ok()
     }
 
     /// Whether the next value is `true`.

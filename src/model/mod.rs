@@ -15,7 +15,6 @@ mod schema;
 mod value;
 mod value_json;
 mod version;
-mod wire;
 
 pub use action::Action;
 pub use address::{Address, Mode};

@@ -1,15 +1,15 @@
 //! A plan, from JSON or from text.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 use super::{Address, Change, Configuration, Engine, Path, RawSide, Value};
+use crate::hash::HashMap;
 use crate::json::Lazy;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum PlanForm {
     #[default]
     Json,

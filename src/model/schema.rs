@@ -1,7 +1,6 @@
 //! Provider schemas, cut down to what the consistency rules need.
 
-use std::collections::HashMap;
-
+use crate::hash::HashMap;
 use crate::json::Lazy;
 
 /// Resource schemas by resource type. A provider has thousands, so each is parsed when it is needed.

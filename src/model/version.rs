@@ -1,14 +1,14 @@
 //! Which releases of the engine and of providers were in use.
 
 use semver::Version;
-use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Engine {
     #[default]
     Terraform,
-    #[serde(rename = "opentofu")]
+    #[strum(serialize = "opentofu")]
     OpenTofu,
 }
 
@@ -28,8 +28,7 @@ impl Engine {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Component {
     /// Terraform or OpenTofu.
     Engine,
@@ -38,8 +37,8 @@ pub enum Component {
 }
 
 /// Where a version was seen, the most trusted first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum VersionSource {
     /// The user typed it in.
     Typed,
@@ -52,7 +51,7 @@ pub enum VersionSource {
     BugReport,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sighting {
     pub component: Component,
     pub version: Version,
@@ -60,7 +59,7 @@ pub struct Sighting {
 }
 
 /// Every version seen in all inputs. They may disagree.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Versions(pub Vec<Sighting>);
 
 impl Versions {

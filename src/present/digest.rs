@@ -1,6 +1,5 @@
 //! What changes on an item, in a form that can be counted across items.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Presenter;
@@ -9,6 +8,7 @@ use super::folds::{Folds, noise_reason};
 use super::marks::Marks;
 use super::words::brief;
 use crate::diff::{Aspect, Delta, Differ, Form, Node};
+use crate::hash::HashMap;
 use crate::model::{Action, Path, Step, Value};
 use crate::report::Entry;
 use crate::view::{EntryId, Facet, Folding, Reason};
@@ -53,7 +53,7 @@ impl Presenter {
     pub(super) fn digest(&self, id: EntryId, folding: Option<&Folding>) -> Rc<Digest> {
         let mut digests = self.digests.borrow_mut();
         if let Some(folding) = folding.filter(|&folding| *folding != digests.folding) {
-            *digests = Digests { folding: folding.clone(), of: HashMap::new() };
+            *digests = Digests { folding: folding.clone(), of: HashMap::default() };
         }
         let Digests { folding, of } = &mut *digests;
         let make = || {

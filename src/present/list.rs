@@ -4,6 +4,7 @@ use super::Presenter;
 use crate::diff::embedded;
 use crate::model::quote::visible;
 use crate::model::{Address, Change, Value};
+use crate::order::Order;
 use crate::report::Entry;
 use crate::view::{EntryId, Filter, ListQuery, Listing, Section, Verb};
 
@@ -28,7 +29,7 @@ impl Presenter {
         };
         let mut items: Vec<_> = self.report.verbs(section).filter(is_listed).collect();
         items.retain(|&(id, _)| self.passes(id, filter) && self.holds(id, &words));
-        items.sort_by_key(|&(_, verb)| verb);
+        items.order_by_key(|&(_, verb)| verb);
         items.into_iter().map(|(id, _)| id).collect()
     }
 
@@ -78,7 +79,7 @@ fn text_of(entry: &Entry<'_>) -> String {
             });
         }
     }
-    lines.sort();
+    lines.order();
     lines.dedup();
     lines.join("\n").to_lowercase()
 }

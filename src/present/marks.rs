@@ -1,9 +1,9 @@
 //! The badges of a table, arranged like its rows.
 
-use std::collections::HashMap;
-
+use crate::hash::HashMap;
 use crate::json::MAX_DEPTH;
 use crate::model::Step;
+use crate::order::Order;
 use crate::view::Badge;
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Marks {
     /// For a row that stands for all that is inside it.
     pub fn all_badges(&self) -> Vec<Badge> {
         let mut below: Vec<_> = self.below.iter().collect();
-        below.sort_by_cached_key(|(step, _)| step.to_string());
+        below.order_by_key(|(step, _)| step.to_string());
         let mut all = self.badges.clone();
         for badge in below.into_iter().flat_map(|(_, marks)| marks.all_badges()) {
             if !all.contains(&badge) {

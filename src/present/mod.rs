@@ -19,11 +19,11 @@ mod summary;
 pub mod words;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 pub use self::catalogue::catalogue;
 use self::digest::Digests;
 pub use self::folds::is_ignore_pattern;
+use crate::hash::HashMap;
 use crate::report::Reader;
 use crate::view::{Detail, DetailQuery, EntryId};
 

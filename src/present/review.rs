@@ -1,12 +1,13 @@
 //! A section as a whole: its modules, its types, the changes that repeat, and its noise.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::Presenter;
 use super::digest::Leaf;
+use crate::hash::HashMap;
 use crate::model::Address;
 use crate::model::quote::visible;
+use crate::order::Order;
 use crate::redact::is_masked;
 use crate::view::{Folding, Group, ModuleNode, Reason, Review, Section, Verb};
 
@@ -74,15 +75,15 @@ impl Tally {
     fn finish(mut self) -> Review {
         let mut modules: Vec<_> = self.modules.into_values().collect();
         // The dot keeps `module.a.module.b` right after `module.a`, and before `module.a-b`.
-        modules.sort_by_cached_key(|module| module.address.replace('.', "\0"));
+        modules.order_by_key(|module| module.address.replace('.', "\0"));
         let mut resource_types: Vec<_> = self.resource_types.into_iter().collect();
-        resource_types.sort_by_cached_key(|(name, count)| (Reverse(*count), name.clone()));
+        resource_types.order_by_key(|(name, count)| (Reverse(*count), name.clone()));
         let groups = self.groups.into_values().map(|(group, _)| group);
         let mut groups: Vec<_> =
             groups.filter(|group| group.count >= SMALLEST_GROUP && !group.path.is_empty()).collect();
-        groups.sort_by_cached_key(|group| (Reverse(group.count), group.key.clone()));
+        groups.order_by_key(|group| (Reverse(group.count), group.key.clone()));
         groups.truncate(MOST_GROUPS);
-        self.noise.sort();
+        self.noise.order();
         let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect();
         Review { modules, resource_types, groups, noise, only_noise: self.only_noise }
     }

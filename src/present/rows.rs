@@ -11,6 +11,7 @@ use super::{cells, reveal};
 use crate::diff::{Delta, Differ, Form, Inside, Node};
 use crate::model::quote::visible;
 use crate::model::{Step, Value};
+use crate::order::Order;
 use crate::report::Unredacted;
 use crate::view::{Badge, Cell, DetailQuery, Reason, Row, RowStatus, Secrecy, Shape};
 
@@ -98,7 +99,7 @@ impl<'a> Walk<'a> {
     fn attributes(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
         let positions = |reason| (0..reasons.len()).filter(|&at| reasons[at] == reason).collect::<Vec<_>>();
         let mut folded: Vec<_> = reasons.iter().flatten().copied().collect();
-        folded.sort_by_key(|reason| (matches!(reason, Reason::Unchanged | Reason::Unset), *reason));
+        folded.order_by_key(|reason| (matches!(reason, Reason::Unchanged | Reason::Unset), *reason));
         folded.dedup();
         for position in positions(None) {
             self.child(inside, position, parent);

@@ -6,6 +6,7 @@ use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence};
 use crate::model::quote::visible;
 use crate::model::{Address, Path, PlanForm};
+use crate::order::Order;
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
 use crate::view::{OtherErrorCard, Section, SectionTab, Sentence, State, StateGroup, Summary, Tone, Verb};
 
@@ -125,7 +126,7 @@ impl Presenter {
 
     fn counts(&self, section: Section) -> Vec<(Verb, usize)> {
         let mut verbs: Vec<_> = self.report.verbs(section).map(|(_, verb)| verb).collect();
-        verbs.sort();
+        verbs.order();
         verbs.chunk_by(Verb::eq).map(|run| (run[0], run.len())).collect()
     }
 }

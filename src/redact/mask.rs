@@ -1,6 +1,5 @@
 //! Takes the secrets out of values and text.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -8,7 +7,9 @@ use super::names::{could_be_secret, digest_subject, is_attribute_like, is_secret
 use super::stand_ins::StandIns;
 use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
 use crate::diff::embedded;
+use crate::hash::{HashMap, HashSet};
 use crate::model::{Number, Object, Value};
+use crate::order::Order;
 
 /// Strings inside strings are decoded no deeper than this. Secrets are still searched for in what stays encoded.
 const MAX_DECODINGS: usize = 4;
@@ -194,7 +195,7 @@ impl<'a> Mask<'a> {
         if secrets.is_empty() {
             return;
         }
-        secrets.sort_unstable_by_key(|range| range.start);
+        secrets.order_by_key(|range| range.start);
         secrets.dedup_by(|next, merged| {
             let overlaps = next.start < merged.end;
             merged.end = if overlaps { merged.end.max(next.end) } else { merged.end };

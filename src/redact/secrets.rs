@@ -3,7 +3,6 @@
 //! An Aho-Corasick automaton would be built for thousands of secrets only to search the few rows on screen.
 //! A sorted list behind a bit filter costs nearly nothing to build, or to download.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -11,8 +10,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::names::is_trivial;
+use crate::hash::HashSet;
 use crate::json;
 use crate::model::Value;
+use crate::order::Order;
 
 /// A shorter secret would be found everywhere. It is masked where it is marked, and in its own resource.
 const MIN_FOLLOWED: usize = 4;
@@ -66,7 +67,7 @@ impl Builder {
 
     pub fn finish(mut self) -> Secrets {
         self.0.texts.retain(|text| text.len() >= MIN_FOLLOWED);
-        self.0.texts.sort_unstable();
+        self.0.texts.order();
         self.0.texts.dedup();
         self.0.starts = vec![0; FILTER_WORDS];
         for (word, bit) in self.0.texts.iter().filter_map(|text| filter_bit(text.as_bytes())) {

@@ -1,6 +1,6 @@
 //! Consistent replacements for what identifies an organisation without being a secret.
 
-use std::collections::HashMap;
+use crate::hash::HashMap;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 /// 198.18.0.0/15 is set aside for tests, so no stand-in is anyone's address.

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
-
 use super::{PlanReport, Report};
 use crate::diff::{Aspect, Status};
 use crate::model::{Action, Address, Change, Kind, Path, Values};
@@ -11,7 +9,7 @@ use crate::redact::{Mask, Redact, redact_fields};
 use crate::view::{EntryId, Section, Verb};
 
 /// An object that plans A and B do not agree on.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Difference {
     pub address: Address,
     pub deposed: Option<String>,
@@ -28,7 +26,7 @@ pub struct Difference {
 }
 
 /// A broken consistency rule.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Breach {
     pub path: Path,
     pub kind: Option<Kind>,

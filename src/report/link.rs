@@ -1,27 +1,21 @@
 //! A report in a URL's fragment, which browsers never send: `BASE#r1=` and the JSON, zlib-compressed, in base64url.
 
-use std::io::{ErrorKind, Read, Write};
-
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
-use flate2::Compression;
-use flate2::read::ZlibDecoder;
-use flate2::write::ZlibEncoder;
 
 use super::{FORMAT, Report, ReportError, SavedReport, from_json};
+use crate::compression::{self, Fault};
 
-const MAX_UNPACKED_MIB: u64 = 256;
+const MAX_UNPACKED_MIB: usize = 256;
 
 /// Text that was appended to a link leaves stray bits.
 const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
 pub fn to_link(report: &SavedReport, base_url: &str) -> String {
-    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::best());
-    let packed = zlib.write_all(report.0.as_bytes()).and_then(|()| zlib.finish()).unwrap_or_default();
     let base = base_url.split('#').next().unwrap_or_default();
-    format!("{base}#r{FORMAT}={}", BASE64.encode(packed))
+    format!("{base}#r{FORMAT}={}", BASE64.encode(compression::zlib(report.0.as_bytes())))
 }
 
 pub fn from_link(link: &str) -> Result<Report, ReportError> {
@@ -35,25 +29,23 @@ pub fn from_link(link: &str) -> Result<Report, ReportError> {
     })
 }
 
-fn fragment(text: &str) -> Option<(u64, &str)> {
+fn fragment(text: &str) -> Option<(usize, &str)> {
     let (format, payload) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
     Some((format.parse().ok()?, payload.strip_prefix('=')?))
 }
 
 /// A zlib stream says where it ends and carries a checksum. So whatever follows it can be read along and ignored, and
 /// the line breaks and backslashes that mail and Markdown put into it can be dropped.
-fn unpack(payload: &str, limit_mib: u64) -> Result<String, ReportError> {
+fn unpack(payload: &str, limit_mib: usize) -> Result<String, ReportError> {
     let pieces = payload.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\');
     let mut digits: Vec<_> = pieces.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect();
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
     let packed = BASE64.decode(digits).map_err(|_| ReportError::Altered)?;
-    let mut json = Vec::new();
-    match ZlibDecoder::new(&packed[..]).take((limit_mib << 20) + 1).read_to_end(&mut json) {
-        Ok(0) => Err(ReportError::CutOff),
-        Ok(len) if len as u64 > limit_mib << 20 => Err(ReportError::TooLarge(limit_mib)),
-        Ok(_) => String::from_utf8(json).map_err(|_| ReportError::Altered),
-        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(ReportError::CutOff),
-        Err(_) => Err(ReportError::Altered),
+    match compression::unzlib(&packed, limit_mib << 20) {
+        Ok(json) => String::from_utf8(json).map_err(|_| ReportError::Altered),
+        Err(Fault::CutOff) => Err(ReportError::CutOff),
+        Err(Fault::Damaged) => Err(ReportError::Altered),
+        Err(Fault::TooLarge | Fault::OutOfMemory) => Err(ReportError::TooLarge(limit_mib)),
     }
 }
 
@@ -62,9 +54,7 @@ mod tests {
     use super::*;
 
     fn pack(text: &str) -> String {
-        let mut zlib = ZlibEncoder::new(Vec::new(), Compression::fast());
-        zlib.write_all(text.as_bytes()).unwrap();
-        BASE64.encode(zlib.finish().unwrap())
+        BASE64.encode(compression::zlib(text.as_bytes()))
     }
 
     #[test]

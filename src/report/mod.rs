@@ -5,12 +5,11 @@
 
 mod build;
 mod entry;
+mod format;
 mod link;
 mod reader;
 mod saved;
 mod trim;
-
-use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::link::{from_link, to_link};
@@ -23,11 +22,11 @@ use crate::redact::redact_fields;
 use crate::view::Scope;
 
 /// The format that this release writes, and the newest that it reads.
-const FORMAT: u64 = 1;
+const FORMAT: usize = 1;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Report {
-    format: u64,
+    format: usize,
     /// The release that wrote it. This member is also what marks a JSON file as a report.
     plandiff: String,
     scope: Scope,
@@ -44,7 +43,7 @@ pub struct Report {
 }
 
 /// A consistency error. Its values are in the finding that it is a symptom of.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct ReportedError {
     diagnostic: Check,
     address: Address,
@@ -52,7 +51,7 @@ struct ReportedError {
     kind: Option<Kind>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct OtherError {
     pub summary: String,
     pub detail: String,
@@ -60,7 +59,7 @@ pub struct OtherError {
     pub place: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct PlanReport {
     form: PlanForm,
     /// Resources without a change that are not listed.
@@ -73,7 +72,7 @@ struct PlanReport {
     outputs: Vec<Change>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct ComparisonReport {
     relation: Relation,
     warnings: Vec<Warning>,

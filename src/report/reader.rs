@@ -1,12 +1,12 @@
 //! The one way to read a report, whether it was just made or came from a link.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Entry, OtherError, Part, Report};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence, Finding, Graph, Neighbour};
+use crate::hash::HashMap;
 use crate::model::{Address, Engine, Evidence, Path, Plan, PlanForm, Value, Versions};
 use crate::redact::{Redactor, Safe, is_masked, redact_fields};
 use crate::view::{EntryId, Scope, Section, Verb};
@@ -239,7 +239,7 @@ fn is_current(entry: &Entry<'_>) -> bool {
 
 /// For each address, where the findings speak of it, in their order.
 fn mentions(findings: &[Finding]) -> HashMap<Address, Vec<Mention>> {
-    let (mut all, whole) = (HashMap::<_, Vec<_>>::new(), Path::default());
+    let (mut all, whole) = (HashMap::<_, Vec<_>>::default(), Path::default());
     for (index, finding) in findings.iter().enumerate() {
         let symptoms = finding.symptoms.iter().map(|it| (&it.address, if it.side_effect { &whole } else { &it.path }));
         let chain = finding.chain.iter().map(|link| (&link.address, &link.path));

@@ -1,9 +1,9 @@
 //! A report as JSON: the file, and what a link carries.
 
-use serde::Deserialize;
-
+use super::format::{Members, Stored};
 use super::{FORMAT, Report};
 use crate::catalogue;
+use crate::json::{self, Reader};
 use crate::redact::Safe;
 
 /// Why a link or a report file cannot be opened.
@@ -16,9 +16,9 @@ pub enum ReportError {
     #[error("This link was altered on its way, and cannot be read. Ask for it again, or for the report as a file.")]
     Altered,
     #[error("This report is in format {0}, from a newer plandiff. This one reads format {FORMAT}: update it.")]
-    Newer(u64),
+    Newer(usize),
     #[error("This link unpacks to more than {0} MiB, the most that plandiff opens. Ask for the report as a file.")]
-    TooLarge(u64),
+    TooLarge(usize),
     #[error("This report is damaged at line {line}, column {column}. Ask for it again.")]
     Damaged { line: usize, column: usize },
 }
@@ -28,7 +28,9 @@ pub struct SavedReport(pub(super) String);
 
 impl SavedReport {
     pub fn of(report: &Safe<Report>) -> Self {
-        Self(serde_json::to_string(&**report).expect("a report holds only what JSON can express"))
+        let mut json = String::new();
+        report.store(&mut json);
+        Self(json)
     }
 
     pub fn into_json(self) -> String {
@@ -37,16 +39,13 @@ impl SavedReport {
 }
 
 pub fn from_json(json: &str) -> Result<Report, ReportError> {
-    #[derive(Deserialize)]
-    struct AnyFormat {
-        format: u64,
-    }
-
-    // Serde's own message would quote the input.
-    let damaged = |error: serde_json::Error| ReportError::Damaged { line: error.line(), column: error.column() };
-    match serde_json::from_str::<AnyFormat>(json).map_err(damaged)?.format {
+    let damaged = |error: json::Error| {
+        let (line, column) = error.place_in(json);
+        ReportError::Damaged { line, column }
+    };
+    match Members::load(&mut Reader::new(json)).and_then(|members| members.always("format")).map_err(damaged)? {
         newer if newer > FORMAT => Err(ReportError::Newer(newer)),
-        _ => serde_json::from_str(json).map(with_trusted_links).map_err(damaged),
+        _ => Report::load(&mut Reader::new(json)).map(with_trusted_links).map_err(damaged),
     }
 }
 

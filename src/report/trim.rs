@@ -1,9 +1,9 @@
 //! Cuts a report down to what is shared.
 
-use std::collections::HashMap;
-
 use super::{Difference, Mention, Report};
+use crate::hash::HashMap;
 use crate::model::{Address, Change, Step, Value};
+use crate::order::Order;
 use crate::view::Scope;
 
 type Mentions = HashMap<Address, Vec<Mention>>;
@@ -62,7 +62,7 @@ fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
 fn trim(mut sides: Vec<&mut Value>, wanted: &[&[Step]]) {
     let objects = sides.iter().filter_map(|side| side.as_object());
     let mut names: Vec<_> = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect();
-    names.sort();
+    names.order();
     names.dedup();
     names.retain(|name| {
         let step = Step::named(name);

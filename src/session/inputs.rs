@@ -1,8 +1,8 @@
 //! An input once it is read, and which inputs make up an analysis.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::hash::HashMap;
 use crate::input::{self, Input};
 use crate::model::{Change, Evidence, Plan, PlanForm};
 use crate::redact::Secrets;

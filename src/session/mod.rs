@@ -7,10 +7,9 @@ mod inputs;
 mod share;
 mod versions;
 
-use std::collections::HashMap;
-
 use self::analyser::Analyser;
 use self::inputs::{Loaded, Selection};
+use crate::hash::HashMap;
 use crate::present::{self, Presenter};
 use crate::report::Reader;
 use crate::view::{InputId, Reply, Request, Setup, Summary};

@@ -12,6 +12,7 @@ mod rows;
 mod summary;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 pub use self::catalogue::*;
 pub use self::changes::*;
@@ -75,8 +76,8 @@ pub struct ExternalLink {
 }
 
 /// How much of a report is shared.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Scope {
     /// The findings, and what changes on the resources involved in them.
     Findings,

@@ -1,8 +1,7 @@
 //! The rules for sets, whose elements have no identity but their value.
 
-use std::collections::HashSet;
-
 use super::{Checker, Context};
+use crate::hash::HashSet;
 use crate::model::{Problem, Side, Value};
 
 /// How many pairs of elements may be tried against each other.

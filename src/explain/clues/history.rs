@@ -1,12 +1,12 @@
 //! What is known to have happened to each resource during the apply: from the log, and from a second plan.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use super::roles::Roles;
 use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
+use crate::hash::HashMap;
 use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
 
 /// What shows that a value changed during the apply.
@@ -169,7 +169,7 @@ impl<'a> History<'a> {
     /// The resources that had planned `text` as a value, and ended with another.
     pub fn movers_from(&self, text: &str) -> &[Address] {
         let movers = self.movers.get_or_init(|| {
-            let mut movers: HashMap<String, Vec<Address>> = HashMap::new();
+            let mut movers: HashMap<String, Vec<Address>> = HashMap::default();
             for record in &self.records {
                 for was in record.moves().iter().filter_map(|moved| shape::scalar_text(&moved.was)) {
                     movers.entry(was.into()).or_default().push(record.address.clone());

@@ -1,13 +1,13 @@
 //! All the evidence about one apply, with each plan in its right role.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::HashSet;
 
 use super::files::{self, Writer};
 use super::glance;
 use super::history::History;
 use super::roles::Roles;
 use crate::explain::graph::{Graph, Tracer};
+use crate::hash::HashSet;
 use crate::model::{Action, Address, Change, Engine, Path, Plan, PlanForm, Versions};
 
 /// How many searches of a whole plan one explanation may make. Past that, only references are followed.

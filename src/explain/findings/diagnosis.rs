@@ -10,6 +10,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::patterns::{self, Hypothesis, Pattern};
 use crate::explain::{Alternative, Basis, Symptom, phrase};
 use crate::model::{Check, Problem};
+use crate::order::Order;
 
 const MAX_ALTERNATIVES: usize = 3;
 
@@ -45,7 +46,7 @@ pub fn diagnose(trouble: &Trouble<'_>, basis: Basis, known: &KnownIssues<'_>) ->
         Fit::Typical | Fit::Plausible | Fit::Remote => Fit::Remote,
     };
     candidates.retain(|other| other.hypothesis.fit >= worth_naming);
-    candidates.sort_by_key(|other| Reverse(other.hypothesis.fit));
+    candidates.order_by_key(|other| Reverse(other.hypothesis.fit));
     let alternative = |other: &Candidate| Alternative {
         pattern: other.pattern.id.into(),
         decided_by: phrase!(other.pattern.decided_by),

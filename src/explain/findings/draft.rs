@@ -1,7 +1,6 @@
 //! Findings in the making, gathered by cause.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 
 use super::known::{self, KnownIssues};
 use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
@@ -10,7 +9,9 @@ use crate::explain::clues::{Fit, names};
 use crate::explain::graph::block_of;
 use crate::explain::patterns::{Hypothesis, Pattern};
 use crate::explain::{Alternative, Basis, Confidence, Finding, Symptom, phrase};
+use crate::hash::{HashMap, HashSet};
 use crate::model::Address;
+use crate::order::Order;
 
 pub struct Draft {
     pub basis: Basis,
@@ -153,7 +154,7 @@ impl Drafts {
     /// The most important first, and otherwise in the order of the inputs.
     pub fn finish(self, scene: &Scene<'_>, known: &KnownIssues<'_>) -> Vec<Finding> {
         let mut findings: Vec<_> = self.all.into_iter().map(|draft| draft.finish(scene, known)).collect();
-        findings.sort_by_cached_key(Finding::rank);
+        findings.order_by_key(Finding::rank);
         findings
     }
 }

@@ -1,12 +1,12 @@
 //! Puts questions to the catalogue of known issues.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use crate::catalogue::{self, IssueMatch, MatchReason, Query, Subject};
 use crate::explain::clues::names;
 use crate::explain::clues::scene::Scene;
 use crate::explain::{Cause, Symptom};
+use crate::hash::HashMap;
 
 /// Remembers its answers, since thousands of errors tend to ask the same.
 pub struct KnownIssues<'a> {

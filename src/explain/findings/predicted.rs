@@ -1,12 +1,12 @@
 //! Findings from a plan that is yet to be applied, and what is left of them once it has been.
 
-use std::collections::HashMap;
-
 use super::draft::{Draft, Drafts};
 use crate::explain::clues::scene::Scene;
 use crate::explain::graph::block_of;
 use crate::explain::patterns::{self, Prediction};
 use crate::explain::{Basis, Confidence, Finding, Symptom, phrase};
+use crate::hash::HashMap;
+use crate::order::Order;
 
 pub fn collect(scene: &Scene<'_>, drafts: &mut Drafts) {
     for pattern in patterns::ALL {
@@ -34,7 +34,7 @@ pub fn with_foreseen(
             None => findings.extend(in_hindsight(prediction, scene)),
         }
     }
-    findings.sort_by_cached_key(Finding::rank);
+    findings.order_by_key(Finding::rank);
     findings
 }
 

@@ -1,7 +1,6 @@
 //! Findings from errors. One cause often gives many errors, and the first is seldom the telling one.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::diagnosis::diagnose;
 use super::draft::{Draft, Drafts};
@@ -10,7 +9,9 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::{self, Trouble};
 use crate::explain::clues::{Fit, shape};
 use crate::explain::{Basis, Symptom, patterns};
+use crate::hash::HashMap;
 use crate::model::{Case, Check, Diagnostic, Problem};
+use crate::order::Order;
 
 /// How many errors of one resource are explained. The rest join the best explanation.
 const MAX_EXAMINED: usize = 48;
@@ -32,8 +33,8 @@ pub fn collect(scene: &Scene<'_>, case: &Case<'_>, known: &KnownIssues<'_>, draf
 
 /// The errors of each check on each resource, without the repeats of a log that prints them twice.
 fn by_resource<'a>(errors: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
-    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
-    let mut by_path: HashMap<_, Vec<&Problem>> = HashMap::new();
+    let (mut groups, mut positions) = (Vec::new(), HashMap::default());
+    let mut by_path: HashMap<_, Vec<&Problem>> = HashMap::default();
     for &error in errors {
         let at = *positions.entry((&error.address, error.check as u8)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
@@ -54,7 +55,7 @@ pub fn explain_resource(
     known: &KnownIssues<'_>,
 ) -> Vec<Draft> {
     // The engine prints them in no fixed order.
-    errors.sort_by_cached_key(|error| (vagueness(error), error.path.to_string()));
+    errors.order_by_key(|error| (vagueness(error), error.path.to_string()));
     let (examined, rest) = errors.split_at(errors.len().min(MAX_EXAMINED));
     let mut explained: Vec<(Draft, bool)> = Vec::new();
     for error in examined {
@@ -65,8 +66,7 @@ pub fn explain_resource(
         }
     }
     let is_lead = |(draft, follows): &(Draft, bool)| !follows || draft.hypothesis.covers.is_some();
-    explained
-        .sort_by_cached_key(|entry| Reverse((is_lead(entry) && entry.0.pattern.is_some(), entry.0.hypothesis.fit)));
+    explained.order_by_key(|entry| Reverse((is_lead(entry) && entry.0.pattern.is_some(), entry.0.hypothesis.fit)));
 
     let mut drafts: Vec<Draft> = Vec::new();
     for (draft, follows) in explained {

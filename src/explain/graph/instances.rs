@@ -3,6 +3,7 @@
 use super::reference::{key, next_name, within};
 use crate::json::holds;
 use crate::model::{Address, Mode, Plan};
+use crate::order::Order;
 
 /// Every resource instance of a plan, sorted, so that those of one resource or module lie together.
 pub struct Instances(Vec<Address>);
@@ -11,7 +12,7 @@ impl Instances {
     pub fn of(plan: &Plan) -> Self {
         let read_early = plan.state.iter().map(|resource| &resource.address).filter(|address| is_data(address));
         let mut all: Vec<_> = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect();
-        all.sort();
+        all.order();
         all.dedup();
         Self(all)
     }

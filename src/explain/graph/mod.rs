@@ -6,7 +6,6 @@ mod sources;
 mod users;
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use self::instances::Instances;
@@ -14,8 +13,10 @@ pub use self::instances::block_of;
 use self::sources::Walk;
 pub use self::sources::{Origin, Source};
 use self::users::Users;
+use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
 use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
+use crate::order::Order;
 
 /// Steps for following one expression in search of a cause.
 const TRACE_FUEL: usize = 256;
@@ -58,7 +59,7 @@ impl Graph {
     /// The resources that use `address` directly, in order of address.
     pub fn dependents(&self, plan: &Plan, address: &Address) -> Vec<Neighbour> {
         let (tracer, block) = (self.over(plan), block_of(address));
-        let mut certain = tracer.possible_users(&block, None, &mut HashSet::new());
+        let mut certain = tracer.possible_users(&block, None, &mut HashSet::default());
         certain.retain(|user| tracer.referenced(user, Some(address), TRACE_FUEL * 16).contains(address));
         let recorded = tracer.recorded_users(&block).filter(|user| {
             shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
@@ -72,9 +73,9 @@ impl Graph {
 }
 
 fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbour> {
-    certain.sort();
+    certain.order();
     let mut all = [certain.clone(), recorded].concat();
-    all.sort();
+    all.order();
     all.dedup();
     all.into_iter().map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address }).collect()
 }
@@ -139,7 +140,7 @@ impl<'a> Tracer<'a> {
     /// The resources that depended on a block when they were last applied, however indirectly.
     pub fn recorded_users(self, block: &str) -> impl Iterator<Item = &'a Address> + use<'a> {
         let index = self.graph.recorded.get_or_init(|| {
-            let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+            let mut index: HashMap<String, Vec<usize>> = HashMap::default();
             for (at, resource) in self.plan.state.iter().enumerate() {
                 // Blocks have no keys, and so no quotes or escapes of their own.
                 for block in resource.depends_on.text().split('"').skip(1).step_by(2) {
@@ -192,7 +193,7 @@ impl<'a> Tracer<'a> {
             let further = instances.first().and_then(|instance| self.state(instance));
             explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
         }
-        explained.sort();
+        explained.order();
         recorded.iter().filter(move |block| explained.binary_search(block).is_err())
     }
 

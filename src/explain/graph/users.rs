@@ -1,14 +1,15 @@
 //! Who refers to what, between blocks. It only narrows a search: a [`Walk`](super::sources::Walk) has the last word.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
 use super::reference::{Reference, next_name, within, written};
+use crate::hash::HashSet;
 use crate::json::Reader;
 use crate::model::{Expression, Module};
+use crate::order::Order;
 
 struct Edge {
     /// A variable, an output, all outputs (`module.a.output`), a resource, or an attribute of one. It has no keys.
@@ -24,7 +25,7 @@ impl Users {
     pub fn of(root: &Module) -> Self {
         let mut users = Self(Vec::new());
         users.add_module(root, "");
-        users.0.sort_unstable_by(|left, right| left.used.cmp(&right.used));
+        users.0.order_by(|left, right| left.used.cmp(&right.used));
         users
     }
 

@@ -4,6 +4,7 @@ use super::{Result, Source, fields, named, strings};
 use crate::json::Reader;
 use crate::model::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall, Object};
 use crate::model::{Path, ProviderConfig, Step, Value, Variable};
+use crate::order::Order;
 
 pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Configuration> {
     let mut configuration = Configuration::default();
@@ -33,8 +34,8 @@ fn module(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Module> {
         "variables" => module.variables = named(reader, variable)?,
         "outputs" => module.outputs = named(reader, output)?,
     });
-    module.resources.sort_unstable_by(|left, right| left.address.cmp(&right.address));
-    module.calls.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    module.resources.order_by(|left, right| left.address.cmp(&right.address));
+    module.calls.order_by(|left, right| left.name.cmp(&right.name));
     Ok(module)
 }
 

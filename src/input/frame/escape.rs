@@ -1,6 +1,7 @@
 //! Output that another tool has quoted or escaped.
 
 use super::{Budget, Lines};
+use crate::json;
 use crate::model::quote::{quoted_len, unescape};
 
 /// How many earlier fields of a record a field is compared with, to see if it repeats one.
@@ -151,7 +152,7 @@ fn resolve(text: &str) -> String {
     if !text.contains('\\') {
         return text.into();
     }
-    serde_json::from_str(&["\"", text, "\""].concat()).unwrap_or_else(|_| {
+    json::unescape(text).unwrap_or_else(|| {
         let pieces = text.split("\\\\").map(|piece| unescape(&piece.replace("\\/", "/").replace("\\'", "'")));
         let resolved = pieces.collect::<Vec<_>>().join("\\");
         // Python spells each byte of UTF-8 as `\xNN`.

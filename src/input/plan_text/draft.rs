@@ -1,7 +1,6 @@
 //! One printed plan, or a piece of one, while it is being read.
 
-use std::collections::HashMap;
-
+use crate::hash::HashMap;
 use crate::model::{Action, Address, Change, Plan, PlanForm};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use super::{MAX_LEAVES, Search, Suspect, Tie, can_change};
 use crate::explain::clues::{glance, shape};
 use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage};
+use crate::order::Order;
 
 /// How many resources are examined for each reason to suspect one.
 const MAX_SUSPECTS: usize = 24;
@@ -50,7 +51,7 @@ impl Search<'_, '_> {
     }
 
     fn examine_whole(&mut self, mut addresses: Vec<Address>) {
-        addresses.sort();
+        addresses.order();
         addresses.dedup();
         for address in &addresses {
             self.examine_part(address, &Path::default(), Tie::Values);

@@ -1,7 +1,5 @@
 //! Foresees the use of a value that an update will change without saying so.
 
-use std::collections::{HashMap, HashSet};
-
 use crate::explain::clues::feed::{self, Feed};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::shaky::{self, Reason, Shaky};
@@ -9,6 +7,7 @@ use crate::explain::clues::{glance, names, shape};
 use crate::explain::graph::{Origin, Tracer, block_of, shares_module_instances};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
+use crate::hash::{HashMap, HashSet};
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
 
 /// Where no reference leads to the users: for how many updates all changes are searched,
@@ -42,7 +41,7 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let updates = shaky_updates(scene, tracer);
     let by_address: HashMap<_, _> =
         updates.iter().enumerate().map(|(at, update)| (update.change.address.clone(), at)).collect();
-    let (mut seen, mut candidates) = (HashSet::new(), Vec::new());
+    let (mut seen, mut candidates) = (HashSet::default(), Vec::new());
     for Update { block, values, .. } in &updates {
         for shaky in values {
             candidates.extend(tracer.possible_users(block, Some(names::first(&shaky.path)), &mut seen));
@@ -75,7 +74,7 @@ fn hidden_uses<'u, 'a: 'u>(
     let recorded = recorded.filter_map(|(update, user)| Some((update, scene.change(user)?)));
     let listed = updates.iter().filter(|update| update.is_listed).take(MAX_SEARCHES);
     let listed = listed.flat_map(|update| scene.replanned().map(move |user| (update, user)));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     recorded.chain(listed).filter(move |&(update, user)| {
         let mut texts = update.values.iter().filter_map(|shaky| shape::scalar_text(&shaky.value));
         may_be_misled(user)

@@ -1,77 +1,20 @@
-//! How the model is written in a report. This is part of the report format: see `docs/report-format.md`.
+//! Values in a report: plain JSON with exact numbers, and keys that start with `$` for what JSON lacks.
 
-use serde::de::Error as _;
-use serde::ser::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::value::RawValue;
+use super::stored::{Result, Stored};
+use crate::json::Reader;
+use crate::model::{ListKind, Number, Object, ObjectKind, Value};
 
-use super::{Action, Address, ListKind, Number, Object, ObjectKind, Path, Sides, Value, Values};
+impl Stored for Value {
+    fn store(&self, out: &mut String) {
+        out.push_str(&encode(self).to_json());
+    }
 
-impl Serialize for Address {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
+    fn load(reader: &mut Reader<'_>) -> Result<Self> {
+        Self::read(reader).map(decode)
     }
 }
 
-impl<'de> Deserialize<'de> for Address {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|text| Self::new(&text))
-    }
-}
-
-impl Serialize for Path {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (!self.is_empty()).then(|| self.to_string()).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Path {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = Option::<String>::deserialize(deserializer)?.unwrap_or_default();
-        Self::parse(&text).ok_or_else(|| D::Error::custom("not an attribute path"))
-    }
-}
-
-impl Serialize for Action {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.words().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Action {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<String>::deserialize(deserializer).map(|words| Self::from_words(&words))
-    }
-}
-
-impl Serialize for Values {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.peek().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Values {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Sides::deserialize(deserializer).map(|Sides { before, after }| Self::new(before, after))
-    }
-}
-
-// Values pass through raw JSON text, which alone keeps their numbers exact.
-
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawValue::from_string(encode(self).to_json()).map_err(S::Error::custom)?.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = <&RawValue>::deserialize(deserializer)?;
-        Self::from_json(json.get()).map(decode).ok_or_else(|| D::Error::custom("a value nests too deeply"))
-    }
-}
-
-/// Spells what JSON lacks with keys that start with `$`. The value's own such keys get a second one.
+/// The value's own keys that start with `$` get a second one.
 fn encode(value: &Value) -> Value {
     let tag = |name: &str, value| (["$", name].concat(), value);
     let object = |entries| Value::object(ObjectKind::Unspecified, entries);
@@ -134,14 +77,14 @@ mod tests {
     #[test]
     fn values_come_back_as_they_were_written() {
         let json = r#"{"$$ref":9007199254740993,"$partial":true,"a":{"$set":[{"$unknown":true},{"$sensitive":1}]}}"#;
-        let value: Value = serde_json::from_str(json).unwrap();
+        let value = decode(Value::from_json(json).unwrap());
         assert_eq!(value.get("$ref").unwrap().to_json(), "9007199254740993");
         assert_eq!(value.get("other"), Some(&Value::NotShown));
-        assert_eq!(serde_json::to_string(&value).unwrap(), json);
+        assert_eq!(encode(&value).to_json(), json);
     }
 
     #[test]
     fn a_marked_value_is_never_written() {
-        assert_eq!(serde_json::to_string(&Value::from("hunter2").into_sensitive()).unwrap(), r#"{"$sensitive":0}"#);
+        assert_eq!(encode(&Value::from("hunter2").into_sensitive()).to_json(), r#"{"$sensitive":0}"#);
     }
 }
