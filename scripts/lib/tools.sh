@@ -59,10 +59,10 @@ need_wasm_bindgen() {
   cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$cache/wasm-bindgen-$version"
 }
 
-# Trunk downloads wasm-bindgen and wasm-opt itself, which a machine that only reaches package registries cannot do.
-# So where conda-forge is at hand, all three come from registries.
+# Trunk downloads wasm-bindgen itself, which a machine that only reaches package registries cannot do. So where
+# conda-forge is at hand, both come from registries.
 need_trunk() {
-  if conda_install trunk trunk "trunk=$trunk_version" binaryen; then
+  if conda_install trunk trunk "trunk=$trunk_version"; then
     need_wasm_bindgen
     export TRUNK_OFFLINE=true
     return

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { bundleScript, bundleStyle } from "./bundle.mjs";
 import { hostedPage, singleFilePage } from "./pages.mjs";
+import { shrink } from "./shrink/index.mjs";
 
 /** @typedef {Map<string, Buffer | string>} Files Contents by path, relative to the site's root. */
 
@@ -16,6 +17,8 @@ const staging = process.env.TRUNK_STAGING_DIR ?? "";
 if (!staging) throw new Error("Trunk runs this script: use scripts/build");
 const release = process.env.TRUNK_PROFILE === "release";
 const options = { staging, minify: release };
+
+if (release) for (const program of ["app", "worker"]) shrink(staging, program);
 
 const template = readFileSync(join(staging, "index.html"), "utf8");
 const appWasm = readFileSync(join(staging, "app_bg.wasm"));

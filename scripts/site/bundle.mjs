@@ -23,6 +23,7 @@ export function bundleScript(entry, constants, { staging, minify }) {
     alias: {
       "plandiff:app": resolve(staging, "app.js"),
       "plandiff:worker": resolve(staging, "worker.js"),
+      "plandiff:panic": resolve("site/workers/panic.ts"),
       "plandiff:host": resolve("site/host.ts"),
     },
   });
