@@ -40,17 +40,22 @@ function markEvents() {
  * @param {string[]} files
  */
 export async function timeToShow(page, files) {
-  await page.evaluate(() => {
-    performance.clearMarks("bench:handed-over");
-    performance.clearMarks("plandiff:shown");
-  });
-  await page.locator("input[type=file][multiple]").first().setInputFiles(files);
-  await page.waitForFunction(() => performance.getEntriesByName("plandiff:shown").length > 0, null, { polling: 250 });
-  return page.evaluate(() => {
-    /** @type {(name: string) => number} */
-    const timeOf = (name) => performance.getEntriesByName(name)[0]?.startTime ?? NaN;
-    return timeOf("plandiff:shown") - timeOf("bench:handed-over");
-  });
+  const input = await page.locator("input[type=file][multiple]").first().elementHandle();
+  // Polling would run scripts on the page while it is being timed.
+  const timing = await page.evaluateHandle(() => ({
+    /** @type {Promise<number>} */
+    elapsed: new Promise((resolve) => {
+      new PerformanceObserver((marks, observer) => {
+        const [shown] = marks.getEntriesByName("plandiff:shown");
+        if (!shown) return;
+        observer.disconnect();
+        resolve(shown.startTime - (performance.getEntriesByName("bench:handed-over").at(-1)?.startTime ?? NaN));
+      }).observe({ type: "mark" });
+    }),
+  }));
+  const elapsed = timing.evaluate(({ elapsed }) => elapsed);
+  await input.setInputFiles(files);
+  return elapsed;
 }
 
 /**

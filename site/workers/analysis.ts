@@ -1,6 +1,7 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
 import { Analyser, Incoming, initSync, makeRoom, rehearse } from "plandiff:worker";
 import type { Job, Report } from "../worker-messages.ts";
+import { panic } from "./panic.ts";
 import { readChunks } from "./read.ts";
 
 declare const self: DedicatedWorkerGlobalScope;
@@ -19,17 +20,15 @@ class Unreadable extends Error {
 
 /** The ids of the inputs that the analyser holds. */
 let held = new Set<number>();
-/** Where the analyser panicked, if it did. */
-let panic: string | undefined;
 
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   const { memory } = initSync({ module });
-  const analyser = new Analyser((place) => (panic = place));
+  const analyser = new Analyser();
   // Reading is asynchronous, and no job may overtake another.
   let queue = Promise.resolve();
   const stopRehearsing = rehearseWhileIdle();
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
-    stopRehearsing();
+    if (job.inputs) stopRehearsing();
     queue = queue
       .then(async () => {
         if (job.inputs) await load(analyser, job.inputs);

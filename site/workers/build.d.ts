@@ -12,7 +12,6 @@ declare module "plandiff:worker" {
   }
 
   export class Analyser {
-    constructor(onPanic: (place: string) => void);
     add(id: number, input: Incoming): void;
     answer(request: Uint8Array): Uint8Array;
   }

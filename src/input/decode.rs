@@ -1,6 +1,6 @@
 //! From the bytes of a file, as it was saved, to text.
 
-use super::InputError;
+use super::{Content, InputError};
 use crate::compression::{self, Fault, GZIP_MAGIC};
 
 /// A download of a `.gz` file is sometimes compressed once more.
@@ -21,19 +21,20 @@ const SIGNATURES: [(&[u8], InputError); 10] = [
 ];
 
 /// Clean UTF-8 is not copied. Its byte-order mark stays, and readers pass over it.
-pub fn text(mut bytes: Vec<u8>, limit: usize) -> Result<String, InputError> {
-    if bytes.len() > limit {
+pub fn text(mut content: Content, limit: usize) -> Result<String, InputError> {
+    if content.as_bytes().len() > limit {
         return Err(InputError::TooLarge);
     }
     for _ in 0..MAX_GZIP_LAYERS {
-        if bytes.starts_with(GZIP_MAGIC) {
-            bytes = gunzip(&bytes, limit)?;
+        if content.as_bytes().starts_with(GZIP_MAGIC) {
+            content = gunzip(content.as_bytes(), limit)?.into();
         }
     }
-    refuse_known_binary(&bytes)?;
-    Ok(match Wide::of(&bytes) {
-        Some(wide) => wide.decode(&bytes),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| mixed(error.as_bytes())),
+    refuse_known_binary(content.as_bytes())?;
+    Ok(match (Wide::of(content.as_bytes()), content) {
+        (Some(wide), content) => wide.decode(content.as_bytes()),
+        (None, Content::Utf8(text)) => text,
+        (None, Content::Unchecked(bytes)) => String::from_utf8(bytes).unwrap_or_else(|error| mixed(error.as_bytes())),
     })
 }
 

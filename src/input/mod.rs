@@ -3,6 +3,7 @@
 //! [`decode`] makes text of the bytes. [`embedded`] takes the JSON documents out of it, and [`log`] reads the rest line
 //! by line: it looks for [`cue`]s, learns the [`frame`] around each, and calls the parser for that kind of text.
 
+mod content;
 mod cue;
 mod decode;
 mod document;
@@ -20,6 +21,7 @@ mod versions;
 
 use std::rc::Rc;
 
+pub use self::content::Content;
 pub use self::error::InputError;
 use crate::model::{Evidence, VersionSource};
 
@@ -41,8 +43,8 @@ pub enum Input {
 }
 
 /// Recognises an input by its content and reads it.
-pub fn read(bytes: Vec<u8>) -> Result<Input, InputError> {
-    let text = Rc::new(decode::text(bytes, MAX_INPUT_BYTES)?);
+pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
+    let text = Rc::new(decode::text(content.into(), MAX_INPUT_BYTES)?);
     let found = embedded::find(&text);
     if let Some(report) = found.report {
         return Ok(Input::Report(report));

@@ -36,18 +36,22 @@ pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
 pub fn holds(text: &str, needle: &str) -> bool {
     let (text, needle) = (text.as_bytes(), needle.as_bytes());
     let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return true };
-    let mut at = 0;
-    while let (Some(starts), Some(ends)) = (lane_at(text, at), lane_at(text, at + needle.len() - 1)) {
-        let mut candidates = positions(starts, first) & positions(ends, last);
+    let (starts, _) = text.as_chunks::<LANE>();
+    let (ends, _) = text.get(needle.len() - 1..).unwrap_or_default().as_chunks::<LANE>();
+    let (firsts, lasts, lanes) = (u8x16::splat(first), u8x16::splat(last), starts.len().min(ends.len()));
+    let mut lane = 0;
+    while lane < lanes {
+        let candidates = u8x16::from_array(starts[lane]).simd_eq(firsts) & u8x16::from_array(ends[lane]).simd_eq(lasts);
+        let mut candidates = candidates.to_bitmask();
         while candidates != 0 {
-            if text[at + candidates.trailing_zeros() as usize..].starts_with(needle) {
+            if text[lane * LANE + candidates.trailing_zeros() as usize..].starts_with(needle) {
                 return true;
             }
             candidates &= candidates - 1;
         }
-        at += LANE;
+        lane += 1;
     }
-    (at..text.len()).any(|at| text[at] == first && text[at..].starts_with(needle))
+    (lanes * LANE..text.len()).any(|at| text[at] == first && text[at..].starts_with(needle))
 }
 
 /// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.

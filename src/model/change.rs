@@ -109,7 +109,7 @@ impl RawSide {
 /// The two sides of a change. Those from plan JSON are parsed on first use, and most never are.
 #[derive(Clone, Default)]
 pub struct Values {
-    raw: Option<[RawSide; 2]>,
+    raw: Option<Rc<[RawSide; 2]>>,
     sides: OnceCell<Rc<Sides>>,
 }
 
@@ -119,12 +119,12 @@ impl Values {
     }
 
     pub fn lazy(before: RawSide, after: RawSide) -> Self {
-        Self { raw: Some([before, after]), sides: OnceCell::new() }
+        Self { raw: Some(Rc::new([before, after])), sides: OnceCell::new() }
     }
 
     /// Before and after as JSON text, for a quick look that avoids the parse.
     pub fn raw(&self) -> Option<&[RawSide; 2]> {
-        self.raw.as_ref()
+        self.raw.as_deref()
     }
 
     pub fn sides(&self) -> &Sides {
@@ -146,6 +146,6 @@ impl Values {
 
     fn parse(&self) -> Sides {
         let sides = |[before, after]: &[RawSide; 2]| Sides { before: before.parse(), after: after.parse() };
-        self.raw.as_ref().map(sides).unwrap_or_default()
+        self.raw().map(sides).unwrap_or_default()
     }
 }

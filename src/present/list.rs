@@ -2,6 +2,7 @@
 
 use super::Presenter;
 use crate::diff::embedded;
+use crate::model::letters::lower;
 use crate::model::quote::visible;
 use crate::model::{Address, Change, Value};
 use crate::order::Order;
@@ -21,7 +22,7 @@ impl Presenter {
 
     /// The most drastic first, and otherwise in the order of the plan.
     pub fn filtered(&self, section: Section, filter: &Filter) -> Vec<EntryId> {
-        let search = filter.search.to_lowercase();
+        let search = lower(&filter.search);
         let words: Vec<_> = search.split_whitespace().collect();
         let is_listed = |&(id, verb): &(EntryId, Verb)| match &filter.verbs[..] {
             [] => verb != Verb::Unchanged || self.report.first_finding(id).is_some(),
@@ -81,5 +82,5 @@ fn text_of(entry: &Entry<'_>) -> String {
     }
     lines.order();
     lines.dedup();
-    lines.join("\n").to_lowercase()
+    lower(&lines.join("\n"))
 }

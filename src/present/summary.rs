@@ -6,7 +6,6 @@ use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence};
 use crate::model::quote::visible;
 use crate::model::{Address, Path, PlanForm};
-use crate::order::Order;
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
 use crate::view::{OtherErrorCard, Section, SectionTab, Sentence, State, StateGroup, Summary, Tone, Verb};
 
@@ -125,9 +124,14 @@ impl Presenter {
     }
 
     fn counts(&self, section: Section) -> Vec<(Verb, usize)> {
-        let mut verbs: Vec<_> = self.report.verbs(section).map(|(_, verb)| verb).collect();
-        verbs.order();
-        verbs.chunk_by(Verb::eq).map(|run| (run[0], run.len())).collect()
+        let mut counts: Vec<(Verb, usize)> = Vec::new();
+        for (_, verb) in self.report.verbs(section) {
+            match counts.binary_search_by_key(&verb, |&(known, _)| known) {
+                Ok(at) => counts[at].1 += 1,
+                Err(at) => counts.insert(at, (verb, 1)),
+            }
+        }
+        counts
     }
 }
 

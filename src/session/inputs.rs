@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use crate::hash::HashMap;
-use crate::input::{self, Input};
+use crate::input::{self, Content, Input};
 use crate::model::{Change, Evidence, Plan, PlanForm};
 use crate::redact::Secrets;
 use crate::report::{self, LivePlan, Report};
-use crate::view::{InputId, Setup};
+use crate::view::{InputId, PlanSource, Setup};
 
 pub enum Loaded {
     Evidence(Live),
@@ -23,8 +23,8 @@ pub struct Live {
 }
 
 impl Loaded {
-    pub fn read(bytes: Vec<u8>) -> Self {
-        let report = match input::read(bytes) {
+    pub fn read(content: Content) -> Self {
+        let report = match input::read(content) {
             Ok(Input::Evidence(evidence)) => {
                 let evidence = Rc::from(evidence);
                 let (secrets, plans) = (Rc::new(Secrets::in_evidence(&evidence)), LivePlan::all_in(&evidence));
@@ -72,6 +72,13 @@ impl<'a> Selection<'a> {
     pub fn evidence(&self) -> Vec<&'a Evidence> {
         self.live.iter().map(|live| &*live.evidence).collect()
     }
+}
+
+pub fn source(plan: &Rc<LivePlan>, inputs: &HashMap<InputId, Loaded>) -> Option<PlanSource> {
+    inputs.iter().find_map(|(&input, loaded)| {
+        let Loaded::Evidence(live) = loaded else { return None };
+        Some(PlanSource { input, position: live.plans.iter().position(|ours| Rc::ptr_eq(ours, plan))? })
+    })
 }
 
 /// An apply log often prints the plan that it applies. Beside that plan's JSON this is no second plan, so the JSON

@@ -4,12 +4,15 @@ mod analyser;
 mod chips;
 mod hint;
 mod inputs;
+mod rehearsal;
 mod share;
 mod versions;
 
 use self::analyser::Analyser;
-use self::inputs::{Loaded, Selection};
+use self::inputs::{Loaded, Selection, source};
+pub(crate) use self::rehearsal::rehearse;
 use crate::hash::HashMap;
+use crate::input::Content;
 use crate::present::{self, Presenter};
 use crate::report::Reader;
 use crate::view::{InputId, Reply, Request, Setup, Summary};
@@ -29,7 +32,11 @@ impl Session {
 
     /// Reads an input. Whether it could be used is told by the next analysis.
     pub fn add(&mut self, id: InputId, bytes: Vec<u8>) {
-        self.inputs.insert(id, Loaded::read(bytes));
+        self.add_content(id, bytes.into());
+    }
+
+    pub(crate) fn add_content(&mut self, id: InputId, content: Content) {
+        self.inputs.insert(id, Loaded::read(content));
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -37,6 +44,7 @@ impl Session {
         let reply = match request {
             Request::Analyse(setup) => Some(Reply::Summary(Box::new(self.analyse(&setup)))),
             Request::Catalogue => Some(Reply::Catalogue(present::catalogue())),
+            Request::Rehearsal => rehearse().map(Box::new).map(Reply::Rehearsal),
             Request::Findings(from) => presenter.map(|it| Reply::Findings(it.findings(from))),
             Request::List(query) => presenter.map(|it| Reply::List(it.list(&query))),
             Request::Review(section, folding) => presenter.map(|it| Reply::Review(it.review(section, &folding))),
@@ -60,6 +68,7 @@ impl Session {
         let mut summary = self.presenter.as_ref().map(Presenter::summary).unwrap_or_default();
         summary.inputs =
             setup.inputs.iter().filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection))).collect();
+        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect();
         if let Some(Presenter { report, .. }) = &self.presenter {
             summary.versions = versions::fields(report, &selection, setup);
             summary.hint = hint::hint(report, &selection);

@@ -11,7 +11,7 @@ pub enum Section {
     PlanB,
 }
 
-/// An item of a section. It holds until the next analysis.
+/// An item of a section. It holds until an analysis has other plans.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EntryId {
     pub section: Section,

@@ -24,7 +24,7 @@ pub use self::summary::*;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
-    /// Analyses the inputs that were added. Every request but `Catalogue` is about the latest analysis.
+    /// Analyses the inputs that were added. Up to `Share`, the requests below are about the latest analysis.
     Analyse(Setup),
     /// The next few findings, from this one on.
     Findings(usize),
@@ -36,6 +36,8 @@ pub enum Request {
     Relatives(EntryId),
     Share(ShareOptions),
     Catalogue,
+    /// A made-up result, to practise drawing on.
+    Rehearsal,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,8 +50,16 @@ pub enum Reply {
     Relatives(Relatives),
     Share(Share),
     Catalogue(Catalogue),
+    Rehearsal(Box<Rehearsal>),
     /// Nothing is analysed, or the request names something that is not there.
     NotFound,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rehearsal {
+    pub summary: Summary,
+    pub listing: Listing,
+    pub detail: Detail,
 }
 
 /// Prose with code in it.

@@ -22,6 +22,8 @@ pub struct Setup {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     pub inputs: Vec<InputChip>,
+    /// Where each plan is from, A first. While they stay the same, so do the [`super::EntryId`]s.
+    pub plans: Vec<PlanSource>,
     /// The report came from a link or a file. It cannot be combined with other inputs, nor reveal anything.
     pub shared: Option<Scope>,
     /// `terraform` or `tofu`.
@@ -39,6 +41,13 @@ pub struct Summary {
     pub other_errors: Vec<OtherErrorCard>,
     /// The first is the one to open.
     pub sections: Vec<SectionTab>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlanSource {
+    pub input: InputId,
+    /// An input may hold several plans.
+    pub position: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -186,7 +186,7 @@ impl State {
 
     fn ask(&mut self, request: Request) -> oneshot::Receiver<Answer> {
         match request {
-            Request::Catalogue => {}
+            Request::Catalogue | Request::Rehearsal => {}
             Request::Analyse(_) => {
                 // Dropping a job tells whoever awaits it that it is stale.
                 self.jobs.retain(|job| matches!(job.request, Request::Catalogue));

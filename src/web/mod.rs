@@ -12,3 +12,8 @@ pub mod samples;
 pub mod ui;
 #[cfg(feature = "worker")]
 mod worker;
+
+/// Smaller and faster than the standard allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -2,18 +2,20 @@
 //!
 //! Reading replies as JSON would make the page's download a fifth larger.
 
-use std::cell::OnceCell;
 use std::hint::black_box;
 use std::panic::{self, PanicHookInfo};
 
-use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use crate::Session;
-use crate::view::{DetailQuery, EntryId, Filter, InputId, ListQuery, Request, Section, Setup, Target};
+use crate::input::Content;
+use crate::session::{self, Session};
+use crate::view::InputId;
 
-thread_local! {
-    static ON_PANIC: OnceCell<Function> = const { OnceCell::new() };
+#[wasm_bindgen(raw_module = "plandiff:panic")]
+extern "C" {
+    /// The script is told the place of a panic, just before it traps.
+    #[wasm_bindgen(js_name = notePanic)]
+    fn note_panic(place: &str);
 }
 
 /// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would grow
@@ -26,37 +28,26 @@ pub fn make_room(input_bytes: usize) {
     black_box(room);
 }
 
-/// Analyses a small pair of plans and drops the result. A browser compiles wasm only when it is first called, and
-/// optimises only what runs often; this has it do both while the user is still looking for their files.
+/// Makes a small analysis and drops it, so that the browser optimises the code before the real input comes.
 #[wasm_bindgen]
 pub fn rehearse() {
-    const PLANS: [&[u8]; 2] =
-        [include_bytes!("../../samples/two-plans/a.json"), include_bytes!("../../samples/two-plans/b.json")];
-    let (mut session, inputs, section) = (Session::new(), vec![InputId(0), InputId(1)], Section::Comparison);
-    inputs.iter().zip(PLANS).for_each(|(id, plan)| session.add(*id, plan.into()));
-    for request in [
-        Request::Analyse(Setup { inputs, ..Setup::default() }),
-        Request::List(ListQuery { section, filter: Filter::default(), start: 0, count: 10, locate: None }),
-        Request::Detail(DetailQuery::new(Target::Entry(EntryId { section, index: 0 }, None), 10)),
-    ] {
-        black_box(postcard::to_allocvec(&session.answer(request)).ok());
-    }
+    black_box(session::rehearse());
 }
 
 /// An input that is being read into the buffer that its evidence will own.
 #[wasm_bindgen]
-pub struct Incoming(Vec<u8>);
+pub struct Incoming(Content);
 
 #[wasm_bindgen]
 impl Incoming {
     #[wasm_bindgen(constructor)]
     pub fn new(size: usize) -> Self {
-        Self(Vec::with_capacity(size))
+        Self(Content::with_capacity(size))
     }
 
     /// The chunk is copied twice, but the first copy stays in the processor's cache.
     pub fn append(&mut self, chunk: &[u8]) {
-        self.0.extend_from_slice(chunk);
+        self.0.append(chunk);
     }
 }
 
@@ -65,27 +56,24 @@ pub struct Analyser(Session);
 
 #[wasm_bindgen]
 impl Analyser {
-    /// `on_panic` is called with the place of a panic, just before it traps.
     #[wasm_bindgen(constructor)]
-    pub fn new(on_panic: Function) -> Self {
-        ON_PANIC.with(|cell| cell.set(on_panic).ok());
+    pub fn new() -> Self {
         panic::set_hook(Box::new(report_panic));
         Self(Session::new())
     }
 
     pub fn add(&mut self, id: u32, input: Incoming) {
-        self.0.add(InputId(id), input.0);
+        self.0.add_content(InputId(id), input.0);
     }
 
-    /// Answers a `Request` with a `Reply`.
-    pub fn answer(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
-        let reply = self.0.answer(postcard::from_bytes(request)?);
-        Ok(postcard::to_allocvec(&reply)?)
+    /// Answers a `Request` with a `Reply`, and anything else with nothing, which the page reports as a crash.
+    pub fn answer(&mut self, request: &[u8]) -> Vec<u8> {
+        let reply = postcard::from_bytes(request).ok().map(|request| self.0.answer(request));
+        reply.and_then(|reply| postcard::to_allocvec(&reply).ok()).unwrap_or_default()
     }
 }
 
 /// Passes on only the place: the message of a panic may quote an input, and people paste errors into bug reports.
 fn report_panic(panic: &PanicHookInfo<'_>) {
-    let place = panic.location().map_or_else(String::new, ToString::to_string);
-    ON_PANIC.with(|cell| cell.get().map(|on_panic| on_panic.call1(&JsValue::NULL, &place.into())));
+    note_panic(&panic.location().map_or_else(String::new, ToString::to_string));
 }

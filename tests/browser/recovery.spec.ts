@@ -11,7 +11,7 @@ test("long work shows progress, and can be cancelled and tried again", async ({ 
   await app.upload([PLAN]);
   // A file that never ends, for this worker only.
   await page.workers()[0]?.evaluate(() => {
-    Blob.prototype.stream = () => new ReadableStream({ type: "bytes" });
+    Blob.prototype.arrayBuffer = () => new Promise(() => undefined);
   });
   await page.locator(FILE_INPUT).setInputFiles(textFile("apply.log", inconsistency("demo_thing.web", ".a", "x", "y")));
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -27,7 +27,7 @@ test("long work shows progress, and can be cancelled and tried again", async ({ 
 test("a file that cannot be read is named, and the others are analysed", async ({ app, page }) => {
   await app.upload([PLAN]);
   await page.workers()[0]?.evaluate(() => {
-    Blob.prototype.stream = () => new ReadableStream({ type: "bytes", pull: () => Promise.reject(new Error("gone")) });
+    Blob.prototype.arrayBuffer = () => Promise.reject(new Error("gone"));
   });
   await app.upload([textFile("gone.log", "text")]);
   await expect(page.getByRole("alert")).toContainText("gone.log: The browser could not read this file");

@@ -42,6 +42,17 @@ test.describe("a small plan", () => {
     await expect(app.itemNames).toHaveText(["demo_thing.fresh"]);
   });
 
+  test("an added error keeps the filter and the selection, and marks its resource", async ({ app }) => {
+    await app.search.fill("team");
+    await expect(app.items).toHaveCount(3);
+    await app.items.filter({ hasText: "jobs" }).click();
+    await app.upload([textFile("apply.log", inconsistency("module.app.demo_thing.api", ".size", "1", "2"))]);
+    await expect(app.search).toHaveValue("team");
+    await expect(app.items).toHaveCount(3);
+    await expect(app.selected).toHaveText("module.batch.demo_queue.jobs");
+    await expect(app.items.filter({ hasText: "finding" })).toHaveText([/demo_thing\.api/]);
+  });
+
   test("searches addresses, attributes and values", async ({ app }) => {
     for (const [words, found] of [
       ["FRONT", "demo_thing.web"],

@@ -120,7 +120,7 @@ pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) 
     let Some([_, after]) = change.values.raw() else { return true };
     let mut found = false;
     for_each_member(after.value.as_str(), &mut |name, json| {
-        found = found || test(json) && holds(block.arguments.text(), name);
+        found = found || holds(block.arguments.text(), name) && test(json);
     });
     found
 }
@@ -155,14 +155,11 @@ pub fn count_entries(change: &Change, name: &str) -> usize {
 
 /// Whether JSON text is, or has in it, a value that may be blank.
 pub fn holds_blank(json: &str) -> bool {
-    let starts_blank = |text: &str| {
-        let text = text.trim_start();
-        let is_empty = |open, close| text.strip_prefix(open).is_some_and(|rest| rest.trim_start().starts_with(close));
-        text.starts_with(['n', 'f', '0'])
-            || text.starts_with("\"\"")
-            || text.starts_with("\"0001-")
-            || is_empty('[', ']')
-            || is_empty('{', '}')
+    let starts_blank = |text: &[u8]| match text.trim_ascii_start() {
+        [b'n' | b'f' | b'0', ..] | [b'"', b'"', ..] | [b'"', b'0', b'0', b'0', b'1', b'-', ..] => true,
+        [b'[' | b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [b']' | b'}', ..]),
+        _ => false,
     };
-    starts_blank(json) || json.starts_with(['[', '{']) && json.split(':').any(starts_blank)
+    let json = json.as_bytes();
+    starts_blank(json) || matches!(json, [b'[' | b'{', ..]) && json.split(|&byte| byte == b':').any(starts_blank)
 }

@@ -6,26 +6,30 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::reference::{Reference, next_name, within, written};
-use crate::hash::HashSet;
+use crate::hash::{HashMap, HashSet};
 use crate::json::Reader;
 use crate::model::{Expression, Module};
-use crate::order::Order;
 
 struct Edge {
-    /// A variable, an output, all outputs (`module.a.output`), a resource, or an attribute of one. It has no keys.
-    used: String,
+    /// Of a resource. Empty where all of it is meant.
+    attribute: Box<str>,
     user: Rc<str>,
     user_is_resource: bool,
 }
 
-/// Sorted by what is used.
-pub struct Users(Vec<Edge>);
+impl Edge {
+    fn may_be_of(&self, attribute: Option<&str>) -> bool {
+        self.attribute.is_empty() || attribute.is_none_or(|attribute| *self.attribute == *attribute)
+    }
+}
+
+/// By what is used: a variable, an output, all outputs (`module.a.output`) or a resource. It has no keys.
+pub struct Users(HashMap<String, Vec<Edge>>);
 
 impl Users {
     pub fn of(root: &Module) -> Self {
-        let mut users = Self(Vec::new());
+        let mut users = Self(HashMap::default());
         users.add_module(root, "");
-        users.0.order_by(|left, right| left.used.cmp(&right.used));
         users
     }
 
@@ -33,11 +37,7 @@ impl Users {
     ///
     /// Blocks, variables and outputs in `seen` are passed over, so that many searches cost no more than one.
     pub fn of_block(&self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Rc<str>> {
-        let named = match attribute {
-            Some(attribute) => self.exactly(&within(block, attribute)),
-            None => self.matching(&[block, "."].concat(), |used, prefix| used.starts_with(prefix)),
-        };
-        let mut pending: Vec<_> = self.exactly(block).iter().chain(named).collect();
+        let mut pending: Vec<_> = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect();
         let mut resources = Vec::new();
         while let Some(edge) = pending.pop() {
             if !seen.insert(Rc::clone(&edge.user)) {
@@ -47,7 +47,7 @@ impl Users {
                 resources.push(Rc::clone(&edge.user));
             } else {
                 let all_outputs = edge.user.rsplit_once('.').map_or("", |(all, _)| all);
-                pending.extend(self.exactly(&edge.user).iter().chain(self.exactly(all_outputs)));
+                pending.extend(self.of_name(&edge.user).iter().chain(self.of_name(all_outputs)));
             }
         }
         resources
@@ -55,16 +55,11 @@ impl Users {
 
     /// Whether anything refers to that attribute of a block, or to all of the block.
     pub fn is_used(&self, block: &str, attribute: &str) -> bool {
-        !self.exactly(block).is_empty() || !self.exactly(&within(block, attribute)).is_empty()
+        self.of_name(block).iter().any(|edge| edge.may_be_of(Some(attribute)))
     }
 
-    fn exactly(&self, used: &str) -> &[Edge] {
-        self.matching(used, |left, right| left == right)
-    }
-
-    fn matching(&self, text: &str, matches: fn(&str, &str) -> bool) -> &[Edge] {
-        let rest = &self.0[self.0.partition_point(|edge| edge.used.as_str() < text)..];
-        &rest[..rest.partition_point(|edge| matches(&edge.used, text))]
+    fn of_name(&self, used: &str) -> &[Edge] {
+        self.0.get(used).map_or(&[], Vec::as_slice)
     }
 
     fn add_module(&mut self, module: &Module, at: &str) {
@@ -100,17 +95,15 @@ impl Users {
         is_resource: bool,
     ) {
         for reference in references {
-            let parts = match reference {
-                Reference::Resource { name, rest, .. } => [name, next_name(rest).0, "", ""],
-                Reference::Variable { name, .. } => ["var", name, "", ""],
-                Reference::Output { call, name, .. } => ["module", call, "output", name],
+            let (target, attribute) = match reference {
+                Reference::Resource { name, rest, .. } => (within(at, name), next_name(rest).0),
+                Reference::Variable { name, .. } => (within(at, &within("var", name)), ""),
+                Reference::Output { call, name: "", .. } => (within(at, &["module.", call, ".output"].concat()), ""),
+                Reference::Output { call, name, .. } => (within(at, &["module.", call, ".output.", name].concat()), ""),
                 _ => continue,
             };
-            let mut name = String::with_capacity(at.len() + 64);
-            for part in [at].into_iter().chain(parts).filter(|part| !part.is_empty()) {
-                name.extend([if name.is_empty() { "" } else { "." }, part]);
-            }
-            self.0.push(Edge { used: name, user: Rc::clone(user), user_is_resource: is_resource });
+            let edge = Edge { attribute: attribute.into(), user: Rc::clone(user), user_is_resource: is_resource };
+            self.0.entry(target).or_default().push(edge);
         }
     }
 }

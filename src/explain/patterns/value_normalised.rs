@@ -4,6 +4,7 @@ use super::{Fit, Hypothesis, Pattern};
 use crate::explain::clues::shape;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::phrase;
+use crate::model::letters::lower;
 use crate::model::{Check, Kind, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -69,13 +70,13 @@ fn respelt_text(left: &str, right: &str) -> Option<&'static str> {
     let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
     let same_without =
         |is_noise: fn(char) -> bool| left.chars().filter(|c| !is_noise(*c)).eq(right.chars().filter(|c| !is_noise(*c)));
-    let squeezed = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
+    let squeezed = |text: &str| lower(text).replace(char::is_whitespace, "");
     let is_qualified =
         long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with(['/', ':'])) && !shape::is_integer(short);
     let same_json = || Value::embedded_in(left).is_some_and(|json| Some(json) == Value::embedded_in(right));
     Some(match () {
         () if left == right => return None,
-        () if left.to_lowercase() == right.to_lowercase() => "upper and lower case",
+        () if lower(left) == lower(right) => "upper and lower case",
         () if same_without(char::is_whitespace) => "white space",
         () if squeezed(left) == squeezed(right) => "case and white space",
         () if left.trim_end_matches(['/', '.']) == right.trim_end_matches(['/', '.']) => "a trailing slash or dot",

@@ -7,7 +7,7 @@ use crate::input::{self, Input};
 use crate::model::{Address, Case, Evidence, Value};
 
 pub fn read(text: &str) -> Evidence {
-    match input::read(text.into()) {
+    match input::read(Vec::from(text)) {
         Ok(Input::Evidence(evidence)) => *evidence,
         _ => panic!("not evidence: {text:.200}"),
     }

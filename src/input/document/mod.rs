@@ -77,10 +77,11 @@ fn named<'a, T>(reader: &mut Reader<'a>, mut read: impl FnMut(&str, &mut Reader<
 
 /// Reads the members of an object that are listed, and skips the others.
 macro_rules! fields {
-    ($reader:ident { $($name:pat => $read:expr),* $(,)? }) => {
+    ($reader:ident { $($($name:literal)|+ => $read:expr),* $(,)? }) => {
         $reader.members(&mut |name, $reader| {
-            match name {
-                $($name => $read,)*
+            // Built for size, each comparison of strings is a call. The length rules most out.
+            match name.len() {
+                $(len if $(len == $name.len() && name == $name)||+ => $read,)*
                 _ => $reader.skip()?,
             }
             Ok(())

@@ -90,7 +90,7 @@ fn a_redacted_plan_from_hcp_brings_its_schemas() {
 
 #[test]
 fn a_legacy_code_page_keeps_its_letters() {
-    assert_eq!(decode::text(b"caf\xe9 \x80 \xc3\xa9".into(), 99).as_deref(), Ok("café € é"));
+    assert_eq!(decode::text(b"caf\xe9 \x80 \xc3\xa9".to_vec().into(), 99).as_deref(), Ok("café € é"));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_damaged_plan_in_a_log_loses_only_itself() {
 #[test]
 fn the_size_limit_holds_before_and_after_unpacking() {
     let limit = 1000;
-    let decoded_len = |bytes| decode::text(bytes, limit).map(|text| text.len());
+    let decoded_len = |bytes: Vec<u8>| decode::text(bytes.into(), limit).map(|text| text.len());
     assert_eq!(decoded_len(vec![b'a'; limit]), Ok(limit));
     assert_eq!(decoded_len(gzip(&vec![b'a'; limit])), Ok(limit));
     assert_eq!(decoded_len(vec![b'a'; limit + 1]), Err(InputError::TooLarge));
@@ -148,6 +148,6 @@ fn only_the_first_few_plans_of_an_input_are_kept() {
 
 #[test]
 fn a_link_is_found_in_a_chat_message() {
-    let input = read("see <https://example.com/#r1=eJwDAAAAAAE>\n".into());
+    let input = read("see <https://example.com/#r1=eJwDAAAAAAE>\n".as_bytes().to_vec());
     assert!(matches!(input, Ok(Input::Link(link)) if link.starts_with("https://example.com/#r1=eJw")));
 }

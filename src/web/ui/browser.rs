@@ -78,6 +78,13 @@ pub fn jump_to(selector: &str) {
     }
 }
 
+pub fn is_in_window(selector: &str) -> bool {
+    find(selector).map(|element| element.get_bounding_client_rect()).is_some_and(|place| {
+        place.bottom() > 0.0
+            && document().document_element().is_some_and(|root| place.top() < root.client_height().into())
+    })
+}
+
 /// Elastic scrolling reports positions above the top.
 pub fn pixels(length: i32) -> usize {
     length.try_into().unwrap_or(0)

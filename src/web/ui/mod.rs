@@ -12,6 +12,7 @@ mod header;
 mod intake;
 mod keyboard;
 mod navigation;
+mod rehearsal;
 mod share;
 mod state;
 mod widgets;
@@ -36,10 +37,11 @@ pub fn App() -> impl IntoView {
     navigation::listen(page);
     intake::listen(page);
     keyboard::listen(page);
+    rehearsal::start(page);
 
     let in_catalogue = Memo::new(move |_| page.router.in_catalogue());
     let has_result = Memo::new(move |_| page.report.has_result());
-    let has_changes = Memo::new(move |_| page.explorer.section().is_some());
+    let has_changes = Memo::new(move |_| has_result.get() && page.explorer.section().is_some());
     view! {
         <Header />
         <main id="main" tabindex="-1">
@@ -51,7 +53,8 @@ pub fn App() -> impl IntoView {
                 {live(move || when(has_changes.get(), SideBySide))}
             </div>
             {live(move || when(in_catalogue.get(), CataloguePage))}
-            <ToastArea />
+            // Not by `body:has(dialog)`: Chromium would then restyle the whole page at every change.
+            <div hidden=live_flag(move || page.sheet.get().is_some())><ToastArea /></div>
         </main>
         {live(move || match page.sheet.get() {
             Some(Sheet::Share(finding)) => view! { <ShareSheet finding /> }.into_any(),

@@ -9,9 +9,11 @@ use crate::web::ui::widgets::{each, list, live, number, part, reference, remark,
 
 #[component]
 pub fn Foot(pane: Pane) -> impl IntoView {
-    let (lane, known) = (Lane::new(Page::current().worker), RwSignal::new(Relatives::default()));
+    let page = Page::current();
+    let (lane, known) = (Lane::new(page.worker), RwSignal::new(Relatives::default()));
     let selected = Memo::new(move |_| pane.detail.read().as_ref()?.item.as_ref().map(|item| item.id));
     Effect::new(move || {
+        page.report.summary.track();
         lane.abandon();
         known.set(Relatives::default());
         let Some(id) = selected.get() else { return };

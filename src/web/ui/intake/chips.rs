@@ -1,19 +1,31 @@
 //! One chip for each input.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use crate::view::{InputChip, InputId};
-use crate::web::bridge::Status;
-use crate::web::ui::state::{Inputs, Page};
+use crate::web::ui::browser;
+use crate::web::ui::state::{Inputs, Page, Setback};
 use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, when};
+
+/// The chips change with the result, unless that takes longer than this.
+const BLINK: Duration = Duration::from_millis(100);
 
 #[component]
 pub fn Chips() -> impl IntoView {
     let &Page { inputs, report, worker, .. } = Page::current();
+    let is_unfinished = Memo::new(move |_| matches!(*worker.setback.read(), Some(Setback::Unfinished(_))));
+    let overdue = RwSignal::new(false);
+    Effect::new(move || {
+        inputs.names();
+        browser::after(BLINK, move || overdue.set(true));
+    });
     live(move || {
-        let (names, summary) = (inputs.names(), report.summary.read());
+        overdue.track();
+        let (names, summary) = (untrack(|| inputs.names()), report.summary.read());
         let found = |id| summary.inputs.iter().find(|chip| chip.id == id);
-        let unread = if worker.bridge.status().get() == Status::Idle { "not read" } else { "reading…" };
+        let unread = if is_unfinished.get() { "not read" } else { "reading…" };
         let can_swap = summary.shared.is_none() && summary.inputs.iter().any(|chip| !chip.role.is_empty());
         when(!names.is_empty(), || {
             view! {

@@ -11,11 +11,11 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
 
-use self::chips::Chips;
+pub use self::chips::Chips;
 pub use self::events::listen;
 pub use self::landing::Landing;
 use self::progress::Progress;
-use self::versions::Versions;
+pub use self::versions::Versions;
 use super::state::Page;
 use super::widgets::live_text;
 

@@ -4,7 +4,9 @@ use leptos::prelude::*;
 
 use super::pane::set_member;
 use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
-use crate::view::{DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target};
+use crate::view::{
+    Detail, DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
+};
 use crate::web::ui::browser::{self, pixels};
 
 /// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
@@ -79,16 +81,23 @@ impl Explorer {
         self.deselect();
     }
 
+    /// Shows answers that are already at hand.
+    pub fn preset(&'static self, listing: Listing, detail: Detail) {
+        self.section.set(listing.items.first().map(|item| item.id.section));
+        self.listing.set(Some(listing));
+        self.pane.detail.set(Some(detail));
+    }
+
     /// Opens a section at its first item. `then` runs when that item's rows have come.
     pub fn open_section(&'static self, section: Section, then: Then) {
         let then = self.enter(section, then);
-        self.list(None, move |listing| self.select_first(listing, then));
+        self.list(0, None, move |listing| self.select_first(listing, then));
     }
 
     /// Opens an item at a path in it, clearing the filters if they hide it.
     pub fn open_entry(&'static self, entry: EntryId, focus: Option<String>, then: Then) {
         let then = self.enter(entry.section, then);
-        self.list(Some(entry), move |listing| {
+        self.list(0, Some(entry), move |listing| {
             if listing.located.is_none() && self.is_filtered() {
                 self.filter.set(Filter::default());
                 return self.open_entry(entry, focus, then);
@@ -99,11 +108,32 @@ impl Explorer {
         });
     }
 
+    /// Asks again for all that is open, after a new analysis of the same plans. The filters and the selection stay.
+    pub fn refresh(&'static self, then: Then) {
+        let Some(section) = self.section.get_untracked() else { return then() };
+        let then: Then = Box::new(move || {
+            then();
+            browser::after_paint(move || self.fetch_review());
+        });
+        let start = self.listing.read_untracked().as_ref().map_or(0, |listing| listing.start);
+        let selected = self.selection.get_untracked().map(|selection| selection.entry);
+        self.list(start, selected, move |listing| {
+            let (Some(entry), position @ Some(_)) = (selected, listing.located) else {
+                return self.open_section(section, then);
+            };
+            self.pane.reload(Box::new(move || {
+                self.listing.set(Some(listing));
+                self.selection.set(Some(Selection { entry, position }));
+                then();
+            }));
+        });
+    }
+
     /// Changes the filter. The selected item stays selected if it still passes.
     pub fn refine(&'static self, change: &dyn Fn(&mut Filter)) {
         change(&mut self.filter.write());
         let selected = self.selected();
-        self.list(selected, move |listing| {
+        self.list(0, selected, move |listing| {
             if let (Some(entry), Some(position)) = (selected, listing.located) {
                 self.listing.set(Some(listing));
                 self.selection.set(Some(Selection { entry, position: Some(position) }));
@@ -190,7 +220,7 @@ impl Explorer {
 
     fn query(&'static self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
         let window_height = document().document_element().map_or(0, |root| pixels(root.client_height()));
-        let count = window_height / ITEM_HEIGHT + 2 * OVERSCAN;
+        let count = start.min(OVERSCAN) + window_height / ITEM_HEIGHT + OVERSCAN;
         Some(ListQuery {
             section: self.section.get_untracked()?,
             filter: self.filter.get_untracked(),
@@ -200,8 +230,8 @@ impl Explorer {
         })
     }
 
-    fn list(&'static self, locate: Option<EntryId>, then: impl FnOnce(Listing) + 'static) {
-        let Some(query) = self.query(0, locate) else { return };
+    fn list(&'static self, start: usize, locate: Option<EntryId>, then: impl FnOnce(Listing) + 'static) {
+        let Some(query) = self.query(start, locate) else { return };
         self.scroll_lane.abandon();
         self.list_lane.ask(Request::List(query), move |reply| {
             then(if let Reply::List(listing) = reply { listing } else { Listing::default() });

@@ -24,6 +24,7 @@ pub use self::toast::Toast;
 pub use self::viewport::ROW_HEIGHT;
 use self::viewport::Viewport;
 pub use self::worker::{Lane, Setback, Worker};
+use crate::view::Rehearsal;
 
 /// A dialog over the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,14 +48,27 @@ pub struct Page {
 impl Page {
     /// Makes the state, and lets every component below the caller [`Page::current`] it.
     pub fn provide() -> &'static Self {
-        let (worker, router) = (Worker::new(), Router::new());
+        let page = Self::new(Worker::new(), Router::new());
+        provide_context(page);
+        page
+    }
+
+    /// Another page's state, which holds this result and is tied to nothing on the screen.
+    pub fn showing(&self, Rehearsal { mut summary, listing, detail }: Rehearsal) -> &'static Self {
+        let page = Self::new(self.worker, self.router);
+        page.findings.restart(std::mem::take(&mut summary.findings));
+        summary.inputs.iter().for_each(|chip| page.inputs.preset(chip.id));
+        page.report.summary.set(summary);
+        page.explorer.preset(listing, detail);
+        page
+    }
+
+    fn new(worker: Worker, router: Router) -> &'static Self {
         let (findings, explorer) = (Findings::new(worker), forever(Explorer::new(worker, router)));
         let report = forever(Report::new(router, findings, explorer));
         let inputs = forever(Inputs::new(worker, router, report));
         let (toast, sheet) = (Toast::new(), RwSignal::new(None));
-        let page = forever(Self { worker, router, findings, explorer, report, inputs, toast, sheet });
-        provide_context(page);
-        page
+        forever(Self { worker, router, findings, explorer, report, inputs, toast, sheet })
     }
 
     pub fn current() -> &'static Self {

@@ -61,6 +61,11 @@ impl Pane {
         self.amend_then(change, Box::new(|| ()));
     }
 
+    /// Asks again after a new analysis, which hides what was revealed.
+    pub fn reload(self, then: Box<dyn FnOnce()>) {
+        self.amend_then(&|query| query.reveal.clear(), then);
+    }
+
     fn amend_then(self, change: &dyn Fn(&mut DetailQuery), then: Box<dyn FnOnce()>) {
         let Some(mut query) = self.query.get_value() else { return };
         // The answer to a query with a focus starts where the focus is, which the query may not know.

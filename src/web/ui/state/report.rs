@@ -1,10 +1,14 @@
 //! The latest analysis, and the places in it.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use super::{Explorer, Findings, Place, Router};
-use crate::view::{Section, Summary};
+use crate::view::{PlanSource, Section, Summary};
 use crate::web::ui::browser;
+
+const ROWS_PATIENCE: Duration = Duration::from_millis(100);
 
 /// How a place was reached.
 #[derive(Clone, PartialEq, Eq)]
@@ -18,6 +22,8 @@ pub enum Travel {
 pub struct Report {
     /// Without its findings, which [`Findings`] has.
     pub summary: RwSignal<Summary>,
+    /// A newer summary, whose first rows are on their way.
+    waiting: StoredValue<Option<Summary>>,
     router: Router,
     findings: Findings,
     explorer: &'static Explorer,
@@ -25,7 +31,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(router: Router, findings: Findings, explorer: &'static Explorer) -> Self {
-        Self { summary: RwSignal::default(), router, findings, explorer }
+        Self { summary: RwSignal::default(), waiting: StoredValue::new(None), router, findings, explorer }
     }
 
     /// Whether any input could be used.
@@ -34,27 +40,60 @@ impl Report {
     }
 
     pub fn clear(&'static self) {
+        self.waiting.set_value(None);
         self.explorer.close();
         self.findings.restart(Vec::new());
         self.summary.set(Summary::default());
     }
 
     /// Shows a new analysis at the current place, and tells whoever measures the page when it is painted.
-    pub fn show(&'static self, mut summary: Summary) {
+    ///
+    /// The summary waits a moment for the first rows, so that the page is laid out once and does not jump.
+    pub fn show(&'static self, summary: Summary) {
+        let place = self.router.place();
+        let (section, first) = (section_of(&place, &summary), first_section(&summary));
+        let keeps_plans = !summary.plans.is_empty() && summary.plans == self.shown_plans();
+        self.waiting.set_value(Some(summary));
+        if keeps_plans && section.is_none() {
+            return self.show_over_same_plans();
+        }
+        browser::after(ROWS_PATIENCE, || self.publish());
+
+        let shown = Box::new(|| {
+            self.publish();
+            browser::after_paint(mark_shown);
+        });
         self.explorer.close();
+        match (section, first) {
+            (Some(section), _) => self.open_changes(section, &place, Travel::Link(None), shown),
+            (None, Some(section)) => self.explorer.open_section(section, shown),
+            (None, None) => shown(),
+        }
+    }
+
+    /// The findings come first. They mostly push the explorer out of the window, and then nobody waits for it.
+    fn show_over_same_plans(&'static self) {
+        self.publish();
+        browser::after_paint(|| {
+            if browser::is_in_window("#changes") {
+                return self.explorer.refresh(Box::new(|| browser::after_paint(mark_shown)));
+            }
+            mark_shown();
+            self.explorer.refresh(Box::new(|| ()));
+        });
+    }
+
+    /// The plans that the explorer is open on.
+    fn shown_plans(&'static self) -> Vec<PlanSource> {
+        let waiting = self.waiting.read_value();
+        waiting.as_ref().unwrap_or(&self.summary.read_untracked()).plans.clone()
+    }
+
+    fn publish(&'static self) {
+        let Some(mut summary) = self.waiting.write_value().take() else { return };
         self.findings.restart(std::mem::take(&mut summary.findings));
         self.summary.set(summary);
-
-        let place = self.router.place();
-        let shown = Box::new(|| browser::after_paint(|| browser::mark("plandiff:shown")));
-        if self.section_of(&place).is_some() {
-            return self.open_changes(&place, Travel::Link(None), shown);
-        }
-        match self.first_section() {
-            Some(section) => self.explorer.open_section(section, shown),
-            None => shown(),
-        }
-        if let Place::Finding(index) = place {
+        if let Place::Finding(index) = self.router.place() {
             self.findings.visit(index, true);
         }
     }
@@ -62,11 +101,15 @@ impl Report {
     pub fn visit(&'static self, place: &Place, travel: Travel) {
         let by_link = travel != Travel::History;
         match place {
-            Place::Section(_) | Place::Entry(_) => self.open_changes(place, travel, Box::new(|| ())),
+            Place::Section(_) | Place::Entry(_) => {
+                if let Some(section) = section_of(place, &self.summary.read_untracked()) {
+                    self.open_changes(section, place, travel, Box::new(|| ()));
+                }
+            }
             Place::Finding(index) if self.has_result() => self.findings.visit(*index, by_link),
             _ if by_link => browser::after_render(|| browser::jump_to("#main")),
             Place::Top => {
-                if let Some(section) = self.first_section() {
+                if let Some(section) = first_section(&self.summary.read_untracked()) {
                     self.explorer.open_section(section, Box::new(|| ()));
                 }
             }
@@ -74,22 +117,7 @@ impl Report {
         }
     }
 
-    fn first_section(&'static self) -> Option<Section> {
-        self.summary.read_untracked().sections.first().map(|tab| tab.section)
-    }
-
-    /// The section that a place is in, if this analysis has it.
-    fn section_of(&'static self, place: &Place) -> Option<Section> {
-        let section = match place {
-            Place::Section(section) => *section,
-            Place::Entry(entry) => entry.section,
-            _ => return None,
-        };
-        self.summary.read_untracked().sections.iter().any(|tab| tab.section == section).then_some(section)
-    }
-
-    fn open_changes(&'static self, place: &Place, travel: Travel, then: Box<dyn FnOnce()>) {
-        let Some(section) = self.section_of(place) else { return };
+    fn open_changes(&'static self, section: Section, place: &Place, travel: Travel, then: Box<dyn FnOnce()>) {
         let (scroll, focus) = match travel {
             Travel::Link(focus) => (true, focus),
             Travel::History => (false, None),
@@ -105,6 +133,24 @@ impl Report {
             _ => self.explorer.open_section(section, arrived),
         }
     }
+}
+
+fn mark_shown() {
+    browser::mark("plandiff:shown");
+}
+
+fn first_section(summary: &Summary) -> Option<Section> {
+    summary.sections.first().map(|tab| tab.section)
+}
+
+/// The section that a place is in, if the analysis has it.
+fn section_of(place: &Place, summary: &Summary) -> Option<Section> {
+    let section = match place {
+        Place::Section(section) => *section,
+        Place::Entry(entry) => entry.section,
+        _ => return None,
+    };
+    summary.sections.iter().any(|tab| tab.section == section).then_some(section)
 }
 
 fn scroll_to_changes() {
