@@ -11,6 +11,7 @@ mod explain;
 mod hash;
 mod input;
 mod json;
+mod lists;
 mod model;
 mod order;
 mod present;

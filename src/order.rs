@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::lists::CollectVec;
+
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
@@ -23,7 +25,7 @@ impl<T> Order<T> for [T] {
     }
 
     fn order_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
-        let keys: Vec<_> = self.iter().map(key).collect();
+        let keys = self.iter().map(key).collect_vec();
         let sources = sorted_positions(keys.len(), &|left, right| keys[left].cmp(&keys[right]));
         rearrange(sources, &mut |left, right| self.swap(left, right));
     }
@@ -31,7 +33,7 @@ impl<T> Order<T> for [T] {
 
 #[expect(clippy::disallowed_methods, reason = "this is the one sort")]
 fn sorted_positions(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions: Vec<_> = (0..len).collect();
+    let mut positions = (0..len).collect_vec();
     positions.sort_unstable_by(|&left, &right| compare(left, right).then(left.cmp(&right)));
     positions
 }

@@ -19,6 +19,7 @@ pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Recipe, When};
 use crate::explain::{Basis, Confidence, Finding};
+use crate::lists::CollectVec;
 use crate::model::{Check, Engine};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -135,7 +136,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     let has_fix = fix.as_ref().is_some_and(Fix::is_exact);
     let remedies = |recipes: &[Recipe]| -> Vec<_> {
         let fitting = recipes.iter().filter(|recipe| moment.calls_for(recipe.when, has_fix));
-        fitting.map(|recipe| blanks.remedy(recipe)).collect()
+        fitting.map(|recipe| blanks.remedy(recipe)).collect_vec()
     };
     let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
     let mut advice = Advice {
@@ -168,7 +169,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
 /// A pattern's advice for no finding in particular, with made-up names.
 pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
     let blanks = Blanks::example(engine);
-    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect();
+    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect_vec();
     let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply) {
         (before, after) if before == after => (before.0, before.1.to_owned()),
         ((_, before), (_, after)) => (Rerun::Maybe, format!("For a final plan: {before} After apply: {after}")),

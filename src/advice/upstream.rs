@@ -5,6 +5,7 @@ use super::quoting::is_identifier;
 use super::{Fix, Moment, known, tracker};
 use crate::catalogue::{self, Blame};
 use crate::explain::{Basis, Finding, Phrase, Symptom, Term};
+use crate::lists::CollectVec;
 use crate::model::quote::{backticks, visible};
 use crate::model::{Check, Engine, Kind, Path, Value, Versions, provider_name};
 
@@ -95,7 +96,7 @@ fn heading(check: Option<Check>) -> &'static str {
 
 fn errors(symptoms: &[Symptom]) -> String {
     let telling = symptoms.iter().filter(|symptom| !symptom.side_effect);
-    let mut errors: Vec<_> = telling.take(MAX_SYMPTOMS).map(error).collect();
+    let mut errors = telling.take(MAX_SYMPTOMS).map(error).collect_vec();
     if symptoms.len() > errors.len() {
         errors.push(format!("({} more from the same cause)", symptoms.len() - errors.len()));
     }

@@ -1,6 +1,7 @@
 //! Which known issues describe a failure. A wrong match is worse than none.
 
 use super::{Blame, Issue, IssueMatch, MatchReason, Standing, issues, pattern};
+use crate::lists::CollectVec;
 use crate::model::{Check, Engine, Kind, Path, Step, Versions, provider_name};
 
 const MAX_MATCHES: usize = 3;
@@ -90,7 +91,7 @@ pub fn matching(query: &Query<'_>) -> Vec<IssueMatch> {
     }
     let best = found.first().map(|((strength, _), _)| *strength);
     found.retain(|((strength, _), _)| *strength <= Strength::Mechanism || Some(*strength) == best);
-    found.into_iter().take(MAX_MATCHES).map(|(_, found)| found).collect()
+    found.into_iter().take(MAX_MATCHES).map(|(_, found)| found).collect_vec()
 }
 
 impl<'a> Candidate<'a> {
@@ -228,7 +229,7 @@ impl<'a> Candidate<'a> {
             (MatchReason::Pattern, self.pattern == Fit::Same),
             (MatchReason::UpstreamCause, self.upstream),
         ];
-        let reasons: Vec<_> = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect();
+        let reasons = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect_vec();
         // A conflict weighs more than all that is left open, and that more than the basis.
         let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Fit::Differs);
         let doubt = 100 * conflicts + 10 * (fits.len() - reasons.len()) + issue.basis as usize;

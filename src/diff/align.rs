@@ -6,6 +6,7 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, Token};
 
 use crate::hash::HashMap;
+use crate::lists::CollectVec;
 use crate::model::Value;
 
 /// Fields that name an element: of IAM statements, container definitions, environment variables and tags.
@@ -43,11 +44,11 @@ pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<I
             Token(count - 1)
         })
     };
-    let (left, right): (Vec<_>, Vec<_>) = (left.map(&mut intern).collect(), right.map(&mut intern).collect());
+    let (left, right): (Vec<_>, Vec<_>) = (left.map(&mut intern).collect_vec(), right.map(&mut intern).collect_vec());
     let mut diff = Diff::default();
     diff.compute_with(Algorithm::Myers, &left, &right, count);
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
-    diff.hunks().map(|hunk| [widen(hunk.before), widen(hunk.after)]).collect()
+    diff.hunks().map(|hunk| [widen(hunk.before), widen(hunk.after)]).collect_vec()
 }
 
 /// Pairs objects by a field that tells them all apart, in the order of the right list.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::align::hunks;
+use crate::lists::CollectVec;
 
 /// Longer stretches are marked whole, from the first difference to the last.
 const WORD_DIFF_BYTES: usize = 50_000;
@@ -18,7 +19,7 @@ pub fn changed_ranges(left: &str, right: &str) -> [Vec<Range<usize>>; 2] {
         let in_bytes = |[removed, added]: [Range<usize>; 2]| {
             [ours[removed.start]..ours[removed.end], theirs[added.start]..theirs[added.end]]
         };
-        hunks(words(left, &ours), words(right, &theirs)).into_iter().map(in_bytes).collect()
+        hunks(words(left, &ours), words(right, &theirs)).into_iter().map(in_bytes).collect_vec()
     };
     let mut ranges = [Vec::new(), Vec::new()];
     for [removed, added] in stretches {
@@ -41,7 +42,7 @@ fn word_bounds(text: &str) -> Vec<usize> {
         in_word = c.is_alphanumeric();
         !continues
     });
-    starts.map(|(at, _)| at).chain([text.len()]).collect()
+    starts.map(|(at, _)| at).chain([text.len()]).collect_vec()
 }
 
 fn words<'a>(text: &'a str, bounds: &'a [usize]) -> impl Iterator<Item = &'a str> {

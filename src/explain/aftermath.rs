@@ -5,6 +5,7 @@ use super::clues::history::Record;
 use super::clues::scene::Scene;
 use crate::diff::Comparison;
 use crate::hash::HashSet;
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Case, Change, Check, Diagnostic, Mode, Operation, Plan, Problem, Stage};
 
 /// `None` unless an apply is seen to have failed.
@@ -24,7 +25,7 @@ pub fn of(scene: &Scene<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -
     let mut settled: HashSet<_> = failed.iter().chain(&destroyed).collect();
     let completed = records().filter(|record| record.is_done()).map(|record| record.address);
     let done = completed.chain(pairs.iter().filter(|pair| pair.applied).map(Pair::address));
-    let applied: Vec<_> = done.filter(|address| settled.insert(address)).cloned().collect();
+    let applied = done.filter(|address| settled.insert(address)).cloned().collect_vec();
     let is_untouched = |change: &&Change| {
         (change.action.is_replanned() || change.action.destroys())
             && !settled.contains(&change.address)
@@ -70,7 +71,7 @@ fn pairs<'a>(scene: &Scene<'a>, comparison: Option<&Comparison>) -> Vec<Pair<'a>
         let (planned, later) = (&plan.changes[compared.a?], compared.b.map(|at| &replan.changes[at]));
         planned.deposed.is_none().then_some(Pair { planned, later, applied: compared.applied })
     });
-    pairs.collect()
+    pairs.collect_vec()
 }
 
 fn tainted_in(replan: &Plan) -> Vec<Address> {
@@ -107,5 +108,5 @@ fn still_to_destroy<'a>(scene: &'a Scene<'_>, case: &'a Case<'_>) -> impl Iterat
 
 fn distinct<'a>(addresses: impl Iterator<Item = &'a Address>) -> Vec<Address> {
     let mut seen = HashSet::default();
-    addresses.filter(|address| seen.insert(*address)).cloned().collect()
+    addresses.filter(|address| seen.insert(*address)).cloned().collect_vec()
 }

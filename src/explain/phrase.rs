@@ -5,6 +5,7 @@ use std::ops::Add;
 
 use semver::Version;
 
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
@@ -29,56 +30,80 @@ pub enum Term {
 /// `phrase!("{} planned {} as unchanged.", address, path)`.
 macro_rules! phrase {
     ($words:expr $(, $term:expr)* $(,)?) => {
-        $crate::explain::Phrase { words: $words.into(), terms: vec![$($crate::explain::Term::from($term)),*] }
+        $crate::explain::Phrase::new($words, &[$(&$term),*])
     };
 }
 pub(crate) use phrase;
 
-impl From<&Address> for Term {
-    fn from(address: &Address) -> Self {
-        Self::Address(address.clone())
+impl Phrase {
+    /// The terms are copied here, so that the hundreds of callers need no code for it.
+    #[inline(never)]
+    pub fn new(words: impl Into<Cow<'static, str>>, terms: &[&dyn ToTerm]) -> Self {
+        Self { words: words.into(), terms: terms.iter().map(ToTerm::to_term).collect_vec() }
     }
 }
 
-impl From<&Path> for Term {
-    fn from(path: &Path) -> Self {
-        Self::Path(path.clone())
+pub trait ToTerm {
+    fn to_term(&self) -> Term;
+}
+
+impl<T: ToTerm + ?Sized> ToTerm for &T {
+    fn to_term(&self) -> Term {
+        T::to_term(self)
     }
 }
 
-impl From<(&Path, &Value)> for Term {
-    fn from((path, value): (&Path, &Value)) -> Self {
-        Self::Value(path.clone(), value.clone())
+impl ToTerm for Term {
+    fn to_term(&self) -> Term {
+        self.clone()
     }
 }
 
-impl From<&str> for Term {
-    fn from(name: &str) -> Self {
-        Self::Name(name.into())
+impl ToTerm for Address {
+    fn to_term(&self) -> Term {
+        Term::Address(self.clone())
     }
 }
 
-impl From<usize> for Term {
-    fn from(count: usize) -> Self {
-        Self::Plain(count.to_string())
+impl ToTerm for Path {
+    fn to_term(&self) -> Term {
+        Term::Path(self.clone())
     }
 }
 
-impl From<Action> for Term {
-    fn from(action: Action) -> Self {
-        Self::Name(action.name().into())
+impl ToTerm for (&Path, &Value) {
+    fn to_term(&self) -> Term {
+        Term::Value(self.0.clone(), self.1.clone())
     }
 }
 
-impl From<Engine> for Term {
-    fn from(engine: Engine) -> Self {
-        Self::Plain(engine.name().into())
+impl ToTerm for str {
+    fn to_term(&self) -> Term {
+        Term::Name(self.into())
     }
 }
 
-impl From<&Version> for Term {
-    fn from(version: &Version) -> Self {
-        Self::Plain(version.to_string())
+impl ToTerm for usize {
+    fn to_term(&self) -> Term {
+        Term::Plain(self.to_string())
+    }
+}
+
+impl ToTerm for Action {
+    fn to_term(&self) -> Term {
+        Term::Name(self.name().into())
+    }
+}
+
+impl ToTerm for Engine {
+    fn to_term(&self) -> Term {
+        Term::Plain(self.name().into())
+    }
+}
+
+impl ToTerm for Version {
+    fn to_term(&self) -> Term {
+        Term::Plain(self.to_string())
     }
 }
 

@@ -3,6 +3,7 @@
 use semver::Version;
 
 use super::frame::is_gutter;
+use crate::lists::CollectVec;
 use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
 
 /// How much of a line around a cue is looked at.
@@ -232,7 +233,7 @@ pub fn from_json(json: &str) -> Option<Vec<Sighting>> {
     let sighting = |(component, number): (Component, &Value)| {
         Some(Sighting { component, version: version(number.as_str()?)?.0, source: VersionSource::VersionOutput })
     };
-    Some(all.filter_map(sighting).collect())
+    Some(all.filter_map(sighting).collect_vec())
 }
 
 fn provider(source: &str) -> Owner {

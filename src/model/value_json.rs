@@ -2,6 +2,7 @@
 
 use super::{ListKind, Number, ObjectKind, Value};
 use crate::json::{self, Fault, Reader, Token};
+use crate::lists::CollectVec;
 
 impl Value {
     /// Reads a whole JSON document.
@@ -42,10 +43,10 @@ impl Value {
             Self::Bool(flag) => flag.to_string(),
             Self::Number(number) => number.to_string(),
             Self::String(text) => json::quote(text),
-            Self::List(list) => format!("[{}]", join(list.items.iter().map(Self::to_json).collect())),
+            Self::List(list) => format!("[{}]", join(list.items.iter().map(Self::to_json).collect_vec())),
             Self::Object(object) => {
                 let member = |(name, value): (&str, &Self)| [json::quote(name), value.to_json()].join(":");
-                format!("{{{}}}", join(object.iter().map(member).collect()))
+                format!("{{{}}}", join(object.iter().map(member).collect_vec()))
             }
             Self::Unknown => r#""(known after apply)""#.into(),
             Self::NotShown => r#""(not shown)""#.into(),

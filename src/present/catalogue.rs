@@ -3,12 +3,13 @@
 use super::words::prose;
 use crate::advice::{self, Advice, Remedy};
 use crate::catalogue::{self, Blame, Issue, Pattern, Rerun};
+use crate::lists::CollectVec;
 use crate::model::Engine;
 use crate::view::{Answer, Catalogue, ExternalLink, IssueCard, PatternCard, Snippet, Step, Tone};
 
 pub fn catalogue() -> Catalogue {
-    let patterns = catalogue::patterns().iter().map(pattern_card).collect();
-    Catalogue { patterns, issues: catalogue::issues().iter().map(issue_card).collect() }
+    let patterns = catalogue::patterns().iter().map(pattern_card).collect_vec();
+    Catalogue { patterns, issues: catalogue::issues().iter().map(issue_card).collect_vec() }
 }
 
 fn pattern_card(pattern: &Pattern) -> PatternCard {
@@ -27,7 +28,7 @@ fn pattern_card(pattern: &Pattern) -> PatternCard {
 }
 
 pub(super) fn issue_card(issue: &Issue) -> IssueCard {
-    let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+    let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect_vec();
     let component = issue.engine().map_or(issue.provider, Engine::name);
     let releases = match (&issue.introduced_in, &issue.fixed_in) {
         (Some(first), Some(fixed)) => format!("Since {component} {first}, fixed in {fixed}"),
@@ -46,14 +47,14 @@ pub(super) fn issue_card(issue: &Issue) -> IssueCard {
         workaround: issue.workaround.map(prose),
         releases,
         is_fixed: issue.fixed_in.is_some(),
-        links: issue.urls.iter().map(|url| link(url)).collect(),
+        links: issue.urls.iter().map(|url| link(url)).collect_vec(),
     }
 }
 
 /// `hashicorp/terraform#123` for an issue or a pull request, else the address without its scheme.
 fn link(url: &str) -> ExternalLink {
     let bare = url.trim_start_matches("https://");
-    let label = match bare.split(['/', '#']).collect::<Vec<_>>()[..] {
+    let label = match bare.split(['/', '#']).collect_vec()[..] {
         ["github.com", owner, repository, "issues" | "pull", number, ..] => format!("{owner}/{repository}#{number}"),
         ["github.com", _, _, "releases", "tag", tag] => format!("Release {tag}"),
         ["github.com", owner, repository, "blob", .., file] => format!("{owner}/{repository}: {file}"),
@@ -88,5 +89,5 @@ pub(super) fn steps(remedies: &[Remedy]) -> Vec<Step> {
         text: prose(text),
         code: code.as_ref().map(|code| Snippet { language: code.language.into(), text: code.text.clone() }),
     };
-    remedies.iter().map(step).collect()
+    remedies.iter().map(step).collect_vec()
 }

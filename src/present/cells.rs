@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::words::counted;
 use crate::diff::embedded::Encoding;
 use crate::diff::{Delta, Form, Inside, Node, changed_ranges};
+use crate::lists::CollectVec;
 use crate::model::Value;
 use crate::model::quote::{quote, visible, visible_line};
 use crate::redact::is_placeholder;
@@ -37,7 +38,7 @@ pub fn headings(node: &Node<'_>, inside: &Inside<'_>) -> [Cell; 2] {
         Encoding::GzipBase64 => "base64, gzip",
     });
     let lines = |side: usize| inside.children.iter().filter(|line| line.values()[side].is_some()).count();
-    let decoded = |content: &str| Cell::Caption(encoding.into_iter().chain([content]).collect::<Vec<_>>().join(", "));
+    let decoded = |content: &str| Cell::Caption(encoding.into_iter().chain([content]).collect_vec().join(", "));
     [0, 1].map(|side| match node.values()[side] {
         Some(value) if value.is_empty() => Cell::Text(vec![Segment::Plain(value.to_json())]),
         Some(Value::List(list)) => Cell::Caption(counted(list.items.len(), "element")),

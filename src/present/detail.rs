@@ -6,6 +6,7 @@ use super::remarks::remarks;
 use super::rows::{Table, table};
 use super::words::prose;
 use crate::explain::{Basis, Symptom};
+use crate::lists::CollectVec;
 use crate::model::{Path, Value};
 use crate::report::Unredacted;
 use crate::view::{Badge, Detail, DetailQuery, EntryId, Facet, Scope, Target};
@@ -23,7 +24,7 @@ impl Presenter {
         }
         let (_, kept) = scrolled.as_mut()?;
         let all = std::mem::take(&mut kept.rows);
-        let rows = all.iter().skip(query.start).take(query.count).cloned().collect();
+        let rows = all.iter().skip(query.start).take(query.count).cloned().collect_vec();
         let window = Detail { rows, start: query.start, ..kept.clone() };
         kept.rows = all;
         Some(window)
@@ -76,6 +77,6 @@ fn rows(pair: &Pair<'_>, raw: Option<&Unredacted<[&Value; 2]>>, query: &DetailQu
         asked => asked,
     };
     let warning = "This is too large to align exactly, so some elements may be shown beside the wrong partner.";
-    let remarks = is_approximate.then(|| prose(warning)).into_iter().collect();
+    let remarks = is_approximate.then(|| prose(warning)).into_iter().collect_vec();
     Detail { remarks, rows, start, total_rows: total, focused, copied, ..Detail::default() }
 }

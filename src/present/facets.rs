@@ -4,6 +4,7 @@ use super::marks::Marks;
 use super::words::rule;
 use crate::diff::{Aspect, Differ, Node};
 use crate::explain::Symptom;
+use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::model::{Change, Check, Path, Step, Value};
 use crate::report::{Breach, Difference, Entry, Part};
@@ -133,7 +134,7 @@ pub fn tabs(entry: &Entry<'_>, selected: Facet) -> Vec<FacetTab> {
         differs,
         selected: facet == selected,
     };
-    outcome.into_iter().chain(always).map(tab).collect()
+    outcome.into_iter().chain(always).map(tab).collect_vec()
 }
 
 pub fn columns(entry: &Entry<'_>, facet: Facet) -> [String; 2] {

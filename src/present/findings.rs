@@ -6,6 +6,7 @@ use super::words::{agreeing, counted, number, prose, rule, say};
 use crate::advice;
 use crate::catalogue::{self, IssueMatch, Standing};
 use crate::explain::{Alternative, Basis, Finding, Link, Symptom};
+use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::view::{
     AlternativeCard, Badge, ChainNode, DetailQuery, ExternalLink, FindingCard, MatchedIssue, Section, Sentence,
@@ -21,7 +22,7 @@ const EXCERPT_ROWS: usize = 60;
 impl Presenter {
     /// The next few findings.
     pub fn findings(&self, from: usize) -> Vec<FindingCard> {
-        (from..).take(CARDS_AT_ONCE).map_while(|index| self.finding(index)).collect()
+        (from..).take(CARDS_AT_ONCE).map_while(|index| self.finding(index)).collect_vec()
     }
 
     pub fn finding(&self, index: usize) -> Option<FindingCard> {
@@ -29,12 +30,12 @@ impl Presenter {
         let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
         let (advice, sections) = (advice::advise(finding, engine), self.report.sections_of(finding.basis));
 
-        let mut others: Vec<_> = finding.symptoms.iter().enumerate().collect();
+        let mut others = finding.symptoms.iter().enumerate().collect_vec();
         let mut room = SYMPTOMS_SHOWN;
         let has_room = |(at, symptom): &mut (usize, &Symptom)| {
             (*at == 0 || !symptom.side_effect) && room.checked_sub(1).map(|left| room = left).is_some()
         };
-        let shown: Vec<_> = others.extract_if(.., has_room).collect();
+        let shown = others.extract_if(.., has_room).collect_vec();
         let place = |(_, symptom): &(usize, &Symptom)| visible(&format!("{}{}", symptom.address, symptom.path));
         let node = |link: &Link| ChainNode {
             place: self.entry_ref(sections, &link.address, &link.path),
@@ -42,7 +43,7 @@ impl Presenter {
             inferred: link.inferred,
         };
         let card = |(at, symptom)| self.symptom(index, finding.basis, at, symptom);
-        let mut symptoms: Vec<_> = shown.into_iter().map(card).collect();
+        let mut symptoms = shown.into_iter().map(card).collect_vec();
         drop_repeated_tables(&mut symptoms);
         Some(FindingCard {
             index,
@@ -53,15 +54,15 @@ impl Presenter {
             verdict: say(&finding.verdict),
             symptoms,
             more_symptoms: more_symptoms(&others, finding.basis),
-            more_places: others.iter().take(PLACES_LISTED).map(place).collect(),
-            chain: finding.chain.iter().map(node).collect(),
+            more_places: others.iter().take(PLACES_LISTED).map(place).collect_vec(),
+            chain: finding.chain.iter().map(node).collect_vec(),
             blame: blame(&advice, engine),
             rerun: rerun(&advice),
             unblock: steps(&advice.unblock),
             prevent: steps(&advice.prevent),
-            issues: finding.known_issues.iter().filter_map(matched_issue).collect(),
-            evidence: finding.evidence.iter().map(say).collect(),
-            alternatives: finding.alternatives.iter().filter_map(alternative).collect(),
+            issues: finding.known_issues.iter().filter_map(matched_issue).collect_vec(),
+            evidence: finding.evidence.iter().map(say).collect_vec(),
+            alternatives: finding.alternatives.iter().filter_map(alternative).collect_vec(),
             upstream: self.upstream(finding),
         })
     }

@@ -2,6 +2,7 @@
 
 use super::marks::Marks;
 use crate::diff::{Delta, Node, Noise};
+use crate::lists::CollectVec;
 use crate::model::{Path, Step, Value};
 use crate::view::{Folding, Reason};
 
@@ -17,7 +18,7 @@ pub struct Folds {
 
 impl Folds {
     pub fn new(folding: &Folding, is_replacement: bool) -> Self {
-        let ignored = folding.ignore.iter().filter_map(|text| pattern(text)).collect();
+        let ignored = folding.ignore.iter().filter_map(|text| pattern(text)).collect_vec();
         Self { noise: folding.noise, ignored, is_replacement }
     }
 

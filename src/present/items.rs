@@ -2,6 +2,7 @@
 
 use super::Presenter;
 use crate::explain::Neighbour;
+use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::model::{Action, Address, Change, Path};
 use crate::report::{Difference, Entry, Part};
@@ -42,7 +43,7 @@ impl Presenter {
         };
         let Some(both) = self.report.relatives(id) else { return Relatives::default() };
         let [depends_on, used_by] =
-            both.map(|all| (all.iter().take(MOST_RELATIVES).map(relative).collect(), all.len()));
+            both.map(|all| (all.iter().take(MOST_RELATIVES).map(relative).collect_vec(), all.len()));
         Relatives { depends_on, used_by }
     }
 
@@ -72,7 +73,7 @@ fn compared(difference: &Difference) -> (&'static str, String) {
 fn describe(change: &Change) -> String {
     let action = Some(action_words(change.action)).filter(|_| change.action != Action::NoOp || change.is_idle());
     let steps = [change.import.as_ref().map(|_| "import"), change.moved_from.as_ref().map(|_| "move"), action];
-    steps.into_iter().flatten().collect::<Vec<_>>().join(" and ")
+    steps.into_iter().flatten().collect_vec().join(" and ")
 }
 
 pub(super) fn action_words(action: Action) -> &'static str {

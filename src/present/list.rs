@@ -2,6 +2,7 @@
 
 use super::Presenter;
 use crate::diff::embedded;
+use crate::lists::CollectVec;
 use crate::model::letters::lower;
 use crate::model::quote::visible;
 use crate::model::{Address, Change, Value};
@@ -15,7 +16,7 @@ impl Presenter {
         Listing {
             total: ids.len(),
             start: query.start,
-            items: ids.iter().skip(query.start).take(query.count).filter_map(|&id| self.item(id)).collect(),
+            items: ids.iter().skip(query.start).take(query.count).filter_map(|&id| self.item(id)).collect_vec(),
             located: query.locate.and_then(|wanted| ids.iter().position(|&id| id == wanted)),
         }
     }
@@ -23,15 +24,15 @@ impl Presenter {
     /// The most drastic first, and otherwise in the order of the plan.
     pub fn filtered(&self, section: Section, filter: &Filter) -> Vec<EntryId> {
         let search = lower(&filter.search);
-        let words: Vec<_> = search.split_whitespace().collect();
+        let words = search.split_whitespace().collect_vec();
         let is_listed = |&(id, verb): &(EntryId, Verb)| match &filter.verbs[..] {
             [] => verb != Verb::Unchanged || self.report.first_finding(id).is_some(),
             verbs => verbs.contains(&verb),
         };
-        let mut items: Vec<_> = self.report.verbs(section).filter(is_listed).collect();
+        let mut items = self.report.verbs(section).filter(is_listed).collect_vec();
         items.retain(|&(id, _)| self.passes(id, filter) && self.holds(id, &words));
         items.order_by_key(|&(_, verb)| verb);
-        items.into_iter().map(|(id, _)| id).collect()
+        items.into_iter().map(|(id, _)| id).collect_vec()
     }
 
     fn passes(&self, id: EntryId, filter: &Filter) -> bool {
@@ -64,14 +65,14 @@ fn is_in(address: &Address, module: &str) -> bool {
 fn text_of(entry: &Entry<'_>) -> String {
     let changes: Vec<&Change> = match entry {
         Entry::Planned(_, change) => vec![change],
-        Entry::Compared(_, difference) => difference.a.iter().chain(&difference.b).collect(),
+        Entry::Compared(_, difference) => difference.a.iter().chain(&difference.b).collect_vec(),
     };
     let mut lines = vec![entry.address().to_string()];
     for change in changes {
         lines.extend(change.moved_from.iter().map(Address::to_string));
         for side in [change.before(), change.after()] {
             side.for_each_leaf(&mut |path, leaf| {
-                lines.push(path.names().collect::<Vec<_>>().join("."));
+                lines.push(path.names().collect_vec().join("."));
                 match leaf {
                     Value::String(text) => lines.push(embedded::decode(text).map_or_else(|| text.clone(), |it| it.1)),
                     Value::Bool(_) | Value::Number(_) => lines.push(leaf.to_json()),

@@ -2,6 +2,7 @@
 
 use crate::hash::HashMap;
 use crate::json::MAX_DEPTH;
+use crate::lists::CollectVec;
 use crate::model::Step;
 use crate::order::Order;
 use crate::view::Badge;
@@ -49,7 +50,7 @@ impl Marks {
 
     /// For a row that stands for all that is inside it.
     pub fn all_badges(&self) -> Vec<Badge> {
-        let mut below: Vec<_> = self.below.iter().collect();
+        let mut below = self.below.iter().collect_vec();
         below.order_by_key(|(step, _)| step.to_string());
         let mut all = self.badges.clone();
         for badge in below.into_iter().flat_map(|(_, marks)| marks.all_badges()) {

@@ -3,6 +3,7 @@
 use super::items::action_words;
 use super::words::{counted, prose, rule, say};
 use crate::explain::{Term, phrase};
+use crate::lists::CollectVec;
 use crate::model::{Action, Change, Kind};
 use crate::report::{Breach, Difference, Entry, Part};
 use crate::view::{Facet, Sentence, Span};
@@ -79,7 +80,10 @@ fn about_difference(difference: &Difference) -> Vec<Sentence> {
     let Difference { a: Some(a), b: Some(b), violations, surprises, .. } = difference else { return Vec::new() };
     if difference.applied {
         let verdict = if surprises.is_empty() { "as planned" } else { "with another result than planned" };
-        return [prose(&format!("A was applied here, {verdict}."))].into_iter().chain(breaches(surprises)).collect();
+        return [prose(&format!("A was applied here, {verdict}."))]
+            .into_iter()
+            .chain(breaches(surprises))
+            .collect_vec();
     }
     if violations.is_empty() {
         return vec![prose("The consistency rules allow this difference.")];
@@ -99,7 +103,7 @@ fn about_difference(difference: &Difference) -> Vec<Sentence> {
 
 /// The rows carry these too, so a long list is only counted.
 fn breaches(breaches: &[Breach]) -> Vec<Sentence> {
-    let on_values: Vec<_> = breaches.iter().filter(|breach| !breach.path.is_empty()).collect();
+    let on_values = breaches.iter().filter(|breach| !breach.path.is_empty()).collect_vec();
     if on_values.len() > NAMED_BREACHES {
         return vec![prose(&format!("The rules are broken in {}.", counted(on_values.len(), "place")))];
     }
@@ -107,5 +111,5 @@ fn breaches(breaches: &[Breach]) -> Vec<Sentence> {
         let doubt = if breach.certain { "" } else { " Without a provider schema, that is not certain." };
         say(&phrase!(format!("At {{}}, {}.{doubt}", rule(breach.kind)), &breach.path))
     };
-    on_values.into_iter().map(name).collect()
+    on_values.into_iter().map(name).collect_vec()
 }

@@ -1,6 +1,7 @@
 //! Finds the raw values behind a masked row, for the user's own screen.
 
 use crate::diff::{Form, Inside, Node, embedded};
+use crate::lists::CollectVec;
 use crate::model::{Path, Step, Value};
 use crate::redact::is_masked;
 use crate::report::Unredacted;
@@ -39,9 +40,9 @@ fn find(value: &Value, path: &[Step]) -> Option<Value> {
 
 fn unmark(value: &Value) -> Value {
     match value.unmarked() {
-        Value::List(list) => Value::list(list.kind, list.items.iter().map(unmark).collect()),
+        Value::List(list) => Value::list(list.kind, list.items.iter().map(unmark).collect_vec()),
         Value::Object(object) => Value::Object(
-            object.with_entries(object.iter().map(|(name, value)| (name.into(), unmark(value))).collect()),
+            object.with_entries(object.iter().map(|(name, value)| (name.into(), unmark(value))).collect_vec()),
         ),
         plain => plain.clone(),
     }

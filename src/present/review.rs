@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Presenter;
 use super::digest::Leaf;
 use crate::hash::HashMap;
+use crate::lists::CollectVec;
 use crate::model::Address;
 use crate::model::quote::visible;
 use crate::order::Order;
@@ -73,18 +74,17 @@ impl Tally {
     }
 
     fn finish(mut self) -> Review {
-        let mut modules: Vec<_> = self.modules.into_values().collect();
+        let mut modules = self.modules.into_values().collect_vec();
         // The dot keeps `module.a.module.b` right after `module.a`, and before `module.a-b`.
         modules.order_by_key(|module| module.address.replace('.', "\0"));
-        let mut resource_types: Vec<_> = self.resource_types.into_iter().collect();
+        let mut resource_types = self.resource_types.into_iter().collect_vec();
         resource_types.order_by_key(|(name, count)| (Reverse(*count), name.clone()));
         let groups = self.groups.into_values().map(|(group, _)| group);
-        let mut groups: Vec<_> =
-            groups.filter(|group| group.count >= SMALLEST_GROUP && !group.path.is_empty()).collect();
+        let mut groups = groups.filter(|group| group.count >= SMALLEST_GROUP && !group.path.is_empty()).collect_vec();
         groups.order_by_key(|group| (Reverse(group.count), group.key.clone()));
         groups.truncate(MOST_GROUPS);
         self.noise.order();
-        let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect();
+        let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect_vec();
         Review { modules, resource_types, groups, noise, only_noise: self.only_noise }
     }
 }

@@ -9,6 +9,7 @@ use super::place::{Contents, Place};
 use super::words::{counted, number};
 use super::{cells, reveal};
 use crate::diff::{Delta, Differ, Form, Inside, Node};
+use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::model::{Step, Value};
 use crate::order::Order;
@@ -97,8 +98,8 @@ impl<'a> Walk<'a> {
 
     /// The order of attributes means nothing, so each reason gets one fold, after the rows that are shown.
     fn attributes(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
-        let positions = |reason| (0..reasons.len()).filter(|&at| reasons[at] == reason).collect::<Vec<_>>();
-        let mut folded: Vec<_> = reasons.iter().flatten().copied().collect();
+        let positions = |reason| (0..reasons.len()).filter(|&at| reasons[at] == reason).collect_vec();
+        let mut folded = reasons.iter().flatten().copied().collect_vec();
         folded.order_by_key(|reason| (matches!(reason, Reason::Unchanged | Reason::Unset), *reason));
         folded.dedup();
         for position in positions(None) {
@@ -114,7 +115,7 @@ impl<'a> Walk<'a> {
 
     /// Elements and lines keep their order, so each run is a fold.
     fn sequence(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
-        let positions: Vec<_> = (0..reasons.len()).collect();
+        let positions = (0..reasons.len()).collect_vec();
         for run in positions.chunk_by(|&left, &right| reasons[left] == reasons[right]) {
             match reasons[run[0]] {
                 Some(reason) => self.fold(inside, reason, run, parent),

@@ -4,6 +4,7 @@ use super::Presenter;
 use super::words::{agreeing, counted, number, prose, shorten};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence};
+use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::model::{Address, Path, PlanForm};
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
@@ -17,9 +18,11 @@ impl Presenter {
     /// All but what is said about the inputs.
     pub fn summary(&self) -> Summary {
         let report = &self.report;
-        let sections: Vec<_> =
-            [Section::Comparison, Section::PlanA, Section::PlanB].into_iter().filter_map(|it| self.tab(it)).collect();
-        let mut notes: Vec<_> = report.notes().iter().map(|note| prose(note)).collect();
+        let sections = [Section::Comparison, Section::PlanA, Section::PlanB]
+            .into_iter()
+            .filter_map(|it| self.tab(it))
+            .collect_vec();
+        let mut notes = report.notes().iter().map(|note| prose(note)).collect_vec();
         if let unseen @ 1.. = report.other_errors().len().saturating_sub(OTHER_ERRORS_SHOWN) {
             notes.push(prose(&format!("{} of another kind, not shown here.", counted(unseen, "more error"))));
         }
@@ -31,7 +34,7 @@ impl Presenter {
             findings: self.findings(0),
             finding_count: report.finding_kinds().len(),
             state: report.aftermath().as_ref().map(|aftermath| self.state(aftermath)),
-            other_errors: report.other_errors().take(OTHER_ERRORS_SHOWN).map(|error| other_error(&error)).collect(),
+            other_errors: report.other_errors().take(OTHER_ERRORS_SHOWN).map(|error| other_error(&error)).collect_vec(),
             sections,
             ..Summary::default()
         }
@@ -71,7 +74,7 @@ impl Presenter {
     fn state(&self, aftermath: &Aftermath) -> State {
         let group = |label: &str, tone, addresses: &[Address], sections: &[Section]| {
             let place = |address| self.entry_ref(sections, address, &Path::default());
-            let resources = addresses.iter().take(RESOURCES_NAMED).map(place).collect();
+            let resources = addresses.iter().take(RESOURCES_NAMED).map(place).collect_vec();
             (!addresses.is_empty()).then(|| StateGroup { label: label.into(), tone, resources, total: addresses.len() })
         };
         let groups = [
@@ -90,7 +93,7 @@ impl Presenter {
             groups: groups
                 .into_iter()
                 .filter_map(|(label, tone, all)| group(label, tone, all, &[Section::PlanA]))
-                .collect(),
+                .collect_vec(),
             next_destroys: group(next, Tone::Bad, &aftermath.next_destroys, &[Section::PlanB, Section::PlanA]),
             remark: prose("The saved plan cannot be applied again. Make a new one, and read it before you apply it."),
         }
@@ -115,7 +118,7 @@ impl Presenter {
         if section == Section::Comparison {
             let comparison = comparison?;
             tab.about = about_comparison(&comparison);
-            tab.warnings = comparison.warnings.iter().map(|&it| prose(warning(it))).collect();
+            tab.warnings = comparison.warnings.iter().map(|&it| prose(warning(it))).collect_vec();
             tab.suggest_swap = comparison.warnings.contains(&Warning::Swapped) && self.report.shared_scope().is_none();
         } else {
             tab.about = about_plan(&self.report.plan(section)?);
@@ -168,7 +171,7 @@ fn about_comparison(comparison: &ComparisonOutline<'_>) -> Vec<Sentence> {
     let same = (comparison.same > 0).then(|| format!("{} the same in both.", are(comparison.same, "resource")));
     let left_out =
         (comparison.left_out > 0).then(|| format!("{} not shared.", are(comparison.left_out, "other difference")));
-    [Some(relation.into()), same, left_out].into_iter().flatten().map(|text| prose(&text)).collect()
+    [Some(relation.into()), same, left_out].into_iter().flatten().map(|text| prose(&text)).collect_vec()
 }
 
 fn warning(warning: Warning) -> &'static str {
@@ -194,12 +197,12 @@ fn about_plan(plan: &PlanOutline) -> Vec<Sentence> {
         )
     });
     let left_out = (plan.left_out > 0).then(|| format!("{} not shared.", are(plan.left_out, "other change")));
-    [form.map(Into::into), unchanged, left_out].into_iter().flatten().map(|text| prose(&text)).collect()
+    [form.map(Into::into), unchanged, left_out].into_iter().flatten().map(|text| prose(&text)).collect_vec()
 }
 
 fn other_error(error: &OtherError) -> OtherErrorCard {
-    let place: Vec<_> = error.address.iter().map(Address::as_str).chain(error.place.as_deref()).collect();
-    let detail: Vec<_> = shorten(&error.detail, DETAIL_CHARS).lines().map(visible).collect();
+    let place = error.address.iter().map(Address::as_str).chain(error.place.as_deref()).collect_vec();
+    let detail = shorten(&error.detail, DETAIL_CHARS).lines().map(visible).collect_vec();
     OtherErrorCard {
         summary: visible(&shorten(&error.summary, DETAIL_CHARS)),
         place: visible(&place.join(", ")),

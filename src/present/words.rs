@@ -1,6 +1,7 @@
 //! Sentences, counts and the names of things.
 
 use crate::explain::{Phrase, Term};
+use crate::lists::CollectVec;
 use crate::model::quote::{quote, visible};
 use crate::model::{Kind, Value};
 use crate::view::{Sentence, Span};
@@ -49,7 +50,7 @@ fn span(term: &Term, skipped: usize) -> Span {
 /// How many bytes to leave off the front of two long strings, so that the place where they differ is not cut away.
 fn shared_start(terms: &[Term]) -> usize {
     let texts = terms.iter().filter_map(|term| if let Term::Value(_, value) = term { value.as_str() } else { None });
-    let [left, right] = texts.collect::<Vec<_>>()[..] else { return 0 };
+    let [left, right] = texts.collect_vec()[..] else { return 0 };
     if left.len().max(right.len()) < 2 * SHARED_CHARS || left == right {
         return 0;
     }

@@ -8,6 +8,7 @@ use super::stand_ins::StandIns;
 use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
 use crate::diff::embedded;
 use crate::hash::{HashMap, HashSet};
+use crate::lists::CollectVec;
 use crate::model::{Number, Object, Value};
 use crate::order::Order;
 
@@ -132,11 +133,11 @@ impl<'a> Mask<'a> {
     /// A hash lets anyone test a guess.
     fn digests(&mut self, entries: &mut [(String, Value)]) {
         let secrets = entries.iter().filter(|(_, value)| matches!(value, Value::Masked(_)));
-        let secrets: Vec<_> = secrets.map(|(key, _)| key.as_str()).collect();
+        let secrets = secrets.map(|(key, _)| key.as_str()).collect_vec();
         let digests = entries.iter().filter(|(key, value)| {
             value.as_str().is_some() && digest_subject(key).is_some_and(|subject| secrets.contains(&subject))
         });
-        let digests: Vec<_> = digests.map(|(_, value)| value.clone()).collect();
+        let digests = digests.map(|(_, value)| value.clone()).collect_vec();
         for (key, value) in entries.iter_mut().filter(|(_, value)| digests.contains(value)) {
             *value = self.masked(key, value);
         }

@@ -12,6 +12,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::names::is_trivial;
 use crate::hash::HashSet;
 use crate::json;
+use crate::lists::CollectVec;
 use crate::model::Value;
 use crate::order::Order;
 
@@ -48,7 +49,7 @@ impl Builder {
             let escaped = json::quote(secret);
             let escaped = &escaped[1..escaped.len() - 1];
             let as_go_writes_json = escaped.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-            let rewrapped = secret.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+            let rewrapped = secret.split(' ').filter(|word| !word.is_empty()).collect_vec().join(" ");
             let lines =
                 secret.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE && !line.starts_with("-----"));
             let spellings = [escaped.into(), as_go_writes_json, rewrapped, url_encoded(secret)];

@@ -1,6 +1,7 @@
 //! What a report says, in order.
 
 use super::{Block, Part, Subject, finding};
+use crate::lists::CollectVec;
 use crate::present::Presenter;
 use crate::present::words::{counted, number, prose};
 use crate::view::{
@@ -52,23 +53,23 @@ fn aftermath(state: State) -> Vec<Block> {
         .into_iter()
         .chain(groups)
         .chain([Block::Paragraph(state.remark)])
-        .collect()
+        .collect_vec()
 }
 
 /// Names as code, with commas between them.
 fn listed(names: impl Iterator<Item = String>) -> Sentence {
-    names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect()
+    names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect_vec()
 }
 
 fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Vec<Block> {
     let lines = [summary.as_str(), &place].into_iter().filter(|line| !line.is_empty()).chain(detail.lines());
-    let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect() };
+    let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect_vec() };
     vec![Block::Heading(2, prose("Another error")), quoted]
 }
 
 fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
     let changes = tab.counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
-    let counts: Vec<_> = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect();
+    let counts = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect_vec();
     let nothing = if tab.section == Section::Comparison { "no differences" } else { "no changes" };
     let counts = if counts.is_empty() { nothing.into() } else { counts.join(", ") };
     let mut blocks = vec![Block::Heading(2, prose(&format!("{}: {counts}", tab.title)))];
@@ -86,8 +87,7 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
         blocks.push(Block::Bullet(sentence));
     }
     if !noise.is_empty() {
-        let kinds: Vec<_> =
-            noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect();
+        let kinds = noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect_vec();
         let unlisted =
             (only_noise > 0).then(|| format!(" Not listed, for having no other: {}.", counted(only_noise, "resource")));
         blocks.push(Block::Labelled(

@@ -1,6 +1,7 @@
 //! What is said about one finding.
 
 use super::Block;
+use crate::lists::CollectVec;
 use crate::present::words::prose;
 use crate::view::{
     Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, UpstreamCard,
@@ -24,7 +25,7 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
         // A guess gets its reasons, but no page of advice.
         blocks.extend(card.evidence.into_iter().map(Block::Bullet));
-        return blocks.into_iter().chain(state).collect();
+        return blocks.into_iter().chain(state).collect_vec();
     }
     blocks.extend(card.symptoms.into_iter().flat_map(symptom));
     blocks.extend(card.more_symptoms.map(Block::Paragraph));
@@ -61,7 +62,7 @@ fn symptom(symptom: SymptomCard) -> Vec<Block> {
     let [left, right] = symptom.columns;
     let lines = [vec![format!("# (-) {left}  (+) {right}")], unified(&symptom.rows, symptom.total_rows)].concat();
     let rows = (!symptom.rows.is_empty()).then(|| Block::Code { language: "diff".into(), lines });
-    [Block::Paragraph(heading)].into_iter().chain(rows).collect()
+    [Block::Paragraph(heading)].into_iter().chain(rows).collect_vec()
 }
 
 fn chain_node((at, node): (usize, ChainNode)) -> Block {
@@ -77,8 +78,8 @@ fn answer(question: &'static str, answer: Answer) -> Block {
 fn step((at, step): (usize, Step)) -> Vec<Block> {
     let code = step
         .code
-        .map(|code| Block::Code { language: code.language, lines: code.text.lines().map(Into::into).collect() });
-    [Block::Numbered(at + 1, step.text)].into_iter().chain(code).collect()
+        .map(|code| Block::Code { language: code.language, lines: code.text.lines().map(Into::into).collect_vec() });
+    [Block::Numbered(at + 1, step.text)].into_iter().chain(code).collect_vec()
 }
 
 fn issue(found: MatchedIssue) -> Vec<Block> {
@@ -88,5 +89,5 @@ fn issue(found: MatchedIssue) -> Vec<Block> {
 
 fn upstream(upstream: UpstreamCard) -> Vec<Block> {
     let search = upstream.search.map(|link| Block::Links(vec![link]));
-    search.into_iter().chain([Block::BugReport(upstream.draft)]).collect()
+    search.into_iter().chain([Block::BugReport(upstream.draft)]).collect_vec()
 }

@@ -1,6 +1,7 @@
 //! Markdown that fits in a GitHub comment, and in which no input can become structure, a link or a mention.
 
 use super::{Block, Part, Subject, document};
+use crate::lists::CollectVec;
 use crate::model::quote::{backticks, visible};
 use crate::present::Presenter;
 use crate::present::words::counted;
@@ -49,8 +50,8 @@ fn omissions(left_out: &LeftOut) -> Option<String> {
         (Subject::Overview, "overview"),
     ];
     let counts = nouns.map(|(subject, noun)| (left_out[subject as usize], noun));
-    let counts: Vec<_> =
-        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    let counts =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect_vec();
     (!counts.is_empty())
         .then(|| format!("**Left out, to fit in a comment:** {}. The report file has all.", counts.join(", ")))
 }
@@ -66,12 +67,13 @@ fn spell(blocks: Vec<Block>) -> String {
             Block::Bullet(sentence) => (Some("- ".into()), inline(&sentence)),
             Block::Numbered(number, sentence) => (Some(format!("{number}. ")), inline(&sentence)),
             Block::Links(links) => {
-                let links: Vec<_> = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect();
+                let links = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect_vec();
                 out.extend([&indent, &links.join(", "), "\n\n"]);
                 continue;
             }
             Block::BugReport(draft) => {
-                let draft = Block::Code { language: "markdown".into(), lines: draft.lines().map(Into::into).collect() };
+                let draft =
+                    Block::Code { language: "markdown".into(), lines: draft.lines().map(Into::into).collect_vec() };
                 out.extend([
                     "<details><summary>A draft of the bug report</summary>\n\n",
                     &spell(vec![draft]),

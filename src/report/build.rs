@@ -3,6 +3,7 @@
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError};
 use crate::diff::{Compared, Comparison, Violation, sides_against};
 use crate::explain::Explanation;
+use crate::lists::CollectVec;
 use crate::model::{self, Case, Change, Diagnostic, Plan, Values};
 use crate::view::Scope;
 
@@ -16,10 +17,10 @@ impl Report {
             versions: case.versions.clone(),
             findings: explanation.findings,
             aftermath: explanation.aftermath,
-            diagnostics: case.diagnostics.iter().copied().map(reported_error).collect(),
-            other_errors: case.other_errors.iter().copied().map(other_error).collect(),
+            diagnostics: case.diagnostics.iter().copied().map(reported_error).collect_vec(),
+            other_errors: case.other_errors.iter().copied().map(other_error).collect_vec(),
             notes,
-            plans: case.plans().map(plan).collect(),
+            plans: case.plans().map(plan).collect_vec(),
             comparison: comparison.zip(case.plan.zip(case.replan)).map(|(found, (a, b))| compared(found, a, b)),
         }
     }
@@ -43,12 +44,12 @@ fn plan(plan: &Plan) -> PlanReport {
         resources: plan.changes.clone(),
         deferred: plan.deferred.clone(),
         drift: plan.drift.clone(),
-        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect(),
+        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect_vec(),
     }
 }
 
 fn compared(comparison: &Comparison, a: &Plan, b: &Plan) -> ComparisonReport {
-    let differences = |found: &[Compared], a, b| found.iter().filter_map(|found| difference(found, a, b)).collect();
+    let differences = |found: &[Compared], a, b| found.iter().filter_map(|found| difference(found, a, b)).collect_vec();
     ComparisonReport {
         relation: comparison.relation,
         warnings: comparison.warnings.clone(),
@@ -69,8 +70,8 @@ fn difference(found: &Compared, a: &[Change], b: &[Change]) -> Option<Difference
         status: found.status,
         applied: found.applied,
         aspects: found.aspects.clone(),
-        violations: found.violations.iter().map(breach).collect(),
-        surprises: found.surprises.iter().filter(|surprise| !is_null_against_empty(surprise)).map(breach).collect(),
+        violations: found.violations.iter().map(breach).collect_vec(),
+        surprises: found.surprises.iter().filter(|surprise| !is_null_against_empty(surprise)).map(breach).collect_vec(),
         a,
         b,
     })

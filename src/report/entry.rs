@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{PlanReport, Report};
 use crate::diff::{Aspect, Status};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Kind, Path, Values};
 use crate::redact::{Mask, Redact, redact_fields};
 use crate::view::{EntryId, Section, Verb};
@@ -43,7 +44,7 @@ pub enum Part {
 }
 
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "entries are made one at a time, and never stored")]
+#[allow(clippy::large_enum_variant, reason = "entries are made one at a time, and never stored")]
 pub enum Entry<'a> {
     Planned(Part, Cow<'a, Change>),
     Compared(Part, Cow<'a, Difference>),
@@ -177,7 +178,7 @@ impl Redact for Difference {
         deposed.redact(mask);
         violations.redact(mask);
         surprises.redact(mask);
-        mask.changes(&mut a.iter_mut().chain(b).collect::<Vec<_>>());
+        mask.changes(&mut a.iter_mut().chain(b).collect_vec());
     }
 }
 

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::NO_PAD;
 
 use super::{FORMAT, Report, ReportError, SavedReport, from_json};
 use crate::compression::{self, Fault};
+use crate::lists::CollectVec;
 
 const MAX_UNPACKED_MIB: usize = 256;
 
@@ -38,7 +39,7 @@ fn fragment(text: &str) -> Option<(usize, &str)> {
 /// the line breaks and backslashes that mail and Markdown put into it can be dropped.
 fn unpack(payload: &str, limit_mib: usize) -> Result<String, ReportError> {
     let pieces = payload.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\');
-    let mut digits: Vec<_> = pieces.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect();
+    let mut digits = pieces.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect_vec();
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
     let packed = BASE64.decode(digits).map_err(|_| ReportError::Altered)?;
     match compression::unzlib(&packed, limit_mib << 20) {

@@ -2,6 +2,7 @@
 
 use super::{Difference, Mention, Report};
 use crate::hash::HashMap;
+use crate::lists::CollectVec;
 use crate::model::{Address, Change, Step, Value};
 use crate::order::Order;
 use crate::view::Scope;
@@ -38,7 +39,7 @@ impl Report {
             trim_changes(vec![change], mentions);
         }
         for Difference { a, b, .. } in self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources) {
-            trim_changes(a.iter_mut().chain(b).collect(), mentions);
+            trim_changes(a.iter_mut().chain(b).collect_vec(), mentions);
         }
     }
 }
@@ -52,34 +53,34 @@ fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
 
 fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
     let mentioned = changes.iter().filter_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
-    let paths: Vec<_> = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect();
-    let wanted: Vec<_> = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect();
-    trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);
+    let paths = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect_vec();
+    let wanted = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect_vec();
+    trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect_vec(), &wanted);
 }
 
 /// Drops the attributes on which all sides agree. Those that are not objects, such as the null before a create, agree
 /// with any attribute that is not set.
 fn trim(mut sides: Vec<&mut Value>, wanted: &[&[Step]]) {
     let objects = sides.iter().filter_map(|side| side.as_object());
-    let mut names: Vec<_> = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect();
+    let mut names = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect_vec();
     names.order();
     names.dedup();
     names.retain(|name| {
         let step = Step::named(name);
-        let below: Vec<_> = wanted.iter().filter(|path| path[0] == step).map(|path| &path[1..]).collect();
-        let values: Vec<_> = sides.iter().map(|side| side.get(name).filter(|value| !value.is_unset())).collect();
+        let below = wanted.iter().filter(|path| path[0] == step).map(|path| &path[1..]).collect_vec();
+        let values = sides.iter().map(|side| side.get(name).filter(|value| !value.is_unset())).collect_vec();
         if below.is_empty() && values.iter().all(|value| *value == values[0]) {
             return false;
         }
         if !below.iter().any(|path| path.is_empty()) && values.iter().all(Option::is_some) {
-            trim(sides.iter_mut().filter_map(|side| attribute_mut(side, name)).collect(), &below);
+            trim(sides.iter_mut().filter_map(|side| attribute_mut(side, name)).collect_vec(), &below);
         }
         true
     });
     for side in sides {
         if let Value::Object(object) = side {
             let kept = object.iter().filter(|(name, _)| names.binary_search_by(|kept| kept.as_str().cmp(name)).is_ok());
-            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect());
+            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect_vec());
             // An attribute that only another side has must not come to look hidden on this one.
             trimmed.partial |= trimmed.len() < object.len() && trimmed.len() == names.len();
             *object = trimmed;

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 use super::inputs::Selection;
 use crate::diff::{Comparison, compare};
 use crate::explain::{Finding, explain, foresee};
+use crate::lists::CollectVec;
 use crate::model::{Case, Engine, Evidence, Sighting, Versions};
 use crate::present::words::{agreeing, counted};
 use crate::redact::{Redactor, Secrets};
@@ -31,7 +32,7 @@ impl Analyser {
         case.versions = preferring(plans.first(), &case.versions);
 
         let schemas = selection.live.iter().map(|live| &live.evidence).filter(|evidence| evidence.schemas.is_some());
-        let key = (plans.iter().map(Identity::of).collect(), schemas.map(Identity::of).collect());
+        let key = (plans.iter().map(Identity::of).collect_vec(), schemas.map(Identity::of).collect_vec());
         let comparison = self.comparison.get(key, || compare(&case)).as_ref();
         let latest = plans.last();
         let versions = preferring(latest, &case.versions);
@@ -41,7 +42,7 @@ impl Analyser {
         let explanation = explain(&case, plans.first().map(|live| &live.graph), comparison, foreseen);
 
         let secrets = selection.live.iter().map(|live| Rc::clone(&live.secrets));
-        let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect());
+        let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect_vec());
         Some(Reader::live(Report::new(&case, comparison, explanation, notes(selection)), redactor, plans.clone()))
     }
 }

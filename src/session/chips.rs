@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::inputs::{Live, Loaded, Selection};
 use super::versions::label;
+use crate::lists::CollectVec;
 use crate::model::{Component, Plan, PlanForm, VersionSource};
 use crate::present::words::{counted, prose};
 use crate::view::{InputChip, InputId};
@@ -26,12 +27,12 @@ pub fn chip(id: InputId, input: &Loaded, selection: &Selection<'_>) -> InputChip
 fn role(live: &Live, selection: &Selection<'_>) -> String {
     let roles = selection.plans.iter().zip(["A", "B"]).filter(|_| selection.plans.len() == 2);
     let ours = roles.filter(|(plan, _)| live.plans.iter().any(|ours| Rc::ptr_eq(ours, plan)));
-    ours.map(|(_, role)| role).collect::<Vec<_>>().join(", ")
+    ours.map(|(_, role)| role).collect_vec().join(", ")
 }
 
 fn found(live: &Live) -> Vec<String> {
     let evidence = &live.evidence;
-    let mut found: Vec<_> = evidence.plans.iter().map(plan).collect();
+    let mut found = evidence.plans.iter().map(plan).collect_vec();
     let counts = [
         (evidence.diagnostics.len(), "error"),
         (evidence.other_errors.len(), "other error"),

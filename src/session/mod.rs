@@ -13,6 +13,7 @@ use self::inputs::{Loaded, Selection, source};
 pub(crate) use self::rehearsal::rehearse;
 use crate::hash::HashMap;
 use crate::input::Content;
+use crate::lists::CollectVec;
 use crate::present::{self, Presenter};
 use crate::report::Reader;
 use crate::view::{InputId, Reply, Request, Setup, Summary};
@@ -67,8 +68,8 @@ impl Session {
 
         let mut summary = self.presenter.as_ref().map(Presenter::summary).unwrap_or_default();
         summary.inputs =
-            setup.inputs.iter().filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection))).collect();
-        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect();
+            setup.inputs.iter().filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection))).collect_vec();
+        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect_vec();
         if let Some(Presenter { report, .. }) = &self.presenter {
             summary.versions = versions::fields(report, &selection, setup);
             summary.hint = hint::hint(report, &selection);

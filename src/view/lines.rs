@@ -1,18 +1,19 @@
 //! Rows as the lines of a unified diff, for where there is no room for two columns.
 
 use super::{Badge, Cell, Detail, Row, RowStatus, Segment, Shape};
+use crate::lists::CollectVec;
 
 impl Detail {
     pub fn to_lines(&self) -> Vec<String> {
         let item = self.item.iter().map(|item| format!("# {}: {}", item.address, item.action));
-        item.chain(unified(&self.rows, self.total_rows)).collect()
+        item.chain(unified(&self.rows, self.total_rows)).collect_vec()
     }
 }
 
 /// Every line starts with a sign or a space, so nothing in a value can start one.
 pub fn unified(rows: &[Row], total_rows: usize) -> Vec<String> {
     let more = total_rows.checked_sub(rows.len()).filter(|&more| more > 0);
-    rows.iter().flat_map(lines).chain(more.map(|more| format!("  … {more} more rows"))).collect()
+    rows.iter().flat_map(lines).chain(more.map(|more| format!("  … {more} more rows"))).collect_vec()
 }
 
 fn lines(row: &Row) -> Vec<String> {
@@ -36,7 +37,7 @@ fn lines(row: &Row) -> Vec<String> {
         }
         (RowStatus::Changed, _) => vec![line('-', &left), line('+', &right)],
     };
-    let badges: Vec<_> = row.badges.iter().map(badge).collect();
+    let badges = row.badges.iter().map(badge).collect_vec();
     if let Some(last) = lines.last_mut().filter(|_| !badges.is_empty()) {
         last.extend(["  # ", &badges.join("; ")]);
     }

@@ -3,6 +3,7 @@
 use super::scene::Scene;
 use super::{glance, names, shape};
 use crate::explain::graph::{Origin, Source};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Argument, Change, Expression, Path, Value};
 
 /// How many arguments are followed for one path. A set of blocks can have hundreds.
@@ -27,7 +28,7 @@ impl<'a> Feed<'a> {
         if arguments.is_empty() {
             return Self::Unset;
         }
-        let sources = arguments.iter().flat_map(|argument| tracer.sources(address, &argument.expression)).collect();
+        let sources = arguments.iter().flat_map(|argument| tracer.sources(address, &argument.expression)).collect_vec();
         Self::Set { arguments, sources }
     }
 
@@ -132,7 +133,7 @@ fn is_input(scene: &Scene<'_>, change: &Change, path: &Path) -> bool {
 pub fn changed_attributes(change: &Change) -> Vec<&str> {
     let (Some(before), Some(after)) = (change.before().as_object(), change.after().as_object()) else { return vec![] };
     let changed = before.zip(after).filter(|(_, before, after)| really_differ(*before, *after));
-    changed.map(|(name, ..)| name).collect()
+    changed.map(|(name, ..)| name).collect_vec()
 }
 
 /// Whether two values differ in more than unknowns, and ways to say nothing.

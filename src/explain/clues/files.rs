@@ -4,6 +4,7 @@ use super::feed::Feed;
 use super::glance::{self, Scalars};
 use super::scene::Scene;
 use crate::explain::graph::Origin;
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Path};
 
 /// How many writers are looked at.
@@ -30,7 +31,7 @@ pub enum Bond {
 
 pub fn find_writers(scene: &Scene<'_>) -> Vec<Writer> {
     let running = scene.changes().filter(|change| change.action.is_replanned() || change.action == Action::Read);
-    running.filter_map(Writer::of).take(MAX_WRITERS).collect()
+    running.filter_map(Writer::of).take(MAX_WRITERS).collect_vec()
 }
 
 impl Writer {
@@ -106,7 +107,7 @@ pub fn command_before(scene: &Scene<'_>, reader: &Address) -> Option<Address> {
 fn upstream(scene: &Scene<'_>, address: &Address) -> Vec<Address> {
     let Some(tracer) = scene.tracer else { return Vec::new() };
     let mut used = tracer.used_by(address);
-    let further: Vec<_> = used.iter().take(8).flat_map(|near| tracer.used_by(near)).collect();
+    let further = used.iter().take(8).flat_map(|near| tracer.used_by(near)).collect_vec();
     used.extend(further);
     used
 }

@@ -7,6 +7,7 @@ use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
 use crate::hash::HashMap;
+use crate::lists::CollectVec;
 use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
 
 /// What shows that a value changed during the apply.
@@ -105,7 +106,7 @@ impl Record<'_> {
             now: now.into(),
             witness: Witness::Progress,
         });
-        surprises.chain(tolerated).chain(id).collect()
+        surprises.chain(tolerated).chain(id).collect_vec()
     }
 
     /// The id before and after an update, if they differ. A log may hold several runs: the last counts.

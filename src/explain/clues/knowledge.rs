@@ -5,6 +5,7 @@ use semver::Version;
 use super::names;
 use super::scene::Scene;
 use crate::catalogue::{self, Condition, Facts};
+use crate::lists::CollectVec;
 use crate::model::{Address, Change, Path, Step, Value, provider_name};
 
 pub struct Fact {
@@ -75,7 +76,7 @@ fn facts(
             when_changed: fact.when_changed,
         }
     };
-    listed.iter().filter(holds).map(held).collect()
+    listed.iter().filter(holds).map(held).collect_vec()
 }
 
 /// Plan text leaves out what does not change, so there a condition may well hold unseen.

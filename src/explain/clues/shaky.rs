@@ -5,6 +5,7 @@ use super::knowledge::{self, Fact};
 use super::scene::Scene;
 use super::{feed, names, shape};
 use crate::explain::{Phrase, phrase};
+use crate::lists::CollectVec;
 use crate::model::{Change, Path, Value};
 
 /// Why a value is expected to change.
@@ -60,13 +61,13 @@ pub fn candidates(change: &Change) -> Vec<String> {
     let may_be_renamed = after.iter().any(|(name, text)| is_name(name) && !glance::surely_had(change, text));
     let before =
         if may_be_renamed || glance::may_have_unknown(change) { Scalars::before(change) } else { Scalars::default() };
-    let outgoing: Vec<_> = before
+    let outgoing = before
         .iter()
         .filter(|&(name, old)| match after.get(name) {
             Some(new) => is_name(name) && old.len() > 2 && old != new,
             None => shape::is_distinctive(old),
         })
-        .collect();
+        .collect_vec();
     let has_new_form = |name: &str| {
         names::referent(name).is_some_and(|referent| {
             let is_form = |other: &str| other != name && other.starts_with(referent);
@@ -81,7 +82,7 @@ pub fn candidates(change: &Change) -> Vec<String> {
             || names::counted(name).is_some()
             || has_new_form(name)
     };
-    let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect();
+    let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect_vec();
     let may_be_filled = |name: &&&str| {
         let feature = name.rsplit_once('_').map(|(feature, _)| feature);
         feature.is_some_and(|feature| after.switched_on.iter().any(|switch| switch.starts_with(feature)))

@@ -12,6 +12,7 @@ use crate::explain::clues::{Fit, trouble};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{self, Hypothesis};
 use crate::explain::{Basis, Symptom, phrase};
+use crate::lists::CollectVec;
 use crate::model::{Action, Change, Check, Diagnostic, Problem};
 
 /// How many resources are looked into. The comparison itself lists them all.
@@ -69,9 +70,13 @@ fn explain(scene: &Scene<'_>, change: &Change, violations: &[Violation], known: 
     // Apply does not check a resource that has no change, so all that can go wrong is that it keeps a stale value.
     let is_idle = change.action == Action::NoOp;
     let counts = |violation: &&Violation| !(is_idle && matches!(violation.problem, Problem::ActionChanged { .. }));
-    let errors: Vec<_> =
-        violations.iter().filter(counts).take(MAX_VIOLATIONS).map(|violation| as_error(change, violation)).collect();
-    let mut drafts = explain_resource(scene, errors.iter().collect(), Basis::Compared, known);
+    let errors = violations
+        .iter()
+        .filter(counts)
+        .take(MAX_VIOLATIONS)
+        .map(|violation| as_error(change, violation))
+        .collect_vec();
+    let mut drafts = explain_resource(scene, errors.iter().collect_vec(), Basis::Compared, known);
     drafts.retain(|draft| match draft.pattern {
         Some(id) if id == patterns::UPSTREAM_CHANGED.id => draft.hypothesis.fit == Fit::Proven,
         // An edit between the two plans looks just the same, unless an unknown value is at the root of it.

@@ -9,6 +9,7 @@ use crate::explain::clues::Fit;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::patterns::{self, Hypothesis, Pattern};
 use crate::explain::{Alternative, Basis, Symptom, phrase};
+use crate::lists::CollectVec;
 use crate::model::{Check, Problem};
 use crate::order::Order;
 
@@ -26,7 +27,7 @@ pub fn diagnose(trouble: &Trouble<'_>, basis: Basis, known: &KnownIssues<'_>) ->
     let explained = |pattern: &'static Pattern| {
         Some(Candidate { pattern, hypothesis: (pattern.explain)(trouble)?, is_known: false })
     };
-    let mut candidates: Vec<_> = patterns::ALL.into_iter().filter_map(explained).collect();
+    let mut candidates = patterns::ALL.into_iter().filter_map(explained).collect_vec();
     back_with_known_issues(&mut candidates, &symptom, known);
 
     let rank = |candidate: &Candidate| (candidate.hypothesis.fit, candidate.is_known);
@@ -51,7 +52,7 @@ pub fn diagnose(trouble: &Trouble<'_>, basis: Basis, known: &KnownIssues<'_>) ->
         pattern: other.pattern.id.into(),
         decided_by: phrase!(other.pattern.decided_by),
     };
-    draft.alternatives = candidates.iter().take(MAX_ALTERNATIVES).map(alternative).collect();
+    draft.alternatives = candidates.iter().take(MAX_ALTERNATIVES).map(alternative).collect_vec();
     draft.symptoms.push(symptom);
     draft
 }

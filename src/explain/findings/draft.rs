@@ -10,6 +10,7 @@ use crate::explain::graph::block_of;
 use crate::explain::patterns::{Hypothesis, Pattern};
 use crate::explain::{Alternative, Basis, Confidence, Finding, Symptom, phrase};
 use crate::hash::{HashMap, HashSet};
+use crate::lists::CollectVec;
 use crate::model::Address;
 use crate::order::Order;
 
@@ -153,7 +154,7 @@ impl Drafts {
 
     /// The most important first, and otherwise in the order of the inputs.
     pub fn finish(self, scene: &Scene<'_>, known: &KnownIssues<'_>) -> Vec<Finding> {
-        let mut findings: Vec<_> = self.all.into_iter().map(|draft| draft.finish(scene, known)).collect();
+        let mut findings = self.all.into_iter().map(|draft| draft.finish(scene, known)).collect_vec();
         findings.order_by_key(Finding::rank);
         findings
     }

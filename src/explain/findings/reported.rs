@@ -10,6 +10,7 @@ use crate::explain::clues::trouble::{self, Trouble};
 use crate::explain::clues::{Fit, shape};
 use crate::explain::{Basis, Symptom, patterns};
 use crate::hash::HashMap;
+use crate::lists::CollectVec;
 use crate::model::{Case, Check, Diagnostic, Problem};
 use crate::order::Order;
 
@@ -83,7 +84,7 @@ pub fn explain_resource(
         }
     }
     if let Some(first) = drafts.first_mut() {
-        let unexamined: Vec<_> = rest.iter().map(|error| covered(trouble::printed(error), first)).collect();
+        let unexamined = rest.iter().map(|error| covered(trouble::printed(error), first)).collect_vec();
         first.symptoms.extend(unexamined);
     }
     drafts

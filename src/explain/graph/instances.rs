@@ -2,6 +2,7 @@
 
 use super::reference::{key, next_name, within};
 use crate::json::holds;
+use crate::lists::CollectVec;
 use crate::model::{Address, Mode, Plan};
 use crate::order::Order;
 
@@ -11,7 +12,7 @@ pub struct Instances(Vec<Address>);
 impl Instances {
     pub fn of(plan: &Plan) -> Self {
         let read_early = plan.state.iter().map(|resource| &resource.address).filter(|address| is_data(address));
-        let mut all: Vec<_> = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect();
+        let mut all = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect_vec();
         all.order();
         all.dedup();
         Self(all)
@@ -58,7 +59,7 @@ impl Instances {
             }
             modules = inner;
         }
-        modules.iter().flat_map(|module| self.of_resource(&within(module, rest))).cloned().collect()
+        modules.iter().flat_map(|module| self.of_resource(&within(module, rest))).cloned().collect_vec()
     }
 
     fn from(&self, text: &str) -> &[Address] {

@@ -15,6 +15,7 @@ pub use self::sources::{Origin, Source};
 use self::users::Users;
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
+use crate::lists::CollectVec;
 use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
 use crate::order::Order;
 
@@ -53,7 +54,7 @@ impl Graph {
         let tracer = self.over(plan);
         let recorded = tracer.recorded_directly(address);
         let recorded = recorded.flat_map(|block| tracer.instances().of_block(block.as_str(), Some(address)));
-        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect())
+        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect_vec())
     }
 
     /// The resources that use `address` directly, in order of address.
@@ -64,7 +65,7 @@ impl Graph {
         let recorded = tracer.recorded_users(&block).filter(|user| {
             shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
         });
-        neighbours(certain, recorded.cloned().collect())
+        neighbours(certain, recorded.cloned().collect_vec())
     }
 
     pub(super) fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
@@ -77,7 +78,9 @@ fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbou
     let mut all = [certain.clone(), recorded].concat();
     all.order();
     all.dedup();
-    all.into_iter().map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address }).collect()
+    all.into_iter()
+        .map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address })
+        .collect_vec()
 }
 
 /// Whether the two are in the same instance of every module that both are in.
@@ -117,7 +120,7 @@ impl<'a> Tracer<'a> {
     /// The instances of every block that may use a block, or one attribute of it. See [`Users::of_block`].
     pub fn possible_users(self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Address> {
         let blocks = self.users().of_block(block, attribute, seen);
-        blocks.iter().flat_map(|block| self.instances().of_block(block, None)).collect()
+        blocks.iter().flat_map(|block| self.instances().of_block(block, None)).collect_vec()
     }
 
     pub fn is_used(self, block: &str, attribute: &str) -> bool {
@@ -134,7 +137,7 @@ impl<'a> Tracer<'a> {
     /// The resources that `user` depended on when it was last applied, however indirectly.
     pub fn recorded_sources(self, user: &Address) -> Vec<Address> {
         let blocks = self.state(user).into_iter().flat_map(|resource| resource.depends_on.iter());
-        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect()
+        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect_vec()
     }
 
     /// The resources that depended on a block when they were last applied, however indirectly.
@@ -180,14 +183,14 @@ impl<'a> Tracer<'a> {
             Origin::Resource(address, _) if address != *user => Some(address),
             _ => None,
         });
-        resources.collect()
+        resources.collect_vec()
     }
 
     /// The blocks that state records for `user`, less those that the references explain, and those that it only
     /// depends on through another.
     fn recorded_directly(self, user: &Address) -> impl Iterator<Item = &'a Address> + use<'a> {
         let recorded = self.state(user).map_or(&[][..], |resource| &resource.depends_on);
-        let mut explained: Vec<_> = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect();
+        let mut explained = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect_vec();
         for block in recorded.iter().take(TRACE_FUEL) {
             let instances = self.instances().of_block(block.as_str(), Some(user));
             let further = instances.first().and_then(|instance| self.state(instance));

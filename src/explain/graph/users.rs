@@ -8,6 +8,7 @@ use memchr::memmem::Finder;
 use super::reference::{Reference, next_name, within, written};
 use crate::hash::{HashMap, HashSet};
 use crate::json::Reader;
+use crate::lists::CollectVec;
 use crate::model::{Expression, Module};
 
 struct Edge {
@@ -37,7 +38,7 @@ impl Users {
     ///
     /// Blocks, variables and outputs in `seen` are passed over, so that many searches cost no more than one.
     pub fn of_block(&self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Rc<str>> {
-        let mut pending: Vec<_> = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect();
+        let mut pending = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect_vec();
         let mut resources = Vec::new();
         while let Some(edge) = pending.pop() {
             if !seen.insert(Rc::clone(&edge.user)) {

@@ -6,6 +6,7 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{feed, glance, knowledge, names, shape};
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Action, Change, Kind, Path, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -101,7 +102,7 @@ fn fit(trouble: &Trouble<'_>) -> Option<Fit> {
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let creates = scene.changes().filter(|change| change.action.creates());
     let sets = creates.filter_map(|change| predict_set(scene, change));
-    scene.uncertain_updates().filter_map(|change| predict(scene, change)).chain(sets).collect()
+    scene.uncertain_updates().filter_map(|change| predict(scene, change)).chain(sets).collect_vec()
 }
 
 /// A new resource's own set has an element for each value of an input, and so lacks those that are still unknown.

@@ -4,6 +4,7 @@ use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Kind, Path, Problem};
 
 pub const PATTERN: Pattern = Pattern {
@@ -60,7 +61,7 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         );
         Some(with_chain(hypothesis, &dependent, address).fails(change, &Path::default(), Kind::ActionChanged))
     };
-    scene.replanned().filter_map(predict).collect()
+    scene.replanned().filter_map(predict).collect_vec()
 }
 
 /// A dependent that could have passed the setting on, and that apply leaves out for having no change.

@@ -10,6 +10,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{glance, names};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, OtherError, Path};
 
 pub const PATTERN: Pattern = Pattern {
@@ -260,5 +261,5 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         let hypothesis = blame_writer(hypothesis, read.writer, read.bond, &read.feed, address, read.path);
         Some(hypothesis.fails(change, read.path, Kind::ValueChanged))
     };
-    scene.replanned().filter_map(predict).collect()
+    scene.replanned().filter_map(predict).collect_vec()
 }

@@ -7,6 +7,7 @@ use crate::explain::clues::shape;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Action, Change, Kind, Path, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -58,7 +59,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
 }
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    scene.uncertain_updates().filter_map(|change| predict(scene, change)).collect()
+    scene.uncertain_updates().filter_map(|change| predict(scene, change)).collect_vec()
 }
 
 fn predict(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
@@ -78,7 +79,7 @@ fn predict(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
         }
     }
     let (default, inputs) = (defaults.first()?, feed::unknown_inputs(scene, change));
-    let feeds: Vec<_> = inputs.iter().map(|input| Feed::of(scene, address, input)).collect();
+    let feeds = inputs.iter().map(|input| Feed::of(scene, address, input)).collect_vec();
     let actions = || {
         feeds.iter().map(|feed| match &feed.unknown_source(scene)?.origin {
             Origin::Resource(source, _) => scene.change(source).map(|source| source.action),

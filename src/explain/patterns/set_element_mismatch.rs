@@ -7,6 +7,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Change, Kind, Path, Step, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -53,7 +54,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let predict = |change| feed::unknown_inputs(scene, change).iter().find_map(|input| predict(scene, change, input));
-    scene.uncertain_updates().filter_map(predict).collect()
+    scene.uncertain_updates().filter_map(predict).collect_vec()
 }
 
 /// If the unknown field turns out unchanged, the provider answers with the old element, whose blanks are spelt otherwise.

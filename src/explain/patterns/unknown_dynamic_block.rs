@@ -5,6 +5,7 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{feed, glance, knowledge, names, shape};
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Change, Kind, Object, Path, Step, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -89,7 +90,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let test = if plans_placeholders(scene) == Some(true) { is_placeholder } else { is_sure_placeholder };
     let predict = |change| Some(predict(change, &find_lone(scene, change, change.after(), &Path::default(), test)?));
-    scene.replanned().filter(|change| glance::may_have_unknown_in_list(change)).filter_map(predict).collect()
+    scene.replanned().filter(|change| glance::may_have_unknown_in_list(change)).filter_map(predict).collect_vec()
 }
 
 /// The path of a list of one block that passes `test`, and that the configuration does not mention.

@@ -7,6 +7,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{knowledge, names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::{Phrase, phrase};
+use crate::lists::CollectVec;
 use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -111,7 +112,7 @@ fn doubt(trouble: &Trouble<'_>, forced_later: &[Path], inputs: &[Path]) -> Optio
 fn hidden_secrets(change: &Change) -> Vec<Path> {
     let attributes = change.after().as_object().into_iter().flat_map(Object::iter);
     let secrets = attributes.filter(|(_, value)| matches!(value, Value::Sensitive(_)) && !shape::is_shown(value));
-    secrets.map(|(name, _)| Path::attribute(name)).collect()
+    secrets.map(|(name, _)| Path::attribute(name)).collect_vec()
 }
 
 fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {
@@ -201,5 +202,5 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
             .at(address, &Path::default(), phrase!("would have to be replaced"));
         Some(hypothesis.fails(change, &Path::default(), Kind::ActionChanged))
     };
-    scene.uncertain_updates().filter_map(predict).collect()
+    scene.uncertain_updates().filter_map(predict).collect_vec()
 }

@@ -7,6 +7,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{glance, knowledge, names, shape};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -118,7 +119,7 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
             tracer.block(&change.address).filter(|block| glance::may_set(block, change, glance::holds_blank))?;
         block.arguments.iter().find_map(|argument| predict(scene, change, argument))
     };
-    scene.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(scene, change))).collect()
+    scene.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(scene, change))).collect_vec()
 }
 
 /// No service means the year 1, so a provider that plans it has worked it out from a value that it does not have.

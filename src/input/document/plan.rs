@@ -4,6 +4,7 @@ use semver::Version;
 
 use super::{Document, Result, Source, change, configuration, fields, named, schema, state};
 use crate::json::Reader;
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Component, Engine, Evidence, Path, Plan, ProviderConfig, RelevantAttribute};
 use crate::model::{Sighting, Value, VersionSource, provider_name};
 
@@ -126,5 +127,5 @@ fn notes(plan: &Plan, format: Option<&str>) -> Vec<String> {
     .into_iter()
     .filter_map(|(holds, note)| holds.then_some(note))
     .map(String::from)
-    .collect()
+    .collect_vec()
 }

@@ -2,6 +2,7 @@
 
 use super::{Result, Source, fields, named};
 use crate::json::Reader;
+use crate::lists::CollectVec;
 use crate::model::{Attribute, Block, BlockType, Nesting, Schemas, Type, Value};
 
 pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Schemas> {
@@ -63,7 +64,8 @@ fn nested_type(reader: &mut Reader<'_>) -> Result<Type> {
         "nesting_mode" => mode = nesting(&reader.string()?),
         "attributes" => attributes = named(reader, attribute)?,
     });
-    let object = Type::Object(attributes.into_iter().map(|(name, attribute)| (name, attribute.value_type)).collect());
+    let object =
+        Type::Object(attributes.into_iter().map(|(name, attribute)| (name, attribute.value_type)).collect_vec());
     Ok(collection(mode, object))
 }
 
@@ -82,10 +84,10 @@ fn value_type(json: &Value) -> Type {
     };
     match inner {
         Value::List(elements) if kind.as_str() == Some("tuple") => {
-            Type::Tuple(elements.items.iter().map(value_type).collect())
+            Type::Tuple(elements.items.iter().map(value_type).collect_vec())
         }
         Value::Object(attributes) => {
-            Type::Object(attributes.iter().map(|(name, json)| (name.into(), value_type(json))).collect())
+            Type::Object(attributes.iter().map(|(name, json)| (name.into(), value_type(json))).collect_vec())
         }
         element => collection(nesting(kind.as_str().unwrap_or_default()), value_type(element)),
     }

@@ -1,6 +1,7 @@
 //! Builds the two sides of a value from the lines of its diff, in the shape that plan JSON gives them.
 
 use super::row::Sign;
+use crate::lists::CollectVec;
 use crate::model::{ListKind, Object, ObjectKind, Value};
 
 /// How many hidden elements of all lists in an input get a place. A line can claim any number.
@@ -175,9 +176,9 @@ fn object(kind: ObjectKind, entries: Vec<(String, Value)>, partial: bool) -> Val
 fn collection(name: &str, blocks: Vec<(Option<String>, Value)>, is_map: bool, hides_some: bool) -> Value {
     if is_map {
         let entries = blocks.into_iter().map(|(label, block)| (label.unwrap_or_default(), block));
-        return object(ObjectKind::Map, entries.collect(), hides_some);
+        return object(ObjectKind::Map, entries.collect_vec(), hides_some);
     }
-    let mut blocks: Vec<_> = blocks.into_iter().map(|(_, block)| block).collect();
+    let mut blocks = blocks.into_iter().map(|(_, block)| block).collect_vec();
     // Text does not tell a single block from a list of one. With the plugin SDK, only this one is single.
     if name == "timeouts" && blocks.len() <= 1 {
         return blocks.pop().unwrap_or_default();

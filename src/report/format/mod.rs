@@ -12,6 +12,7 @@ use crate::catalogue::{Blame, IssueMatch, MatchReason, Standing};
 use crate::diff::{Aspect, Relation, Status, Warning};
 use crate::explain::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Phrase, Symptom, Term};
 use crate::json::{self, Reader};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Check, Component, Engine, Import, Kind, Path, PlanForm, Sides};
 use crate::model::{Sighting, Value, Values, VersionSource, Versions};
 use crate::view::Scope;
@@ -134,7 +135,7 @@ impl Stored for Path {
 /// As in plan JSON.
 impl Stored for Action {
     fn store(&self, out: &mut String) {
-        self.words().iter().map(|&word| word.to_owned()).collect::<Vec<_>>().store(out);
+        self.words().iter().map(|&word| word.to_owned()).collect_vec().store(out);
     }
 
     fn load(reader: &mut Reader<'_>) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 use super::stored::{Result, Stored};
 use crate::json::Reader;
+use crate::lists::CollectVec;
 use crate::model::{ListKind, Number, Object, ObjectKind, Value};
 
 impl Stored for Value {
@@ -25,7 +26,7 @@ fn encode(value: &Value) -> Value {
         Value::Sensitive(_) => encode(&Value::Masked(0)),
         Value::Masked(earlier) => object(vec![tag("sensitive", Value::Number(Number::from(*earlier as usize)))]),
         Value::List(list) => {
-            let items = Value::list(list.kind, list.items.iter().map(encode).collect());
+            let items = Value::list(list.kind, list.items.iter().map(encode).collect_vec());
             match list.kind {
                 ListKind::Unspecified => items,
                 ListKind::List => object(vec![tag("list", items)]),
@@ -35,7 +36,7 @@ fn encode(value: &Value) -> Value {
         }
         Value::Object(source) => {
             let escape = |name: &str| if name.starts_with('$') { ["$", name].concat() } else { name.into() };
-            let mut entries: Vec<_> = source.iter().map(|(name, value)| (escape(name), encode(value))).collect();
+            let mut entries = source.iter().map(|(name, value)| (escape(name), encode(value))).collect_vec();
             entries.extend(source.partial.then(|| tag("partial", Value::Bool(true))));
             entries.extend((source.kind == ObjectKind::Map).then(|| tag("map", Value::Bool(true))));
             object(entries)
@@ -45,7 +46,7 @@ fn encode(value: &Value) -> Value {
 }
 
 fn decode(value: Value) -> Value {
-    let list = |kind, items: Vec<Value>| Value::list(kind, items.into_iter().map(decode).collect());
+    let list = |kind, items: Vec<Value>| Value::list(kind, items.into_iter().map(decode).collect_vec());
     let source = match value {
         Value::Object(source) => source,
         Value::List(source) => return list(source.kind, source.items),

@@ -2,6 +2,7 @@
 
 use super::{MAX_LEAVES, Search, Suspect, Tie, can_change};
 use crate::explain::clues::{glance, shape};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage};
 use crate::order::Order;
 
@@ -14,13 +15,13 @@ impl Search<'_, '_> {
         let (trouble, scene) = (self.trouble, self.trouble.scene);
         let lost = self.lost_words();
         let movers = lost.iter().flat_map(|word| scene.history.movers_from(word));
-        self.examine_whole(movers.take(MAX_SUSPECTS).cloned().collect());
+        self.examine_whole(movers.take(MAX_SUSPECTS).cloned().collect_vec());
         if self.is_settled() || !trouble.is_reported() {
             return;
         }
         let recorded = scene.tracer.map(|tracer| tracer.recorded_sources(trouble.address)).unwrap_or_default();
         let recorded = recorded.into_iter().filter(|source| scene.change(source).is_some_and(is_update));
-        self.examine_whole(recorded.take(MAX_SUSPECTS).collect());
+        self.examine_whole(recorded.take(MAX_SUSPECTS).collect_vec());
         if self.is_settled() || !scene.may_search() {
             return;
         }
@@ -41,13 +42,13 @@ impl Search<'_, '_> {
         let records = || scene.history.records.iter();
         let movers = records().filter(|record| record.has_moves()).take(MAX_SUSPECTS);
         let logged = records().filter(|record| record.has(Operation::Modify, Stage::Complete)).take(MAX_SUSPECTS);
-        movers.chain(logged).map(|record| record.address).chain(planned).cloned().collect()
+        movers.chain(logged).map(|record| record.address).chain(planned).cloned().collect_vec()
     }
 
     /// The runs of the planned text that the final text lacks.
     fn lost_words(&self) -> Vec<String> {
         let words = self.planned.words().filter(|word| shape::is_distinctive(word)).take(MAX_LEAVES);
-        words.filter(|word| self.actual.count(word) == 0).map(str::to_owned).collect()
+        words.filter(|word| self.actual.count(word) == 0).map(str::to_owned).collect_vec()
     }
 
     fn examine_whole(&mut self, mut addresses: Vec<Address>) {

@@ -11,6 +11,7 @@ use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{knowledge, names};
 use crate::explain::graph::{Origin, Source};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Path, Value};
 
 /// How many values of one resource are examined.
@@ -192,5 +193,5 @@ fn known_values(object: &Value, scope: &Path) -> Vec<(Path, Value)> {
     values
         .filter(|(value, _)| shape::is_shown(value) && !value.has_unknown())
         .map(|(value, path)| (path, value))
-        .collect()
+        .collect_vec()
 }

@@ -5,6 +5,7 @@ use crate::explain::clues::{feed, glance, names};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
+use crate::lists::CollectVec;
 use crate::model::{Argument, Change, Expression, Kind, Path, Value};
 
 pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
@@ -22,7 +23,7 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
                 .find_map(|source| predict(scene, user, argument, source))
         })
     };
-    scene.replanned().filter(|user| glance::may_mention(user, "null")).filter_map(predict).collect()
+    scene.replanned().filter(|user| glance::may_mention(user, "null")).filter_map(predict).collect_vec()
 }
 
 fn has_null(json: &str) -> bool {

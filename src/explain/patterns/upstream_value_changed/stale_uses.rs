@@ -8,6 +8,7 @@ use crate::explain::graph::{Origin, Tracer, block_of, shares_module_instances};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
 use crate::hash::{HashMap, HashSet};
+use crate::lists::CollectVec;
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
 
 /// Where no reference leads to the users: for how many updates all changes are searched,
@@ -57,7 +58,7 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let untraced = hidden_uses(scene, tracer, &updates)
         .filter(|(update, user)| !found.contains(&(&update.change.address, &user.address)));
     uses.extend(untraced.take(MAX_HIDDEN_USES).filter_map(|(update, user)| by_value(scene, user, update)));
-    uses.iter().map(Use::predict).collect()
+    uses.iter().map(Use::predict).collect_vec()
 }
 
 /// Each update with the resources that state connects to it; then, if the plan says that some change uses it, with the
@@ -95,10 +96,10 @@ fn shaky_updates<'a>(scene: &Scene<'a>, tracer: Tracer<'a>) -> Vec<Update<'a>> {
         let is_listed = !tracer.has_configuration() || names.iter().any(|name| tracer.is_relevant(&block, name));
         let is_recorded = tracer.recorded_users(&block).next().is_some();
         names.retain(|name| is_listed || is_recorded || tracer.is_used(&block, name));
-        let values: Vec<_> = names.iter().flat_map(|name| shaky::within(scene, change, name)).collect();
+        let values = names.iter().flat_map(|name| shaky::within(scene, change, name)).collect_vec();
         (!values.is_empty()).then_some(Update { change, block, values, is_listed })
     };
-    updates.filter_map(shaky_update).collect()
+    updates.filter_map(shaky_update).collect_vec()
 }
 
 fn by_reference<'u>(
@@ -141,7 +142,7 @@ fn by_value<'u>(scene: &Scene<'_>, user: &'u Change, update: &'u Update<'u>) -> 
             set @ Feed::Set { .. } => set.local().is_some(),
         };
         let path = find_holder(user, shaky, &|path| is_telling(shaky, path) && has_gap(path))?;
-        let via = feed_at(&path).local().into_iter().cloned().collect();
+        let via = feed_at(&path).local().into_iter().cloned().collect_vec();
         Some(Use { update: update.change, shaky, user, path, via, inferred: true })
     })
 }
