@@ -34,8 +34,17 @@ pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 /// `text.contains(needle)`, for many short searches: there is nothing to set up, and wasm gets SIMD.
 pub fn holds(text: &str, needle: &str) -> bool {
-    let (text, needle) = (text.as_bytes(), needle.as_bytes());
-    let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return true };
+    first_occurrence(text.as_bytes(), needle.as_bytes()).is_some()
+}
+
+/// Every offset at which `needle` starts. Meant for short needles: each near miss costs a comparison.
+pub fn occurrences(text: &str, needle: &str) -> impl Iterator<Item = usize> {
+    let next_from = |start: usize| Some(start + first_occurrence(text.as_bytes().get(start..)?, needle.as_bytes())?);
+    std::iter::successors(next_from(0), move |last| next_from(last + 1))
+}
+
+fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
+    let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return Some(0) };
     let (starts, _) = text.as_chunks::<LANE>();
     let (ends, _) = text.get(needle.len() - 1..).unwrap_or_default().as_chunks::<LANE>();
     let (firsts, lasts, lanes) = (u8x16::splat(first), u8x16::splat(last), starts.len().min(ends.len()));
@@ -44,14 +53,15 @@ pub fn holds(text: &str, needle: &str) -> bool {
         let candidates = u8x16::from_array(starts[lane]).simd_eq(firsts) & u8x16::from_array(ends[lane]).simd_eq(lasts);
         let mut candidates = candidates.to_bitmask();
         while candidates != 0 {
-            if text[lane * LANE + candidates.trailing_zeros() as usize..].starts_with(needle) {
-                return true;
+            let at = lane * LANE + candidates.trailing_zeros() as usize;
+            if text[at..].starts_with(needle) {
+                return Some(at);
             }
             candidates &= candidates - 1;
         }
         lane += 1;
     }
-    (lanes * LANE..text.len()).any(|at| text[at] == first && text[at..].starts_with(needle))
+    (lanes * LANE..text.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
 }
 
 /// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.
@@ -185,6 +195,8 @@ mod tests {
         #[test]
         fn agrees_with_the_standard_library(text in "[ab]{0,70}", needle in "[ab]{0,6}", other in "[ab]?") {
             prop_assert_eq!(holds(&text, &needle), text.contains(&needle));
+            let starts = (0..=text.len()).filter(|&at| text[at..].starts_with(&needle));
+            prop_assert!(occurrences(&text, &needle).eq(starts));
             let edited = text.replacen("abab", &other.repeat(4), 1);
             prop_assert_eq!(are_equal(text.as_bytes(), edited.as_bytes()), text == edited);
         }

@@ -1,12 +1,42 @@
+// Views of the parts of a WebAssembly module. Writing to one changes the module.
+
 const HEADER_BYTES = 8;
 const CODE_SECTION = 10;
+const DATA_SECTION = 11;
+const ACTIVE_SEGMENT = 0;
+
+/** @typedef {{ address: number, bytes: Buffer }} Segment Bytes that are in memory from the start. */
 
 /**
- * The code of each function in a WebAssembly module.
+ * The code of each function.
  * @param {Buffer} module
  * @returns {Buffer[]}
  */
 export function functionCodes(module) {
+  const { number, sized } = section(module, CODE_SECTION);
+  return Array.from({ length: number() }, sized);
+}
+
+/**
+ * @param {Buffer} module
+ * @returns {Segment[]}
+ */
+export function dataSegments(module) {
+  const { number, sized } = section(module, DATA_SECTION);
+  return Array.from({ length: number() }, () => {
+    if (number() !== ACTIVE_SEGMENT) throw new Error("expected only data segments with an address");
+    // The address is an expression: `i32.const`, the number, `end`.
+    const [, address] = [number(), number(), number()];
+    return { address, bytes: sized() };
+  });
+}
+
+/**
+ * A cursor at the start of a section's content.
+ * @param {Buffer} module
+ * @param {number} id
+ */
+function section(module, id) {
   let at = HEADER_BYTES;
   /** @returns {number} An unsigned LEB128. */
   const number = () => {
@@ -17,7 +47,7 @@ export function functionCodes(module) {
     const size = number();
     return module.subarray(at, (at += size));
   };
-  while (number() !== CODE_SECTION) sized();
+  while (number() !== id) sized();
   number();
-  return Array.from({ length: number() }, sized);
+  return { number, sized };
 }

@@ -1,13 +1,10 @@
 //! Who refers to what, between blocks. It only narrows a search: a [`Walk`](super::sources::Walk) has the last word.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 
 use super::reference::{Reference, next_name, within, written};
 use crate::hash::{HashMap, HashSet};
-use crate::json::Reader;
+use crate::json::{Reader, occurrences};
 use crate::lists::CollectVec;
 use crate::model::{Expression, Module};
 
@@ -115,9 +112,9 @@ fn listed(expression: Option<&Expression>) -> &[String] {
 
 /// Picks the references out of the JSON text of a block's expressions, which is much faster than parsing it.
 fn for_each_reference_list(json: &str, visit: &mut dyn FnMut(&[std::borrow::Cow<'_, str>])) {
-    static NAME: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"references\""));
-    for at in NAME.find_iter(json.as_bytes()) {
-        let list = json[at + NAME.needle().len()..]
+    const NAME: &str = "\"references\"";
+    for at in occurrences(json, NAME) {
+        let list = json[at + NAME.len()..]
             .trim_ascii_start()
             .strip_prefix(':')
             .map(|list| Reader::new(list).list(Reader::string));

@@ -1,6 +1,6 @@
 //! Output in the source of a web page or a mail.
 
-use memchr::memmem;
+use crate::json::occurrences;
 
 const ENTITIES: [(&str, &str); 6] =
     [("quot", "\""), ("amp", "&"), ("lt", "<"), ("gt", ">"), ("apos", "'"), ("nbsp", " ")];
@@ -11,14 +11,14 @@ const MAX_TAG: usize = 512;
 /// The text without markup. `None` unless the engine's own words have markup, as that in a value proves nothing.
 pub fn to_text(html: &str) -> Option<String> {
     let is_engines = |quote: &str| {
-        memmem::find_iter(html.as_bytes(), quote).any(|at| {
+        occurrences(html, quote).any(|at| {
             ["cty.StringVal(", " resource "].iter().any(|words| html[..at].ends_with(words))
                 || ["registry.", "provider["].iter().any(|words| html[at + quote.len()..].starts_with(words))
         })
     };
     let precedes_tag = |end: &str| {
         let near = |at: usize| &html[at..html.floor_char_boundary(at + MAX_TAG)];
-        memmem::find_iter(html.as_bytes(), end).any(|at| tag(near(at + end.len() - 1)).is_some())
+        occurrences(html, end).any(|at| tag(near(at + end.len() - 1)).is_some())
     };
     let has_markup = ["&quot;", "&#34;"].into_iter().any(is_engines)
         || ["inconsistent final plan<", "result after apply<", " tracker.<"].into_iter().any(precedes_tag);
