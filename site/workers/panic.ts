@@ -3,6 +3,7 @@
 /** Where the analysis panicked, if it did. */
 export let panic: string | undefined;
 
+/** A release build knows no places: see scripts/site/shrink/unused.mjs. */
 export function notePanic(place: string): void {
-  panic = place;
+  panic = place || "the command line can tell where";
 }

@@ -11,6 +11,7 @@ use wasm_bindgen::{JsValue, memory};
 use web_sys::Blob;
 
 use super::host::{AnalysisWorker, Report, ReportKind};
+use super::lasting::Lasting;
 use crate::MAX_INPUT_BYTES;
 use crate::view::{InputId, Reply, Request, Setup, Summary};
 
@@ -55,7 +56,7 @@ type Answer = Result<Reply, Failure>;
 #[derive(Clone, Copy)]
 pub struct Bridge {
     state: StoredValue<State, LocalStorage>,
-    status: RwSignal<Status>,
+    status: Lasting<Status>,
 }
 
 #[derive(Default)]
@@ -85,7 +86,7 @@ struct Job {
 impl Bridge {
     /// Starts the worker now, so that it is ready before the first input.
     pub fn start() -> Self {
-        let bridge = Self { state: StoredValue::new_local(State::default()), status: RwSignal::new(Status::Idle) };
+        let bridge = Self { state: StoredValue::new_local(State::default()), status: Lasting::new(Status::Idle) };
         let on_report = Closure::<dyn Fn(Report)>::new(move |report| bridge.receive(&report)).into_js_value();
         bridge.state.update_value(|state| {
             state.on_report = on_report;
@@ -94,8 +95,8 @@ impl Bridge {
         bridge
     }
 
-    pub fn status(self) -> ReadSignal<Status> {
-        self.status.read_only()
+    pub fn status(self) -> impl Get<Value = Status> + GetUntracked<Value = Status> {
+        self.status
     }
 
     /// Keeps a file or pasted text. It is read by the first analysis that lists it, and dropped once an analysis

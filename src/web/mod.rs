@@ -5,6 +5,8 @@ pub mod bridge;
 #[cfg(feature = "web")]
 mod host;
 #[cfg(feature = "web")]
+mod lasting;
+#[cfg(feature = "web")]
 pub mod offline;
 #[cfg(feature = "web")]
 pub mod samples;

@@ -52,6 +52,17 @@ test("out of memory, the page says so and carries on with the earlier inputs", a
   await expect(app.items).toHaveCount(2);
 });
 
+test("a panic is told apart from running out of memory", async ({ app, page }) => {
+  await app.upload([PLAN]);
+  // No buffer can be this large, so asking for one panics.
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => void Object.defineProperty(Blob.prototype, "size", { value: 2 ** 31 }));
+  }
+  await page.locator(FILE_INPUT).setInputFiles(textFile("apply.log", "Apply complete!"));
+  await expect(page.getByRole("alert")).toContainText("The analysis crashed (the command line can tell where)");
+  await expect(app.items).toHaveCount(2);
+});
+
 /** Rewrites a module's memory section to allow at most 16 MiB, which is 256 pages. */
 function limitMemory(wasm: Buffer): Buffer {
   const MEMORY_SECTION = 5;

@@ -9,7 +9,7 @@ import { dataSegments } from "./binary.mjs";
 const UNUSED = [
   // The standard library's functions that do nothing but panic. Running out of memory is not among them.
   /^<?(core|alloc|std)\b.*::(panic(_\w+)?|\w+_fail(ed|_rt)?|unreachable_display|capacity_overflow)(::h[0-9a-f]{16}|::<.*>)?$/,
-  /^<(str|char) as core\S*::fmt::Debug>::fmt$/,
+  /^<(str|char|&?[iu](8|32|size)|core\S*::Range<usize>) as core\S*::fmt::Debug>::fmt|^<core\S*::fmt::builders::/,
   /^(js_sys::futures::future_to_promise|wasm_streams::.*::pull)::\{\{closure\}\}/,
 ];
 const UNUSED_EXPORT = /^(__wbg_)?intounderlying/;

@@ -1,5 +1,6 @@
 //! Finding words in the catalogue.
 
+use crate::json::holds;
 use crate::view::{IssueCard, PatternCard, Span};
 
 /// All of them must occur, in any case.
@@ -30,7 +31,7 @@ impl Words {
             haystack.push(' ');
         }
         haystack.make_ascii_lowercase();
-        self.0.split_ascii_whitespace().all(|word| haystack.contains(word))
+        self.0.split_ascii_whitespace().all(|word| holds(&haystack, word))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::json::holds;
 use crate::view::{Reply, Request, Scope, Share, ShareOptions};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Lane, Page};
@@ -43,7 +44,7 @@ impl Draft {
     /// Takes the address of a hosted copy, as typed. One without a scheme gets `https://`.
     pub fn set_base(self, typed: &str) {
         let base = typed.split('#').next().unwrap_or_default();
-        let scheme = if base.is_empty() || base.contains("://") { "" } else { "https://" };
+        let scheme = if base.is_empty() || holds(base, "://") { "" } else { "https://" };
         self.revise(&|options| options.base_url = format!("{scheme}{base}"));
     }
 

@@ -7,6 +7,7 @@ use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
 use crate::view::{
     Detail, DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
 };
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser::{self, pixels};
 
 /// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
@@ -25,15 +26,15 @@ struct Selection {
 }
 
 pub struct Explorer {
-    pub filter: RwSignal<Filter>,
-    pub folding: RwSignal<Folding>,
+    pub filter: Lasting<Filter>,
+    pub folding: Lasting<Folding>,
     /// The items in and near the view. `None` until the first have come.
-    pub listing: RwSignal<Option<Listing>>,
+    pub listing: Lasting<Option<Listing>>,
     /// `None` while it is being made.
-    pub review: RwSignal<Option<Review>>,
+    pub review: Lasting<Option<Review>>,
     pub pane: Pane,
-    section: RwSignal<Option<Section>>,
-    selection: RwSignal<Option<Selection>>,
+    section: Lasting<Option<Section>>,
+    selection: Lasting<Option<Selection>>,
     router: Router,
     list_lane: Lane,
     scroll_lane: Lane,
@@ -43,13 +44,13 @@ pub struct Explorer {
 impl Explorer {
     pub fn new(worker: Worker, router: Router) -> Self {
         Self {
-            filter: RwSignal::default(),
-            folding: RwSignal::default(),
-            listing: RwSignal::default(),
-            review: RwSignal::default(),
+            filter: Lasting::default(),
+            folding: Lasting::default(),
+            listing: Lasting::default(),
+            review: Lasting::default(),
             pane: Pane::new(worker),
-            section: RwSignal::default(),
-            selection: RwSignal::default(),
+            section: Lasting::default(),
+            selection: Lasting::default(),
             router,
             list_lane: Lane::new(worker),
             scroll_lane: Lane::new(worker),

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::Worker;
 use crate::lists::CollectVec;
 use crate::view::{Basis, Confidence, FindingCard, Reply, Request};
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
 /// Whether a finding is of a failure, past or likely. One that is only possible must not look like an alarm.
@@ -15,14 +16,14 @@ pub fn is_alarm(card: &FindingCard) -> bool {
 #[derive(Clone, Copy)]
 pub struct Findings {
     /// In order. A link to a late finding leaves a gap before it.
-    pub cards: RwSignal<Vec<FindingCard>>,
-    open: RwSignal<Vec<usize>>,
+    pub cards: Lasting<Vec<FindingCard>>,
+    open: Lasting<Vec<usize>>,
     worker: Worker,
 }
 
 impl Findings {
     pub fn new(worker: Worker) -> Self {
-        Self { cards: RwSignal::default(), open: RwSignal::default(), worker }
+        Self { cards: Lasting::default(), open: Lasting::default(), worker }
     }
 
     pub fn restart(self, cards: Vec<FindingCard>) {

@@ -25,6 +25,7 @@ pub use self::viewport::ROW_HEIGHT;
 use self::viewport::Viewport;
 pub use self::worker::{Lane, Setback, Worker};
 use crate::view::Rehearsal;
+use crate::web::lasting::{Lasting, forever};
 
 /// A dialog over the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,7 @@ pub struct Page {
     pub report: &'static Report,
     pub inputs: &'static Inputs,
     pub toast: Toast,
-    pub sheet: RwSignal<Option<Sheet>>,
+    pub sheet: Lasting<Option<Sheet>>,
 }
 
 impl Page {
@@ -67,15 +68,11 @@ impl Page {
         let (findings, explorer) = (Findings::new(worker), forever(Explorer::new(worker, router)));
         let report = forever(Report::new(router, findings, explorer));
         let inputs = forever(Inputs::new(worker, router, report));
-        let (toast, sheet) = (Toast::new(), RwSignal::new(None));
+        let (toast, sheet) = (Toast::new(), Lasting::new(None));
         forever(Self { worker, router, findings, explorer, report, inputs, toast, sheet })
     }
 
     pub fn current() -> &'static Self {
         expect_context()
     }
-}
-
-fn forever<T>(value: T) -> &'static T {
-    Box::leak(Box::new(value))
 }

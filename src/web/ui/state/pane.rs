@@ -6,6 +6,7 @@ use web_sys::Element;
 use super::{Lane, Toast, Viewport, Worker};
 use crate::lists::CollectVec;
 use crate::view::{Detail, DetailQuery, Reply, Request, Shape};
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
 /// How many rows are in the document: more than a screen shows, and few enough to draw without holding up the page.
@@ -21,7 +22,7 @@ pub enum Side {
 
 #[derive(Clone, Copy)]
 pub struct Pane {
-    pub detail: RwSignal<Option<Detail>>,
+    pub detail: Lasting<Option<Detail>>,
     query: StoredValue<Option<DetailQuery>>,
     worker: Worker,
     lane: Lane,
@@ -29,7 +30,7 @@ pub struct Pane {
 
 impl Pane {
     pub fn new(worker: Worker) -> Self {
-        Self { detail: RwSignal::new(None), query: StoredValue::new(None), worker, lane: Lane::new(worker) }
+        Self { detail: Lasting::new(None), query: StoredValue::new(None), worker, lane: Lane::new(worker) }
     }
 
     /// Shows an answer that is already at hand.

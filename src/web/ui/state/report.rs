@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::{Explorer, Findings, Place, Router};
 use crate::view::{PlanSource, Section, Summary};
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
 const ROWS_PATIENCE: Duration = Duration::from_millis(100);
@@ -21,7 +22,7 @@ pub enum Travel {
 
 pub struct Report {
     /// Without its findings, which [`Findings`] has.
-    pub summary: RwSignal<Summary>,
+    pub summary: Lasting<Summary>,
     /// A newer summary, whose first rows are on their way.
     waiting: StoredValue<Option<Summary>>,
     router: Router,
@@ -31,7 +32,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(router: Router, findings: Findings, explorer: &'static Explorer) -> Self {
-        Self { summary: RwSignal::default(), waiting: StoredValue::new(None), router, findings, explorer }
+        Self { summary: Lasting::default(), waiting: StoredValue::new(None), router, findings, explorer }
     }
 
     /// Whether any input could be used.

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use crate::view::{EntryId, Section};
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
 const SECTIONS: [(Section, &str); 3] =
@@ -101,12 +102,12 @@ impl Route {
 /// Keeps the address in step with the page.
 #[derive(Clone, Copy)]
 pub struct Router {
-    route: RwSignal<Route>,
+    route: Lasting<Route>,
 }
 
 impl Router {
     pub fn new() -> Self {
-        Self { route: RwSignal::default() }
+        Self { route: Lasting::default() }
     }
 
     pub fn place(self) -> Place {

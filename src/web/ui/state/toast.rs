@@ -5,19 +5,20 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
 const SHOWN_FOR: Duration = Duration::from_millis(2500);
 
 #[derive(Clone, Copy)]
 pub struct Toast {
-    text: RwSignal<String>,
-    shown: RwSignal<usize>,
+    text: Lasting<String>,
+    shown: Lasting<usize>,
 }
 
 impl Toast {
     pub fn new() -> Self {
-        Self { text: RwSignal::default(), shown: RwSignal::new(0) }
+        Self { text: Lasting::default(), shown: Lasting::new(0) }
     }
 
     pub fn text(self) -> String {

@@ -5,6 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::view::{Reply, Request};
 use crate::web::bridge::{Bridge, Failure};
+use crate::web::lasting::Lasting;
 
 type OnReply = Box<dyn FnOnce(Reply)>;
 
@@ -19,12 +20,12 @@ pub enum Setback {
 #[derive(Clone, Copy)]
 pub struct Worker {
     pub bridge: Bridge,
-    pub setback: RwSignal<Option<Setback>>,
+    pub setback: Lasting<Option<Setback>>,
 }
 
 impl Worker {
     pub fn new() -> Self {
-        Self { bridge: Bridge::start(), setback: RwSignal::new(None) }
+        Self { bridge: Bridge::start(), setback: Lasting::new(None) }
     }
 
     /// `on_reply` does not run if the question fails or a newer analysis overtakes it.
