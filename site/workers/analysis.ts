@@ -53,13 +53,19 @@ function rehearseWhileIdle(): () => void {
   };
 }
 
-/** Reads, all at once, the inputs that the analyser lacks. If one cannot be read, none is added. */
 async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void> {
   const missing = [...inputs].filter(([id]) => !held.has(id));
-  const total = missing.reduce((sum, [, blob]) => sum + blob.size, 0);
+  const refused = await add(analyser, missing, false);
+  if (refused.length > 0) await add(analyser, refused, true);
+  held = new Set(inputs.keys());
+}
+
+/** Reads the inputs all at once, and returns those that the analyser wants whole. If one is unreadable, none is added. */
+async function add(analyser: Analyser, inputs: [number, Blob][], whole: boolean): Promise<[number, Blob][]> {
+  const total = inputs.reduce((sum, [, blob]) => sum + blob.size, 0);
   if (total > 0) makeRoom(total);
   const advance = progress(total);
-  const reads = missing.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size) }));
+  const reads = inputs.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size, whole) }));
   const results = await Promise.allSettled(reads.map(({ id, blob, incoming }) => read(id, blob, incoming, advance)));
   const failed = results.find((result) => result.status === "rejected");
   if (failed) {
@@ -67,8 +73,7 @@ async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void
     throw failed.reason;
   }
   report({ kind: "analysing" });
-  for (const { id, incoming } of reads) analyser.add(id, incoming);
-  held = new Set(inputs.keys());
+  return reads.flatMap(({ id, blob, incoming }) => (analyser.add(id, incoming) ? [] : [[id, blob]]));
 }
 
 async function read(id: number, blob: Blob, incoming: Incoming, advance: (bytes: number) => void): Promise<void> {

@@ -60,7 +60,7 @@ fn prose(advice: &Advice) -> String {
 }
 
 fn draft(finding: &Finding) -> Option<Upstream> {
-    upstream(finding, Engine::Terraform, &Versions::default(), "~ size = 1 -> 2")
+    upstream(finding, Engine::Terraform, &Versions::default(), &|| "~ size = 1 -> 2".into())
 }
 
 #[test]

@@ -22,7 +22,12 @@ pub struct Upstream {
 }
 
 /// A draft, where a provider's bug has shown itself and no release is known to fix it.
-pub fn upstream(finding: &Finding, engine: Engine, versions: &Versions, plan_excerpt: &str) -> Option<Upstream> {
+pub fn upstream(
+    finding: &Finding,
+    engine: Engine,
+    versions: &Versions,
+    plan_excerpt: &dyn Fn() -> String,
+) -> Option<Upstream> {
     let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
     let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
     let has_fix = Fix::of(finding).as_ref().is_some_and(Fix::is_exact);
@@ -54,7 +59,7 @@ pub fn upstream(finding: &Finding, engine: Engine, versions: &Versions, plan_exc
     let title =
         if finding.basis == Basis::Reported { "Error (rebuilt and redacted)" } else { "Difference between plans" };
     section(&mut draft, title, &errors(&finding.symptoms));
-    section(&mut draft, "Relevant part of the plan", plan_excerpt);
+    section(&mut draft, "Relevant part of the plan", &plan_excerpt());
     let related = known::relevant(finding).filter(|(found, _)| known::is_close(found));
     for (at, url) in related.filter_map(|(_, issue)| issue.urls.first()).enumerate() {
         draft.extend([if at == 0 { "\n\n## Possibly related\n\n- " } else { "\n- " }, url]);

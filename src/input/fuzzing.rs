@@ -7,7 +7,7 @@ use crate::model::Value;
 /// Reads an input and nothing more, which is many times faster than an analysis.
 pub fn read(bytes: Vec<u8>) {
     if let Ok(Input::Evidence(evidence)) = super::read(bytes) {
-        for change in evidence.plans.iter().flat_map(|plan| &plan.changes) {
+        for change in evidence.plans.iter().flat_map(|plan| plan.changes.iter()) {
             change.values.sides();
         }
     }

@@ -16,6 +16,7 @@ mod log;
 mod message;
 mod plan_text;
 mod progress;
+mod sieve;
 mod stream;
 mod versions;
 
@@ -23,6 +24,7 @@ use std::rc::Rc;
 
 pub use self::content::Content;
 pub use self::error::InputError;
+pub use self::sieve::Sieve;
 use crate::model::{Evidence, VersionSource};
 
 /// The largest input, before and after decompression.
@@ -33,6 +35,8 @@ const MAX_PLANS: usize = 8;
 
 /// How much a person or a chat app may have written in front of a link.
 const MAX_LINK_PREAMBLE: usize = 400;
+
+const LEFT_OUT: &str = "A part of this input was left out.";
 
 pub enum Input {
     Evidence(Box<Evidence>),
@@ -60,7 +64,7 @@ pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
             return Err(InputError::HeadlessJson);
         }
         Some(problem) if !is_substantial => return Err(problem),
-        Some(problem) => evidence.notes.push(format!("A part of this input was left out. {problem}")),
+        Some(problem) => evidence.notes.push(format!("{LEFT_OUT} {problem}")),
         None => {}
     }
     if !is_substantial && let Some(link) = link(&text) {
@@ -71,6 +75,11 @@ pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
     } else {
         Err(InputError::for_text(&text))
     }
+}
+
+/// Whether a [`Sieve`] can have made no difference. Damage is told by its column, and an echo by its text.
+pub fn is_one_sound_plan(evidence: &Evidence) -> bool {
+    evidence.plans.len() == 1 && !evidence.notes.iter().any(|note| note.starts_with(LEFT_OUT))
 }
 
 fn is_substantial(evidence: &Evidence) -> bool {

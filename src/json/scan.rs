@@ -7,16 +7,7 @@ const BLOCK: usize = 4 * LANE;
 
 /// The length of the container that opens at `bytes[0]`, or `None` if it never closes.
 pub fn container_len(bytes: &[u8]) -> Option<usize> {
-    let mut scanner = Scanner::default();
-    let (blocks, rest) = bytes.as_chunks::<BLOCK>();
-    for (index, block) in blocks.iter().enumerate() {
-        if let Some(end) = scanner.feed(block) {
-            return Some(index * BLOCK + end);
-        }
-    }
-    let mut last = [b' '; BLOCK];
-    last[..rest.len()].copy_from_slice(rest);
-    scanner.feed(&last).map(|end| blocks.len() * BLOCK + end)
+    Scanner::default().end_in(bytes)
 }
 
 /// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
@@ -43,7 +34,7 @@ pub fn occurrences(text: &str, needle: &str) -> impl Iterator<Item = usize> {
     std::iter::successors(next_from(0), move |last| next_from(last + 1))
 }
 
-fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
+pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
     let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return Some(0) };
     let (starts, _) = text.as_chunks::<LANE>();
     let (ends, _) = text.get(needle.len() - 1..).unwrap_or_default().as_chunks::<LANE>();
@@ -81,15 +72,37 @@ fn lane_at(bytes: &[u8], at: usize) -> Option<u8x16> {
     Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
 }
 
-/// What carries over from one block to the next.
-#[derive(Default)]
-struct Scanner {
+/// Follows a container to its end. This is what carries over from one block to the next.
+#[derive(Clone, Copy, Default)]
+pub struct Scanner {
     depth: u32,
     in_string: bool,
     first_byte_escaped: bool,
 }
 
 impl Scanner {
+    /// The offset just past the closing bracket, if it is in these bytes. More may follow, but not inside an escape.
+    pub fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
+        // A copy stays in registers.
+        let mut scanner = *self;
+        let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+        for (index, block) in blocks.iter().enumerate() {
+            if let Some(end) = scanner.feed(block) {
+                return Some(index * BLOCK + end);
+            }
+        }
+        let mut last = [b' '; BLOCK];
+        last[..rest.len()].copy_from_slice(rest);
+        let end = scanner.feed(&last).map(|end| blocks.len() * BLOCK + end);
+        *self = scanner;
+        end
+    }
+
+    /// How many containers are open.
+    pub fn depth(self) -> u32 {
+        self.depth
+    }
+
     /// The offset just past the closing bracket, if it is in this block.
     #[inline(always)]
     fn feed(&mut self, block: &[u8; BLOCK]) -> Option<usize> {

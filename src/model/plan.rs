@@ -1,6 +1,7 @@
 //! A plan, from JSON or from text.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use strum::{EnumString, IntoStaticStr};
 
@@ -30,7 +31,8 @@ pub struct Plan {
     pub errored: bool,
     /// The plan says that another round is needed, as after `-target`.
     pub incomplete: bool,
-    pub changes: Vec<Change>,
+    /// Shared with each report that is made of the plan.
+    pub changes: Rc<Vec<Change>>,
     /// Root outputs, at addresses like `output.name`.
     pub outputs: Vec<Change>,
     /// What changed outside Terraform: from the last state to the refreshed one.
@@ -47,6 +49,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// For whoever is still putting the plan together.
+    pub fn changes_mut(&mut self) -> &mut Vec<Change> {
+        Rc::make_mut(&mut self.changes)
+    }
+
     /// The change to the current object at `address`.
     pub fn change(&self, address: &Address) -> Option<&Change> {
         self.position(address).map(|at| &self.changes[at])
@@ -55,7 +62,10 @@ impl Plan {
     pub fn position(&self, address: &Address) -> Option<usize> {
         let index = self.index.get_or_init(|| {
             let current = self.changes.iter().enumerate().filter(|(_, change)| change.deposed.is_none());
-            current.map(|(at, change)| (change.address.clone(), at)).collect()
+            let mut index = HashMap::default();
+            index.reserve(self.changes.len());
+            index.extend(current.map(|(at, change)| (change.address.clone(), at)));
+            index
         });
         index.get(address).copied()
     }

@@ -83,9 +83,7 @@ impl Presenter {
 
     fn upstream(&self, finding: &Finding) -> Option<UpstreamCard> {
         let (engine, versions) = (self.report.engine(), self.report.versions());
-        // The excerpt takes a diff, so it is made only once the draft is known to be wanted.
-        advice::upstream(finding, engine, &versions, "")?;
-        let report = advice::upstream(finding, engine, &versions, &self.excerpt(finding).unwrap_or_default())?;
+        let report = advice::upstream(finding, engine, &versions, &|| self.excerpt(finding).unwrap_or_default())?;
         let search = report.search_url.map(|url| ExternalLink { label: "Search the provider's issues".into(), url });
         Some(UpstreamCard { draft: report.draft, search })
     }

@@ -34,7 +34,7 @@ impl Secrets {
                 <[Value; 2]>::from(error.problem.values()).iter().for_each(|value| collector.all_of(value, false));
             }
         }
-        for change in case.plans().filter(|_| !case.schemas.is_empty()).flat_map(|plan| &plan.changes) {
+        for change in case.plans().filter(|_| !case.schemas.is_empty()).flat_map(|plan| plan.changes.iter()) {
             if let Some(block) = case.schema(change.address.resource_type()) {
                 let sides = change.values.peek();
                 [&sides.before, &sides.after].into_iter().for_each(|side| collector.by_schema(block, side));
@@ -53,7 +53,7 @@ struct Collector {
 
 impl Collector {
     fn plan(&mut self, plan: &Plan) {
-        [&plan.changes, &plan.drift, &plan.deferred].into_iter().flatten().for_each(|change| self.change(change));
+        [&*plan.changes, &plan.drift, &plan.deferred].into_iter().flatten().for_each(|change| self.change(change));
         for resource in plan.state.iter().filter(|resource| resource.values.has_marks()) {
             // A change's `before` is the same value, and mostly has the same mask.
             let before = plan.change(&resource.address).and_then(|change| Some(&change.values.raw()?[0]));

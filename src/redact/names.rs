@@ -5,9 +5,6 @@ use crate::model::Object;
 const SECRET_WORDS: &[&str] =
     &["apikey", "credential", "credentials", "pass", "passphrase", "passwd", "password", "pwd", "secret", "token"];
 
-/// Every such name has one of these in it, which rules most others out at once.
-const STEMS: [[u8; 3]; 6] = [*b"ass", *b"cre", *b"key", *b"nne", *b"oke", *b"pwd"];
-
 /// Before `key`, these make a secret; others make a tag's key or a key's name.
 const KEY_KINDS: &[&str] = &[
     "access",
@@ -38,11 +35,7 @@ const REFERENCES: &[&str] =
 
 /// Whether the name of an attribute, a key or a variable is like `db_password`, `apiKey` or `AUTH-TOKEN`.
 pub fn is_secret_name(name: &str) -> bool {
-    if !name
-        .as_bytes()
-        .windows(3)
-        .any(|letters| STEMS.contains(&[letters[0] | 0x20, letters[1] | 0x20, letters[2] | 0x20]))
-    {
+    if !has_stem(name) {
         return false;
     }
     let name = words(name);
@@ -54,6 +47,15 @@ pub fn is_secret_name(name: &str) -> bool {
     };
     (has_secret_word || words().zip(words().skip(1)).any(is_secret_pair))
         && !ABOUT_WORDS.split(' ').any(|about| Some(about) == words().next_back())
+}
+
+/// Every secret's name has one of these in it, which rules most others out at once.
+fn has_stem(name: &str) -> bool {
+    let mut letters = [0; 3];
+    name.bytes().any(|byte| {
+        letters = [letters[1], letters[2], byte | 0x20];
+        matches!(&letters, b"ass" | b"cre" | b"key" | b"nne" | b"oke" | b"pwd")
+    })
 }
 
 /// The name that says what an entry holds. In `{ name = "DB_PASSWORD", value = "…" }`, that is not its key.

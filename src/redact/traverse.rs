@@ -2,6 +2,8 @@
 //!
 //! Each struct is taken apart without `..`, so that a new field does not compile until it is dealt with.
 
+use std::rc::Rc;
+
 use super::Mask;
 use super::names::is_secret_name;
 use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
@@ -29,6 +31,12 @@ pub(crate) use redact_fields;
 impl<T: Redact> Redact for Vec<T> {
     fn redact(&mut self, mask: &mut Mask<'_>) {
         self.iter_mut().for_each(|item| item.redact(mask));
+    }
+}
+
+impl<T: Redact + Clone> Redact for Rc<T> {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        Rc::make_mut(self).redact(mask);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Puts the results of an analysis together. No value is parsed or copied here.
 
+use std::rc::Rc;
+
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError};
 use crate::diff::{Compared, Comparison, Violation, sides_against};
 use crate::explain::Explanation;
@@ -41,7 +43,7 @@ fn plan(plan: &Plan) -> PlanReport {
         form: plan.form,
         unchanged: 0,
         left_out: 0,
-        resources: plan.changes.clone(),
+        resources: Rc::clone(&plan.changes),
         deferred: plan.deferred.clone(),
         drift: plan.drift.clone(),
         outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect_vec(),

@@ -124,17 +124,13 @@ fn compared_verb(difference: &Difference) -> Verb {
 
 impl Report {
     pub(super) fn plan(&self, section: Section) -> Option<&PlanReport> {
-        match section {
-            Section::PlanA => self.plans.first(),
-            Section::PlanB => self.plans.get(1),
-            Section::Comparison => None,
-        }
+        self.plans.get(section.plan_position()?)
     }
 
     pub(super) fn entry(&self, EntryId { section, index }: EntryId) -> Option<Entry<'_>> {
         if let Some(plan) = self.plan(section) {
             let lists = [
-                (Part::Resources, &plan.resources),
+                (Part::Resources, &*plan.resources),
                 (Part::Deferred, &plan.deferred),
                 (Part::Drift, &plan.drift),
                 (Part::Outputs, &plan.outputs),

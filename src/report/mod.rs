@@ -11,6 +11,8 @@ mod reader;
 mod saved;
 mod trim;
 
+use std::rc::Rc;
+
 pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::link::{from_link, to_link};
 pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
@@ -66,7 +68,7 @@ struct PlanReport {
     unchanged: usize,
     /// Changes that are not listed, because only the findings were shared.
     left_out: usize,
-    resources: Vec<Change>,
+    resources: Rc<Vec<Change>>,
     deferred: Vec<Change>,
     drift: Vec<Change>,
     outputs: Vec<Change>,

@@ -168,9 +168,17 @@ impl Reader {
             // Masking can make two addresses one. Then a link to either may be wrong.
             return found.next().filter(|_| found.next().is_none());
         }
+        // A plan that is loaded has an index already, and its resources come first.
+        if let Some(index) = self.live_plan(section).and_then(|live| live.plan().position(address)) {
+            return Some(EntryId { section, index });
+        }
         let positions = self.positions[section as usize]
             .get_or_init(|| current().map(|(id, entry)| (entry.address().clone(), id.index)).collect());
         positions.get(address).map(|&index| EntryId { section, index })
+    }
+
+    fn live_plan(&self, section: Section) -> Option<&Rc<LivePlan>> {
+        self.live.as_ref()?.get(section.plan_position()?)
     }
 
     /// The first finding that involves an item.

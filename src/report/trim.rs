@@ -1,5 +1,7 @@
 //! Cuts a report down to what is shared.
 
+use std::rc::Rc;
+
 use super::{Difference, Mention, Report};
 use crate::hash::HashMap;
 use crate::lists::CollectVec;
@@ -14,14 +16,15 @@ impl Report {
     pub(super) fn listing(mut self, scope: Scope, mentions: &Mentions) -> Self {
         let is_involved = |address: &Address| mentions.contains_key(address);
         for plan in &mut self.plans {
-            plan.unchanged += drop_unless(&mut plan.resources, |it| !it.is_idle() || is_involved(&it.address));
+            plan.unchanged +=
+                drop_unless(Rc::make_mut(&mut plan.resources), |it| !it.is_idle() || is_involved(&it.address));
         }
         if scope == Scope::All {
             return self;
         }
         self.scope = scope;
         for plan in &mut self.plans {
-            for changes in [&mut plan.resources, &mut plan.deferred, &mut plan.drift, &mut plan.outputs] {
+            for changes in [Rc::make_mut(&mut plan.resources), &mut plan.deferred, &mut plan.drift, &mut plan.outputs] {
                 plan.left_out += drop_unless(changes, |change| is_involved(&change.address));
             }
         }
@@ -35,8 +38,10 @@ impl Report {
 
     /// Keeps of each object only what changes, and what a finding speaks of.
     pub(super) fn trim_values(&mut self, mentions: &Mentions) {
-        for change in self.plans.iter_mut().flat_map(|plan| plan.resources.iter_mut().chain(&mut plan.drift)) {
-            trim_changes(vec![change], mentions);
+        for plan in &mut self.plans {
+            for change in Rc::make_mut(&mut plan.resources).iter_mut().chain(&mut plan.drift) {
+                trim_changes(vec![change], mentions);
+            }
         }
         for Difference { a, b, .. } in self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources) {
             trim_changes(a.iter_mut().chain(b).collect_vec(), mentions);

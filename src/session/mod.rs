@@ -1,6 +1,7 @@
 //! The inputs that were given, and the answers about them.
 
 mod analyser;
+mod arrival;
 mod chips;
 mod hint;
 mod inputs;
@@ -9,10 +10,10 @@ mod share;
 mod versions;
 
 use self::analyser::Analyser;
+pub(crate) use self::arrival::Arrival;
 use self::inputs::{Loaded, Selection, source};
 pub(crate) use self::rehearsal::rehearse;
 use crate::hash::HashMap;
-use crate::input::Content;
 use crate::lists::CollectVec;
 use crate::present::{self, Presenter};
 use crate::report::Reader;
@@ -33,11 +34,12 @@ impl Session {
 
     /// Reads an input. Whether it could be used is told by the next analysis.
     pub fn add(&mut self, id: InputId, bytes: Vec<u8>) {
-        self.add_content(id, bytes.into());
+        self.inputs.insert(id, Loaded::read(bytes.into()));
     }
 
-    pub(crate) fn add_content(&mut self, id: InputId, content: Content) {
-        self.inputs.insert(id, Loaded::read(content));
+    /// Reads an input that came in chunks. `false` asks for it again, [`Arrival::whole`].
+    pub(crate) fn receive(&mut self, id: InputId, arrival: Arrival) -> bool {
+        arrival.read().map(|loaded| self.inputs.insert(id, loaded)).is_some()
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {

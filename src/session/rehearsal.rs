@@ -3,8 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::Session;
-use crate::input::Content;
+use super::{Arrival, Session};
 use crate::view::{DetailQuery, EntryId, Filter, InputId, ListQuery, Rehearsal, Section, Setup, Target};
 
 const RESOURCES: usize = 240;
@@ -25,9 +24,9 @@ pub fn rehearse() -> Option<Rehearsal> {
     static INPUTS: LazyLock<[String; 3]> = LazyLock::new(|| [plan("a"), plan("b"), ERROR.into()]);
     let (mut session, inputs, section) = (Session::new(), [0, 1, 2].map(InputId), Section::Comparison);
     for (id, text) in inputs.iter().zip(&*INPUTS) {
-        let mut content = Content::with_capacity(text.len());
-        content.append(text.as_bytes());
-        session.add_content(*id, content);
+        let mut arrival = Arrival::sifted(text.len());
+        arrival.append(text.as_bytes());
+        session.receive(*id, arrival);
     }
     let summary = session.analyse(&Setup { inputs: inputs.into(), ..Setup::default() });
     let presenter = session.into_presenter()?;

@@ -11,6 +11,17 @@ pub enum Section {
     PlanB,
 }
 
+impl Section {
+    /// Where its plan comes among the plans, if it is about only one.
+    pub(crate) fn plan_position(self) -> Option<usize> {
+        match self {
+            Self::Comparison => None,
+            Self::PlanA => Some(0),
+            Self::PlanB => Some(1),
+        }
+    }
+}
+
 /// An item of a section. It holds until an analysis has other plans.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EntryId {

@@ -7,8 +7,7 @@ use std::panic::{self, PanicHookInfo};
 
 use wasm_bindgen::prelude::*;
 
-use crate::input::Content;
-use crate::session::{self, Session};
+use crate::session::{self, Arrival, Session};
 use crate::view::InputId;
 
 #[wasm_bindgen(raw_module = "plandiff:panic")]
@@ -36,13 +35,13 @@ pub fn rehearse() {
 
 /// An input that is being read into the buffer that its evidence will own.
 #[wasm_bindgen]
-pub struct Incoming(Content);
+pub struct Incoming(Arrival);
 
 #[wasm_bindgen]
 impl Incoming {
     #[wasm_bindgen(constructor)]
-    pub fn new(size: usize) -> Self {
-        Self(Content::with_capacity(size))
+    pub fn new(size: usize, whole: bool) -> Self {
+        Self(if whole { Arrival::whole(size) } else { Arrival::sifted(size) })
     }
 
     /// The chunk is copied twice, but the first copy stays in the processor's cache.
@@ -62,8 +61,9 @@ impl Analyser {
         Self(Session::new())
     }
 
-    pub fn add(&mut self, id: u32, input: Incoming) {
-        self.0.add_content(InputId(id), input.0);
+    /// `false` asks for the input again, whole.
+    pub fn add(&mut self, id: u32, input: Incoming) -> bool {
+        self.0.receive(InputId(id), input.0)
     }
 
     /// Answers a `Request` with a `Reply`, and anything else with nothing, which the page reports as a crash.

@@ -65,7 +65,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
-        self.plan.into_iter().flat_map(|plan| &plan.changes).filter(|change| change.deposed.is_none())
+        self.plan.into_iter().flat_map(|plan| plan.changes.iter()).filter(|change| change.deposed.is_none())
     }
 
     /// The changes that the engine plans again during apply.

@@ -49,9 +49,9 @@ fn body(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Body> {
         "actions" => body.action = Some(Action::from_words(&reader.list(Reader::string)?)),
         "before" => body.before.value = source.slice(reader)?,
         "after" => body.after.value = source.slice(reader)?,
-        "after_unknown" => body.after.unknown = source.slice(reader)?,
-        "before_sensitive" => body.before.sensitive = source.slice(reader)?,
-        "after_sensitive" => body.after.sensitive = source.slice(reader)?,
+        "after_unknown" => body.after.unknown = source.mask(reader)?,
+        "before_sensitive" => body.before.sensitive = source.mask(reader)?,
+        "after_sensitive" => body.after.sensitive = source.mask(reader)?,
         "replace_paths" => body.replace_paths = reader.list(path)?,
         "importing" => body.import = import(&Value::read(reader)?),
     });

@@ -39,15 +39,22 @@ struct Source<'a> {
     text: &'a Rc<String>,
     /// Thousands of changes name the same few providers.
     providers: Vec<Rc<str>>,
+    /// Stands for every mask that marks nothing, so that later passes need not fetch those from all over the text.
+    blank_mask: Slice,
 }
 
 impl<'a> Source<'a> {
     fn new(text: &'a Rc<String>) -> Self {
-        Self { text, providers: Vec::new() }
+        Self { text, providers: Vec::new(), blank_mask: Slice::new(&Rc::new("{}".into()), 0..2) }
     }
 
     fn slice(&self, reader: &mut Reader<'_>) -> Result<Slice> {
         Ok(Slice::new(self.text, reader.span()?))
+    }
+
+    fn mask(&self, reader: &mut Reader<'_>) -> Result<Slice> {
+        let mask = self.slice(reader)?;
+        Ok(if json::holds(mask.as_str(), "true") { mask } else { self.blank_mask.clone() })
     }
 
     fn lazy<T>(&self, reader: &mut Reader<'_>, read: fn(&mut Reader<'_>) -> Result<T>) -> Result<Lazy<T>> {

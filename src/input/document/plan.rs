@@ -52,7 +52,7 @@ pub(super) fn read(reader: &mut Reader<'_>, source: &mut Source<'_>) -> Result<D
 
 fn read_member(name: &str, reader: &mut Reader<'_>, source: &mut Source<'_>, plan: &mut Plan) -> Result<()> {
     match name {
-        "resource_changes" => plan.changes = reader.list(|reader| change::resource(reader, source))?,
+        "resource_changes" => plan.changes = reader.list(|reader| change::resource(reader, source))?.into(),
         "resource_drift" => plan.drift = reader.list(|reader| change::resource(reader, source))?,
         "deferred_changes" => reader.elements(&mut |reader| {
             fields!(reader { "resource_change" => plan.deferred.push(change::resource(reader, source)?) });

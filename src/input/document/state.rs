@@ -36,7 +36,7 @@ fn resource(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<StateResourc
         "address" => address = reader.string()?,
         "index" => index = Some(Value::read(reader)?),
         "values" => values.value = source.slice(reader)?,
-        "sensitive_values" => values.sensitive = source.slice(reader)?,
+        "sensitive_values" => values.sensitive = source.mask(reader)?,
         "depends_on" => depends_on = source.lazy(reader, addresses)?,
     });
     // It also leaves out the instance key.

@@ -1,5 +1,7 @@
 //! Decides which of the plans that a text prints are one plan, and which are plans A and B.
 
+use std::rc::Rc;
+
 use super::draft::{Draft, Section};
 use crate::input::MAX_PLANS;
 use crate::model::{Change, Evidence, Plan, PlanForm};
@@ -76,10 +78,10 @@ impl Group {
             *self = Self::of(draft);
             return;
         }
-        for change in draft.plan.changes {
+        for change in Rc::unwrap_or_clone(draft.plan.changes) {
             match self.all.position(&change) {
                 // A list of headers may come before the plan itself.
-                Some(at) if shows_no_values(&self.all.plan.changes[at]) => self.all.plan.changes[at] = change,
+                Some(at) if shows_no_values(&self.all.plan.changes[at]) => self.all.plan.changes_mut()[at] = change,
                 Some(_) => {}
                 None => self.all.add(Section::Changes, change),
             }
@@ -105,14 +107,14 @@ impl Group {
             self.units.push(draft.unit);
         }
         let Plan { changes, outputs, drift, deferred, errored, incomplete, engine, .. } = draft.plan;
-        for change in changes {
+        for change in Rc::unwrap_or_clone(changes) {
             let Some(at) = self.all.position(&change) else {
                 self.all.add(Section::Changes, change);
                 continue;
             };
             self.clashes += 1;
             if has_failed {
-                self.all.plan.changes[at] = change;
+                self.all.plan.changes_mut()[at] = change;
             }
         }
         let plan = &mut self.all.plan;
@@ -180,7 +182,7 @@ impl Group {
                     seen.add(Section::Changes, change);
                 }
             }
-            *changes = seen.plan.changes;
+            *changes = Rc::unwrap_or_clone(seen.plan.changes);
         }
         plan
     }

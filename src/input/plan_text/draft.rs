@@ -54,7 +54,7 @@ impl Draft {
         match section {
             Section::Changes => {
                 self.index.insert(key(&change), self.plan.changes.len());
-                self.plan.changes.push(change);
+                self.plan.changes_mut().push(change);
             }
             Section::Drift => self.plan.drift.push(change),
             Section::Deferred => self.plan.deferred.push(change),
@@ -65,7 +65,7 @@ impl Draft {
     pub fn add_streamed(&mut self, section: Section, mut change: Change) {
         if let Some(at) = self.position(&change).filter(|_| section == Section::Changes) {
             if change.action != Action::Delete {
-                std::mem::swap(&mut self.plan.changes[at], &mut change);
+                std::mem::swap(&mut self.plan.changes_mut()[at], &mut change);
             }
             change.deposed = Some(format!("unnamed-{}", self.plan.changes.len()));
         }
@@ -82,7 +82,8 @@ impl Draft {
     pub fn end_as_refresh(&mut self) {
         if !self.is_closed {
             self.index.clear();
-            self.plan.drift.append(&mut self.plan.changes);
+            let mut moves = std::mem::take(self.plan.changes_mut());
+            self.plan.drift.append(&mut moves);
         }
         self.end();
     }

@@ -96,7 +96,7 @@ pub fn sighting(sighting: &Sighting) -> String {
 
 pub fn plan(plan: &Plan) -> String {
     let mut lines = vec![format!("plan {:?}", plan.form)];
-    let sections = [("", &plan.changes), ("", &plan.outputs), ("drift ", &plan.drift), ("deferred ", &plan.deferred)];
+    let sections = [("", &*plan.changes), ("", &plan.outputs), ("drift ", &plan.drift), ("deferred ", &plan.deferred)];
     for (label, changes) in sections {
         for change in changes {
             let (before, after) = (value(change.before()), value(change.after()));

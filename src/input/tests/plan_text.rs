@@ -17,7 +17,7 @@ fn plan(text: &str) -> Plan {
 
 fn update(body: &str) -> Change {
     let text = format!("  # demo_item.a will be updated in-place\n  ~ resource \"demo_item\" \"a\" {{{body}\n    }}\n");
-    plan(&text).changes.remove(0)
+    plan(&text).changes[0].clone()
 }
 
 /// The two sides of an update with this body.
@@ -37,7 +37,8 @@ fn actions(plan: &Plan) -> Vec<String> {
 fn text_says_nothing_that_its_json_contradicts() {
     let (text, json) = (plan(TEXT), plan(JSON));
     assert_eq!(actions(&text), actions(&json));
-    for (ours, theirs) in [(&text.changes, &json.changes), (&text.outputs, &json.outputs), (&text.drift, &json.drift)] {
+    for (ours, theirs) in [(&*text.changes, &*json.changes), (&text.outputs, &json.outputs), (&text.drift, &json.drift)]
+    {
         assert!(!ours.is_empty());
         for change in ours {
             let twin = theirs.iter().find(|twin| twin.key() == change.key()).unwrap();

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use crate::json::{self, Fault, Reader, Token};
@@ -190,6 +191,16 @@ impl<T: Stored> Stored for Option<T> {
 
     fn load(reader: &mut Reader<'_>) -> Result<Self> {
         if reader.take_null() { Ok(None) } else { T::load(reader).map(Some) }
+    }
+}
+
+impl<T: Stored> Stored for Rc<Vec<T>> {
+    fn store(&self, out: &mut String) {
+        Vec::store(self, out);
+    }
+
+    fn load(reader: &mut Reader<'_>) -> Result<Self> {
+        Vec::load(reader).map(Self::new)
     }
 }
 

@@ -1,0 +1,56 @@
+//! An input that arrives in chunks, as a browser hands over a file.
+
+use super::inputs::Loaded;
+use crate::input::{self, Content, Sieve};
+
+pub struct Arrival {
+    sieve: Sieve,
+    content: Content,
+}
+
+impl Arrival {
+    /// Keeps no more of a plan than is needed.
+    pub fn sifted(size: usize) -> Self {
+        Self { sieve: Sieve::default(), content: Content::with_capacity(size) }
+    }
+
+    #[cfg_attr(not(any(feature = "worker", test)), expect(dead_code, reason = "only the worker reads a file twice"))]
+    pub fn whole(size: usize) -> Self {
+        Self { sieve: Sieve::Idle, ..Self::sifted(size) }
+    }
+
+    pub fn append(&mut self, chunk: &[u8]) {
+        for part in self.sieve.sift(chunk) {
+            self.content.append(part);
+        }
+    }
+
+    /// `None` if what was dropped may have mattered.
+    pub(super) fn read(self) -> Option<Loaded> {
+        let loaded = Loaded::read(self.content);
+        let is_sound = matches!(&loaded, Loaded::Evidence(live) if input::is_one_sound_plan(&live.evidence));
+        (is_sound || !self.sieve.has_dropped()).then_some(loaded)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAN: &str = r#"{"format_version":"1.2","planned_values":{"root_module":{}},"resource_changes":[]}"#;
+
+    fn is_read(mut arrival: Arrival, text: &str) -> bool {
+        text.as_bytes().chunks(50).for_each(|chunk| arrival.append(chunk));
+        arrival.read().is_some()
+    }
+
+    #[test]
+    fn all_but_one_sound_plan_is_asked_for_again() {
+        assert!(is_read(Arrival::sifted(0), PLAN));
+        let damaged = PLAN.replace("[]", "[oops]");
+        for text in [&PLAN[..50], &damaged, &[PLAN, PLAN].join("\n"), &[&damaged, PLAN].join("\n")] {
+            assert!(!is_read(Arrival::sifted(0), text), "{text}");
+            assert!(is_read(Arrival::whole(0), text), "{text}");
+        }
+    }
+}
