@@ -10,6 +10,6 @@ mod slice;
 mod string;
 
 pub use reader::{Error, Fault, MAX_DEPTH, Reader, Token};
-pub use scan::{Scanner, first_occurrence, holds, occurrences};
+pub use scan::{Scanner, any_pair, first_occurrence, holds, occurrences};
 pub use slice::{Lazy, Slice};
 pub use string::{push_quoted, quote, unescape};

@@ -4,6 +4,7 @@ use wide::u8x16;
 
 const LANE: usize = 16;
 const BLOCK: usize = 4 * LANE;
+const CASE_BIT: u8 = 0x20;
 
 /// The length of the container that opens at `bytes[0]`, or `None` if it never closes.
 pub fn container_len(bytes: &[u8]) -> Option<usize> {
@@ -53,6 +54,29 @@ pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
         lane += 1;
     }
     (lanes * LANE..text.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
+}
+
+/// Whether `test` passes at any offset where one of three pairs of letters stands, in either case. It takes one pass.
+pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], test: &dyn Fn(usize) -> bool) -> bool {
+    let mut at = 0;
+    while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
+        let lanes = [firsts | u8x16::splat(CASE_BIT), seconds | u8x16::splat(CASE_BIT)];
+        let mut found = (pair_at(lanes, a) | pair_at(lanes, b) | pair_at(lanes, c)).to_bitmask();
+        while found != 0 {
+            if test(at + found.trailing_zeros() as usize) {
+                return true;
+            }
+            found &= found - 1;
+        }
+        at += LANE;
+    }
+    (at..text.len().saturating_sub(1))
+        .any(|at| [a, b, c].contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && test(at))
+}
+
+#[inline(always)]
+fn pair_at([firsts, seconds]: [u8x16; 2], [first, second]: [u8; 2]) -> u8x16 {
+    firsts.simd_eq(u8x16::splat(first)) & seconds.simd_eq(u8x16::splat(second))
 }
 
 /// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.
@@ -212,6 +236,13 @@ mod tests {
             prop_assert!(occurrences(&text, &needle).eq(starts));
             let edited = text.replacen("abab", &other.repeat(4), 1);
             prop_assert_eq!(are_equal(text.as_bytes(), edited.as_bytes()), text == edited);
+        }
+
+        #[test]
+        fn finds_each_pair_in_either_case(text in "[abAB_]{0,70}", wanted in 0..70_usize) {
+            let pair = text.get(wanted..wanted + 2).unwrap_or_default().to_ascii_lowercase();
+            let is_found = any_pair(text.as_bytes(), [*b"ab", *b"bb", *b"cd"], &|at| at == wanted);
+            prop_assert_eq!(is_found, pair == "ab" || pair == "bb");
         }
 
         #[test]

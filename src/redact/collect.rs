@@ -9,9 +9,6 @@ use crate::model::{
     Action, Argument, Block, Case, Change, Evidence, Expression, Module, Nesting, Plan, RawSide, Value,
 };
 
-/// Parts of the usual names of secrets, which rule most values out unread. Others are still masked where they stand.
-const NAME_HINTS: [&str; 9] = ["assw", "ASSW", "ecret", "ECRET", "oken\"", "OKEN", "_KEY", "iKey", "i_key"];
-
 impl Secrets {
     pub fn in_evidence(evidence: &Evidence) -> Self {
         let mut collector = Collector::default();
@@ -89,7 +86,7 @@ impl Collector {
         let is_worth_searching = change.action != Action::NoOp || after.sensitive.as_str().is_empty();
         for side in [before, after].into_iter().filter(|_| is_worth_searching) {
             let json = side.value.as_str();
-            if NAME_HINTS.iter().any(|hint| json::holds(json, hint)) {
+            if has_name_hint(json) {
                 self.search("", &Value::from_json(json).unwrap_or_default());
             }
         }
@@ -239,6 +236,20 @@ impl Collector {
     }
 }
 
+/// Parts of the usual names of secrets rule most values out unread. Others are still masked where they stand.
+fn has_name_hint(json: &str) -> bool {
+    const HINTS: [&[u8]; 9] = [b"assw", b"ASSW", b"ecret", b"ECRET", b"oken\"", b"OKEN", b"_KEY", b"iKey", b"i_key"];
+    // Each hint has one of these pairs as its second and third letter, or its third and fourth.
+    json::any_pair(json.as_bytes(), [*b"sw", *b"cr", *b"ke"], &|at| {
+        let starts_hint = |back| {
+            json.as_bytes()
+                .get(at.wrapping_sub(back)..)
+                .is_some_and(|rest| HINTS.iter().any(|hint| rest.starts_with(hint)))
+        };
+        starts_hint(1) || starts_hint(2)
+    })
+}
+
 fn is_port_or_version(text: &str) -> bool {
     let is_small = |number: &str| number.len() <= 3 && number.parse::<u16>().is_ok();
     text.parse::<u16>().is_ok() || (text.matches('.').count() <= 2 && text.split('.').all(is_small))
@@ -248,4 +259,20 @@ fn is_port_or_version(text: &str) -> bool {
 fn is_plain_name(text: &str) -> bool {
     let is_wordy = text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'1'..=b'3'));
     text.len() < 12 || is_wordy || text.contains(['/', '.', ' ']) || !could_be_secret(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_name_hint;
+
+    #[test]
+    fn a_hint_is_found_wherever_it_stands() {
+        for padding in (0..20).map(|len| " ".repeat(len)) {
+            let has_hint = |name: &str| has_name_hint(&format!("{{{padding}\"{name}\":\"x\"}}"));
+            for name in ["password", "PASSWD", "secret", "SECRET", "token", "TOKEN", "API_KEY", "apiKey", "api_key"] {
+                assert!(has_hint(name), "{name}");
+            }
+            assert!(!["kms_key_id", "description", "http_tokens", "answer"].into_iter().any(has_hint));
+        }
+    }
 }

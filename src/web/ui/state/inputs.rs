@@ -71,7 +71,7 @@ impl Inputs {
         for file in files {
             self.keep(file.name(), file.into());
         }
-        self.analyse();
+        self.analyse_from_top();
     }
 
     pub fn add_text(&'static self, origin: Origin, text: &JsValue) {
@@ -81,7 +81,7 @@ impl Inputs {
         };
         self.prepare_to_add();
         self.keep_text(kind, text);
-        self.analyse();
+        self.analyse_from_top();
     }
 
     /// Replaces the inputs with those of an example.
@@ -109,7 +109,7 @@ impl Inputs {
         }
         let id = if text.trim().is_empty() { None } else { self.keep_text("Typed text", &text.into()) };
         self.given.write().draft = id.map(|id| (id, text.to_owned()));
-        self.analyse();
+        self.analyse_from_top();
     }
 
     /// What is typed next is another input.
@@ -180,6 +180,11 @@ impl Inputs {
             self.report.clear();
         }
         self.worker.setback.set(None);
+    }
+
+    /// The worker starts first, so that it works while the page moves.
+    fn analyse_from_top(&'static self) {
+        self.analyse();
         self.router.replace(Place::Top);
         window().scroll_to_with_x_and_y(0.0, 0.0);
     }
