@@ -9,6 +9,7 @@ use super::{Place, Report, Route, Router, Setback, Worker};
 use crate::lists::CollectVec;
 use crate::view::{InputId, Setup};
 use crate::web::bridge::Failure;
+use crate::web::lasting::Lasting;
 use crate::web::samples;
 use crate::web::ui::browser;
 
@@ -35,9 +36,9 @@ struct Given {
 }
 
 pub struct Inputs {
-    given: RwSignal<Given, LocalStorage>,
+    given: Lasting<Given>,
     /// The user's own inputs while a shared link is open, so that Back returns to them.
-    set_aside: StoredValue<Given, LocalStorage>,
+    set_aside: Lasting<Given>,
     worker: Worker,
     router: Router,
     report: &'static Report,
@@ -45,8 +46,7 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(worker: Worker, router: Router, report: &'static Report) -> Self {
-        let (given, set_aside) = (RwSignal::new_local(Given::default()), StoredValue::new_local(Given::default()));
-        Self { given, set_aside, worker, router, report }
+        Self { given: Lasting::default(), set_aside: Lasting::default(), worker, router, report }
     }
 
     pub fn names(&'static self) -> Vec<(InputId, String)> {
@@ -147,14 +147,14 @@ impl Inputs {
     pub fn follow_link(&'static self, from: &Route, to: &Route) {
         let left = std::mem::take(&mut *self.given.write());
         if from.payload.is_none() {
-            self.set_aside.set_value(left);
+            self.set_aside.set(left);
         }
         self.worker.setback.set(None);
         self.report.clear();
         if let Some(payload) = &to.payload {
             self.keep_text("Shared link", &format!("#{payload}").into());
         } else {
-            let mut own = std::mem::take(&mut *self.set_aside.write_value());
+            let mut own = std::mem::take(&mut *self.set_aside.write());
             let inputs = std::mem::take(&mut own.inputs);
             self.given.set(own);
             for input in inputs {

@@ -23,30 +23,30 @@ pub enum Side {
 #[derive(Clone, Copy)]
 pub struct Pane {
     pub detail: Lasting<Option<Detail>>,
-    query: StoredValue<Option<DetailQuery>>,
+    query: Lasting<Option<DetailQuery>>,
     worker: Worker,
     lane: Lane,
 }
 
 impl Pane {
     pub fn new(worker: Worker) -> Self {
-        Self { detail: Lasting::new(None), query: StoredValue::new(None), worker, lane: Lane::new(worker) }
+        Self { detail: Lasting::new(None), query: Lasting::new(None), worker, lane: Lane::new(worker) }
     }
 
     /// Shows an answer that is already at hand.
     pub fn preset(self, query: DetailQuery, detail: Detail) {
-        self.query.set_value(Some(query));
+        self.query.set(Some(query));
         self.detail.set(Some(detail));
     }
 
     pub fn clear(self) {
         self.lane.abandon();
-        self.query.set_value(None);
+        self.query.set(None);
         self.detail.set(None);
     }
 
     pub fn open(self, query: DetailQuery, then: Box<dyn FnOnce()>) {
-        self.query.set_value(Some(query.clone()));
+        self.query.set(Some(query.clone()));
         self.lane.ask(Request::Detail(query), move |reply| {
             let detail = if let Reply::Detail(detail) = reply { Some(*detail) } else { None };
             // Folding can leave fewer rows than came before this window.
@@ -69,7 +69,7 @@ impl Pane {
     }
 
     fn amend_then(self, change: &dyn Fn(&mut DetailQuery), then: Box<dyn FnOnce()>) {
-        let Some(mut query) = self.query.get_value() else { return };
+        let Some(mut query) = self.query.get_untracked() else { return };
         // The answer to a query with a focus starts where the focus is, which the query may not know.
         query.start = self.detail.read_untracked().as_ref().map_or(0, |detail| detail.start);
         change(&mut query);
@@ -125,7 +125,7 @@ impl Pane {
     }
 
     pub fn all_open(self) -> bool {
-        self.query.read_value().as_ref().is_some_and(|query| query.open_all)
+        self.query.read_untracked().as_ref().is_some_and(|query| query.open_all)
     }
 
     pub fn toggle_all_folds(self) {
@@ -141,7 +141,7 @@ impl Pane {
 
     /// Copies a row's whole value, of which the table may show only a part.
     pub fn copy(self, id: &str, side: Side, toast: Toast) {
-        let Some(query) = self.query.get_value() else { return };
+        let Some(query) = self.query.get_untracked() else { return };
         let query = DetailQuery { copy: Some(id.to_owned()), count: 0, ..query };
         self.worker.ask(Request::Detail(query), move |reply| {
             if let Reply::Detail(detail) = reply
@@ -154,7 +154,7 @@ impl Pane {
 
     /// Those in this window that the query does not name yet.
     fn open_folds(self) -> Vec<String> {
-        let (detail, query) = (self.detail.read_untracked(), self.query.read_value());
+        let (detail, query) = (self.detail.read_untracked(), self.query.read_untracked());
         let named = query.as_ref().map_or(&[][..], |query| &query.open);
         let rows = detail.iter().flat_map(|detail| &detail.rows);
         rows.filter(|row| matches!(row.shape, Shape::Fold { open: true, .. }) && !named.contains(&row.id))

@@ -24,7 +24,7 @@ pub struct Report {
     /// Without its findings, which [`Findings`] has.
     pub summary: Lasting<Summary>,
     /// A newer summary, whose first rows are on their way.
-    waiting: StoredValue<Option<Summary>>,
+    waiting: Lasting<Option<Summary>>,
     router: Router,
     findings: Findings,
     explorer: &'static Explorer,
@@ -32,7 +32,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(router: Router, findings: Findings, explorer: &'static Explorer) -> Self {
-        Self { summary: Lasting::default(), waiting: StoredValue::new(None), router, findings, explorer }
+        Self { summary: Lasting::default(), waiting: Lasting::new(None), router, findings, explorer }
     }
 
     /// Whether any input could be used.
@@ -41,7 +41,7 @@ impl Report {
     }
 
     pub fn clear(&'static self) {
-        self.waiting.set_value(None);
+        self.waiting.set(None);
         self.explorer.close();
         self.findings.restart(Vec::new());
         self.summary.set(Summary::default());
@@ -54,7 +54,7 @@ impl Report {
         let place = self.router.place();
         let (section, first) = (section_of(&place, &summary), first_section(&summary));
         let keeps_plans = !summary.plans.is_empty() && summary.plans == self.shown_plans();
-        self.waiting.set_value(Some(summary));
+        self.waiting.set(Some(summary));
         if keeps_plans && section.is_none() {
             return self.show_over_same_plans();
         }
@@ -86,12 +86,12 @@ impl Report {
 
     /// The plans that the explorer is open on.
     fn shown_plans(&'static self) -> Vec<PlanSource> {
-        let waiting = self.waiting.read_value();
+        let waiting = self.waiting.read_untracked();
         waiting.as_ref().unwrap_or(&self.summary.read_untracked()).plans.clone()
     }
 
     fn publish(&'static self) {
-        let Some(mut summary) = self.waiting.write_value().take() else { return };
+        let Some(mut summary) = self.waiting.write().take() else { return };
         self.findings.restart(std::mem::take(&mut summary.findings));
         self.summary.set(summary);
         if let Place::Finding(index) = self.router.place() {
