@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::lists::PushAll;
 use crate::present::{Presenter, is_ignore_pattern};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
@@ -85,7 +86,7 @@ impl Analysis {
     /// Folds the differences at these paths in text and Markdown, and keeps them from meeting [`Gate::Difference`].
     #[must_use]
     pub fn ignoring(mut self, paths: impl IntoIterator<Item = AttributePattern>) -> Self {
-        self.ignored.extend(paths.into_iter().map(|path| path.0));
+        self.ignored.push_all(paths.into_iter().map(|path| path.0));
         self
     }
 

@@ -1,4 +1,4 @@
-//! Collecting with little code. `collect` compiles an iterator up to three times, to size the list beforehand.
+//! Filling lists with little code. `collect` and `extend` compile an iterator up to three times, to size the list first.
 
 pub trait CollectVec: Iterator + Sized {
     fn collect_vec(self) -> Vec<Self::Item> {
@@ -11,3 +11,15 @@ pub trait CollectVec: Iterator + Sized {
 }
 
 impl<I: Iterator> CollectVec for I {}
+
+pub trait PushAll<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>);
+}
+
+impl<T> PushAll<T> for Vec<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
+        for item in items {
+            self.push(item);
+        }
+    }
+}

@@ -6,13 +6,13 @@ declare module "plandiff:worker" {
   export function rehearse(): void;
 
   export class Incoming {
-    constructor(size: number);
+    constructor(size: number, whole: boolean);
     append(chunk: Uint8Array): void;
     free(): void;
   }
 
   export class Analyser {
-    add(id: number, input: Incoming): void;
+    add(id: number, input: Incoming): boolean;
     answer(request: Uint8Array): Uint8Array;
   }
 }

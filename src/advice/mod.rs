@@ -19,7 +19,7 @@ pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Recipe, When};
 use crate::explain::{Basis, Confidence, Finding};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Check, Engine};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -155,7 +155,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     if rerun_gets_past {
         advice.prevent.splice(0..0, workarounds);
     } else {
-        advice.unblock.extend(workarounds);
+        advice.unblock.push_all(workarounds);
     }
     if !matches!(moment, Moment::Planning | Moment::Foreseen) && !advice.makes_a_plan() {
         advice.unblock.push(blanks.remedy(&REPLAN));

@@ -5,7 +5,7 @@ use super::quoting::is_identifier;
 use super::{Fix, Moment, known, tracker};
 use crate::catalogue::{self, Blame};
 use crate::explain::{Basis, Finding, Phrase, Symptom, Term};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::quote::{backticks, visible};
 use crate::model::{Check, Engine, Kind, Path, Value, Versions, provider_name};
 
@@ -121,7 +121,7 @@ fn error(symptom: &Symptom) -> String {
         _ if (planned, actual) == (&Value::NotShown, &Value::NotShown) => {}
         _ => lines.push(format!("planned {}, but {other} {}", spelt(planned), spelt(actual))),
     }
-    lines.extend(symptom.detail.as_ref().map(plain));
+    lines.push_all(symptom.detail.as_ref().map(plain));
     lines.join("\n")
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, Token};
 
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::Value;
 
 /// Fields that name an element: of IAM statements, container definitions, environment variables and tags.
@@ -64,7 +64,7 @@ fn by_identity(field: &str, left: &[Value], right: &[Value]) -> Option<Alignment
         }
         pairs.push((partner, Some(at)));
     }
-    pairs.extend(removed.map(|gone| (Some(gone), None)));
+    pairs.push_all(removed.map(|gone| (Some(gone), None)));
     Some(Alignment { pairs, approximate: false })
 }
 
@@ -81,7 +81,7 @@ fn by_content(left: &[Value], right: &[Value]) -> Alignment {
     let mut alignment = Alignment::default();
     let (mut done, mut edits) = ((0, 0), 0);
     for [removed, added] in hunks(left.iter(), right.iter()) {
-        alignment.pairs.extend(side_by_side(done.0..removed.start, done.1..added.start));
+        alignment.pairs.push_all(side_by_side(done.0..removed.start, done.1..added.start));
         done = (removed.end, added.end);
         edits += removed.len().min(added.len());
         let are_objects = !removed.is_empty() && left[removed.start].as_object().is_some();
@@ -89,10 +89,10 @@ fn by_content(left: &[Value], right: &[Value]) -> Alignment {
             pair_similar(left, right, removed, added, &mut alignment.pairs);
         } else {
             alignment.approximate |= are_objects;
-            alignment.pairs.extend(side_by_side(removed, added));
+            alignment.pairs.push_all(side_by_side(removed, added));
         }
     }
-    alignment.pairs.extend(side_by_side(done.0..left.len(), done.1..right.len()));
+    alignment.pairs.push_all(side_by_side(done.0..left.len(), done.1..right.len()));
     alignment.approximate |= edits > EXACT_EDITS;
     alignment
 }
@@ -114,8 +114,8 @@ fn pair_similar(left: &[Value], right: &[Value], removed: Range<usize>, added: R
             (*partner, *is_taken) = (Some(ours), true);
         }
     }
-    pairs.extend(removed.zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(ours, _)| (Some(ours), None)));
-    pairs.extend(partners.into_iter().zip(added.map(Some)));
+    pairs.push_all(removed.zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(ours, _)| (Some(ours), None)));
+    pairs.push_all(partners.into_iter().zip(added.map(Some)));
 }
 
 /// The percentage of fields that two objects agree on.

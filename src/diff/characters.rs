@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::align::hunks;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 
 /// Longer stretches are marked whole, from the first difference to the last.
 const WORD_DIFF_BYTES: usize = 50_000;
@@ -25,7 +25,7 @@ pub fn changed_ranges(left: &str, right: &str) -> [Vec<Range<usize>>; 2] {
     for [removed, added] in stretches {
         let (start, end) = common_ends(&left[removed.clone()], &right[added.clone()]);
         for (ranges, range) in ranges.iter_mut().zip([removed, added]) {
-            ranges.extend(Some(range.start + start..range.end - end).filter(|range| !range.is_empty()));
+            ranges.push_all(Some(range.start + start..range.end - end).filter(|range| !range.is_empty()));
         }
     }
     let marked: usize = ranges.iter().flatten().map(Range::len).sum();

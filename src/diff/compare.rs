@@ -7,7 +7,7 @@ use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Case, Change, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.
@@ -46,7 +46,7 @@ fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
         a.iter().enumerate().map(|(at, change)| (Some(at), unpaired.remove(&change.key()))).collect_vec();
     let mut is_paired = vec![false; b.len()];
     pairs.iter().filter_map(|pair| pair.1).for_each(|at| is_paired[at] = true);
-    pairs.extend((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
+    pairs.push_all((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
     pairs
 }
 
@@ -93,8 +93,8 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
     match case.map(|case| types(a, case)) {
         Some(types) if applied => compared.surprises = check_object(&ours.after, &theirs.before, types),
         Some(types) => {
-            compared.violations.extend(check_action(a.action, b.action));
-            compared.violations.extend(check_object(&ours.after, &theirs.after, types));
+            compared.violations.push_all(check_action(a.action, b.action));
+            compared.violations.push_all(check_object(&ours.after, &theirs.after, types));
         }
         None => {}
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use semver::Version;
 
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
@@ -112,7 +112,7 @@ impl Add for Phrase {
 
     fn add(mut self, rest: Self) -> Self {
         self.words.to_mut().push_str(&rest.words);
-        self.terms.extend(rest.terms);
+        self.terms.push_all(rest.terms);
         self
     }
 }

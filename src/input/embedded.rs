@@ -7,6 +7,7 @@ use super::document::{self, Document};
 use super::frame::{Frame, Lines};
 use super::{InputError, MAX_PLANS, versions};
 use crate::json::{self, Fault};
+use crate::lists::PushAll;
 use crate::model::{Evidence, quote};
 
 /// Members that only the engine's documents start with: if what follows is damaged, the user needs to know.
@@ -112,7 +113,7 @@ impl Found {
             Document::Report => self.report = Some(Rc::new(source[range].into())),
             Document::Other => match versions::from_json(&source[range]) {
                 Some(_) if self.evidence.versions.len() >= versions::MAX_SIGHTINGS => {}
-                Some(sightings) => self.evidence.versions.extend(sightings),
+                Some(sightings) => self.evidence.versions.push_all(sightings),
                 None => return Ok(Outcome::Foreign(len)),
             },
         }
@@ -122,9 +123,9 @@ impl Found {
     fn add(&mut self, more: Evidence) {
         let all = &mut self.evidence;
         if all.plans.len() < MAX_PLANS {
-            all.plans.extend(more.plans);
-            all.versions.extend(more.versions);
-            all.notes.extend(more.notes);
+            all.plans.push_all(more.plans);
+            all.versions.push_all(more.versions);
+            all.notes.push_all(more.notes);
         }
         all.engine = all.engine.or(more.engine);
         match (&mut all.schemas, more.schemas) {

@@ -10,6 +10,7 @@ use super::versions::Versions;
 use super::{progress, stream};
 use crate::hash::HashSet;
 use crate::json::holds;
+use crate::lists::PushAll;
 use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
 
 /// How many tools may each have escaped the output of the one before.
@@ -249,7 +250,7 @@ impl Found {
                 self.dropped_errors
             ));
         }
-        self.evidence.notes.extend(notes);
+        self.evidence.notes.push_all(notes);
     }
 }
 

@@ -3,7 +3,7 @@
 use semver::Version;
 
 use super::frame::is_gutter;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
 
 /// How much of a line around a cue is looked at.
@@ -208,7 +208,7 @@ impl Versions {
                 sightings.push(sighting);
             }
         }
-        evidence.versions.extend(sightings);
+        evidence.versions.push_all(sightings);
         evidence.engine = evidence.engine.or(self.engine);
     }
 }

@@ -56,14 +56,14 @@ pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
     (lanes * LANE..text.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
 }
 
-/// Whether `test` passes at any offset where one of three pairs of letters stands, in either case. It takes one pass.
-pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], test: &dyn Fn(usize) -> bool) -> bool {
+/// Whether `check` passes at any offset where one of three pairs of letters stands, in either case. It takes one pass.
+pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], check: &dyn Fn(usize) -> bool) -> bool {
     let mut at = 0;
     while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
         let lanes = [firsts | u8x16::splat(CASE_BIT), seconds | u8x16::splat(CASE_BIT)];
         let mut found = (pair_at(lanes, a) | pair_at(lanes, b) | pair_at(lanes, c)).to_bitmask();
         while found != 0 {
-            if test(at + found.trailing_zeros() as usize) {
+            if check(at + found.trailing_zeros() as usize) {
                 return true;
             }
             found &= found - 1;
@@ -71,7 +71,7 @@ pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], test: &dyn Fn(usize) -> bo
         at += LANE;
     }
     (at..text.len().saturating_sub(1))
-        .any(|at| [a, b, c].contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && test(at))
+        .any(|at| [a, b, c].contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
 }
 
 #[inline(always)]

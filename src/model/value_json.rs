@@ -2,7 +2,7 @@
 
 use super::{ListKind, Number, ObjectKind, Value};
 use crate::json::{self, Fault, Reader, Token};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 
 impl Value {
     /// Reads a whole JSON document.
@@ -73,7 +73,7 @@ impl Value {
                     }
                 }
                 if !left_out.is_empty() {
-                    left_out.extend(std::mem::take(object).into_entries());
+                    left_out.push_all(std::mem::take(object).into_entries());
                     *self = Self::object(ObjectKind::Unspecified, left_out);
                 }
             }

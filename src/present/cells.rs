@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::words::counted;
 use crate::diff::embedded::Encoding;
 use crate::diff::{Delta, Form, Inside, Node, changed_ranges};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::Value;
 use crate::model::quote::{quote, visible, visible_line};
 use crate::redact::is_placeholder;
@@ -100,7 +100,7 @@ fn push(segments: &mut Vec<Segment>, text: &str, segment: fn(String) -> Segment,
     if text.len() > longest {
         let (start, end) = (text.floor_char_boundary(longest / 4), text.floor_char_boundary(text.len() - longest / 4));
         let gap = Segment::Gap(text[start..end].chars().count());
-        segments.extend([segment(text[..start].into()), gap, segment(text[end..].into())]);
+        segments.push_all([segment(text[..start].into()), gap, segment(text[end..].into())]);
     } else if !text.is_empty() {
         segments.push(segment(text.into()));
     }

@@ -9,6 +9,7 @@ use super::marks::Marks;
 use super::words::brief;
 use crate::diff::{Aspect, Delta, Differ, Form, Node};
 use crate::hash::HashMap;
+use crate::lists::PushAll;
 use crate::model::{Action, Path, Step, Value};
 use crate::report::Entry;
 use crate::view::{EntryId, Facet, Folding, Reason};
@@ -124,7 +125,7 @@ impl Digest {
                 self.children(&inside.children, path, marks, folds);
             }
             _ => {
-                self.noise.extend(node.noise.filter(|_| marks.is_none()).map(noise_reason));
+                self.noise.push_all(node.noise.filter(|_| marks.is_none()).map(noise_reason));
                 self.changes.push(leaf(node, path));
             }
         }

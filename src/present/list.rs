@@ -2,7 +2,7 @@
 
 use super::Presenter;
 use crate::diff::embedded;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::letters::lower;
 use crate::model::quote::visible;
 use crate::model::{Address, Change, Value};
@@ -69,7 +69,7 @@ fn text_of(entry: &Entry<'_>) -> String {
     };
     let mut lines = vec![entry.address().to_string()];
     for change in changes {
-        lines.extend(change.moved_from.iter().map(Address::to_string));
+        lines.push_all(change.moved_from.iter().map(Address::to_string));
         for side in [change.before(), change.after()] {
             side.for_each_leaf(&mut |path, leaf| {
                 lines.push(path.names().collect_vec().join("."));

@@ -3,7 +3,7 @@
 use super::items::action_words;
 use super::words::{counted, prose, rule, say};
 use crate::explain::{Term, phrase};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Change, Kind};
 use crate::report::{Breach, Difference, Entry, Part};
 use crate::view::{Facet, Sentence, Span};
@@ -38,7 +38,7 @@ pub fn remarks(entry: &Entry<'_>, facet: Facet) -> Vec<Sentence> {
             let shown = if facet == Facet::Change { &difference.a } else { &difference.b };
             let mut remarks = if *part == Part::Outputs { Vec::new() } else { about_difference(difference) };
             if !matches!(facet, Facet::PriorState | Facet::Outcome) {
-                remarks.extend(shown.iter().flat_map(about_change));
+                remarks.push_all(shown.iter().flat_map(about_change));
             }
             remarks
         }
@@ -50,7 +50,7 @@ fn about_change(change: &Change) -> Vec<Sentence> {
     if change.action.replaces() && !change.replace_paths.is_empty() {
         let mut sentence = prose("The replacement is forced by ");
         for (at, path) in change.replace_paths.iter().enumerate() {
-            sentence.extend(say(&phrase!(if at == 0 { "{}" } else { ", {}" }, path)));
+            sentence.push_all(say(&phrase!(if at == 0 { "{}" } else { ", {}" }, path)));
         }
         sentence.push(Span::Words(".".into()));
         remarks.push(sentence);
@@ -62,8 +62,8 @@ fn about_change(change: &Change) -> Vec<Sentence> {
             None => say(&phrase!("The plan gives the reason {}.", reason)),
         }),
     }
-    remarks.extend(change.moved_from.iter().map(|address| say(&phrase!("It moves from {}.", address))));
-    remarks.extend(change.import.iter().map(|import| match &import.id {
+    remarks.push_all(change.moved_from.iter().map(|address| say(&phrase!("It moves from {}.", address))));
+    remarks.push_all(change.import.iter().map(|import| match &import.id {
         Some(id) => say(&phrase!("It is imported from {}.", id.as_str())),
         None => prose("It is imported."),
     }));
@@ -97,7 +97,7 @@ fn about_difference(difference: &Difference) -> Vec<Sentence> {
         let [from, to] = [a, b].map(|change| Term::Plain(action_words(change.action).into()));
         remarks.push(say(&phrase!("The action changed from {} to {}.", from, to)));
     }
-    remarks.extend(breaches(violations));
+    remarks.push_all(breaches(violations));
     remarks
 }
 

@@ -4,7 +4,7 @@ use super::Presenter;
 use super::words::{agreeing, counted, number, prose, shorten};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::quote::visible;
 use crate::model::{Address, Path, PlanForm};
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
@@ -55,7 +55,7 @@ impl Presenter {
             sentences.push(format!("{}, but {them} a consistency error.", counted(others, "error")));
         }
         sentences
-            .extend(self.report.comparison().zip(first).filter(|_| causes == 0).map(|(it, tab)| compared(&it, tab)));
+            .push_all(self.report.comparison().zip(first).filter(|_| causes == 0).map(|(it, tab)| compared(&it, tab)));
         let plan = if self.report.comparison().is_some() { "plan B" } else { "this plan" };
         if likely > 0 {
             sentences.push(format!("Applying {plan} is likely to go wrong in {}.", counted(likely, "place")));

@@ -1,7 +1,7 @@
 //! Sentences, counts and the names of things.
 
 use crate::explain::{Phrase, Term};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::quote::{quote, visible};
 use crate::model::{Kind, Value};
 use crate::view::{Sentence, Span};
@@ -24,10 +24,10 @@ pub fn say(phrase: &Phrase) -> Sentence {
     for (piece, is_code) in phrase.words.split('`').zip([false, true].into_iter().cycle()) {
         let mut spans = Vec::new();
         for (at, words) in piece.split("{}").enumerate() {
-            spans.extend((at > 0).then(|| terms.next().unwrap_or(Span::Words("{}".into()))));
+            spans.push_all((at > 0).then(|| terms.next().unwrap_or(Span::Words("{}".into()))));
             spans.push(Span::Words(visible(words)));
         }
-        sentence.extend(if is_code { vec![Span::Code(spans.iter().map(Span::text).collect())] } else { spans });
+        sentence.push_all(if is_code { vec![Span::Code(spans.iter().map(Span::text).collect())] } else { spans });
     }
     sentence.retain(|span| !span.text().is_empty());
     sentence

@@ -8,7 +8,7 @@ use super::stand_ins::StandIns;
 use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
 use crate::diff::embedded;
 use crate::hash::{HashMap, HashSet};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Number, Object, Value};
 use crate::order::Order;
 
@@ -183,7 +183,7 @@ impl<'a> Mask<'a> {
         let mut found = Vec::new();
         self.known.iter().for_each(|known| known.find(text.as_bytes(), &mut found));
         shapes::find(text, &mut found);
-        found.extend(encoded::runs(text).filter(|run| self.encodes_secret(&text[run.clone()])));
+        found.push_all(encoded::runs(text).filter(|run| self.encodes_secret(&text[run.clone()])));
         self.cut_out(name, text, found);
         if let Some(stand_ins) = &mut self.stand_ins {
             *text = stand_ins.replace(text);

@@ -12,7 +12,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::names::is_trivial;
 use crate::hash::HashSet;
 use crate::json;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::Value;
 use crate::order::Order;
 
@@ -55,10 +55,10 @@ impl Builder {
             let spellings = [escaped.into(), as_go_writes_json, rewrapped, url_encoded(secret)];
             self.0
                 .texts
-                .extend(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
+                .push_all(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
         }
         // Too short for its base64 to be told from a word.
-        self.0.texts.extend((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
+        self.0.texts.push_all((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
         self.0.texts.push(secret.into());
     }
 
@@ -99,7 +99,7 @@ impl Secrets {
             let len = (self.starts[word] & bit != 0).then(|| self.longest_at_start(&text[at..])).flatten();
             let len =
                 len.filter(|&len| len >= MIN_INSIDE_WORDS || !(is_word(at.checked_sub(1)) || is_word(Some(at + len))));
-            found.extend(len.map(|len| at..at + len));
+            found.push_all(len.map(|len| at..at + len));
             // Another secret may start in this one's tail. Looking at all of a long one would be quadratic.
             at += len.map_or(1, |len| len.saturating_sub(64).max(1));
         }

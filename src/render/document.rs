@@ -1,7 +1,7 @@
 //! What a report says, in order.
 
 use super::{Block, Part, Subject, finding};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::present::Presenter;
 use crate::present::words::{counted, number, prose};
 use crate::view::{
@@ -14,7 +14,7 @@ const GROUPS_LISTED: usize = 10;
 pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: usize) -> Vec<Part<'a>> {
     let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
     let mut opening = vec![Block::Heading(1, headline)];
-    opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
+    opening.push_all(notes.into_iter().map(|note| Block::Labelled("Note", note)));
     let mut state = state.map(aftermath).unwrap_or_default();
     if finding_count == 0 {
         opening.append(&mut state);
@@ -25,7 +25,7 @@ pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: 
         let blocks = move || report.finding(index).map(|card| finding::blocks(card, state)).unwrap_or_default();
         parts.push(Part::new(Subject::Finding, blocks));
     }
-    parts.extend(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
+    parts.push_all(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
     let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
     for (position, tab) in sections.into_iter().enumerate() {
         // Two plans are told by their differences. Only where there are none is the plan itself listed.
@@ -44,8 +44,8 @@ fn aftermath(state: State) -> Vec<Block> {
     let group = |StateGroup { label, resources, total, .. }| {
         let mut sentence = prose(&format!("{label}: "));
         let more = total - resources.len();
-        sentence.extend(listed(resources.into_iter().map(|place| place.address)));
-        sentence.extend((more > 0).then(|| Span::Words(format!(" and {} more", number(more)))));
+        sentence.push_all(listed(resources.into_iter().map(|place| place.address)));
+        sentence.push_all((more > 0).then(|| Span::Words(format!(" and {} more", number(more)))));
         Block::Bullet(sentence)
     };
     let groups = state.groups.into_iter().chain(state.next_destroys).map(group);
@@ -73,16 +73,16 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
     let nothing = if tab.section == Section::Comparison { "no differences" } else { "no changes" };
     let counts = if counts.is_empty() { nothing.into() } else { counts.join(", ") };
     let mut blocks = vec![Block::Heading(2, prose(&format!("{}: {counts}", tab.title)))];
-    blocks.extend(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
+    blocks.push_all(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
     let about: Sentence = tab.about.join(&Span::Words(" ".into()));
-    blocks.extend((!about.is_empty()).then_some(Block::Paragraph(about)));
+    blocks.push_all((!about.is_empty()).then_some(Block::Paragraph(about)));
 
     let Review { groups, noise, only_noise, .. } = review.unwrap_or_default();
     for group in groups.into_iter().take(GROUPS_LISTED) {
         let mut sentence = vec![Span::Code(group.path)];
-        sentence.extend(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
+        sentence.push_all(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
         if let Some([from, to]) = group.values {
-            sentence.extend([Span::Words(": ".into()), Span::Code(from), Span::Words(" to ".into()), Span::Code(to)]);
+            sentence.push_all([Span::Words(": ".into()), Span::Code(from), Span::Words(" to ".into()), Span::Code(to)]);
         }
         blocks.push(Block::Bullet(sentence));
     }

@@ -1,7 +1,7 @@
 //! What is said about one finding.
 
 use super::Block;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::present::words::prose;
 use crate::view::{
     Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, UpstreamCard,
@@ -24,15 +24,15 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(2, prose(&title)), Block::Paragraph(card.verdict)];
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
         // A guess gets its reasons, but no page of advice.
-        blocks.extend(card.evidence.into_iter().map(Block::Bullet));
+        blocks.push_all(card.evidence.into_iter().map(Block::Bullet));
         return blocks.into_iter().chain(state).collect_vec();
     }
-    blocks.extend(card.symptoms.into_iter().flat_map(symptom));
-    blocks.extend(card.more_symptoms.map(Block::Paragraph));
+    blocks.push_all(card.symptoms.into_iter().flat_map(symptom));
+    blocks.push_all(card.more_symptoms.map(Block::Paragraph));
     titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
-    blocks.extend(state);
-    blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
-    blocks.extend(card.rerun.map(|it| answer("Does running it again help", it)));
+    blocks.push_all(state);
+    blocks.push_all(card.blame.map(|it| answer("Whose bug", it)));
+    blocks.push_all(card.rerun.map(|it| answer("Does running it again help", it)));
     let is_ahead = card.basis == Basis::Predicted && card.confidence != Confidence::Confirmed;
     let now = if is_ahead { "Before you apply" } else { "Unblock now" };
     titled(&mut blocks, now, card.unblock.into_iter().enumerate().flat_map(step));
@@ -49,8 +49,8 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
 /// Adds a heading and its content, if there is any.
 fn titled(blocks: &mut Vec<Block>, title: &str, content: impl Iterator<Item = Block>) {
     let mut content = content.peekable();
-    blocks.extend(content.peek().map(|_| Block::Heading(3, prose(title))));
-    blocks.extend(content);
+    blocks.push_all(content.peek().map(|_| Block::Heading(3, prose(title))));
+    blocks.push_all(content);
 }
 
 fn place(place: &EntryRef) -> Span {

@@ -1,6 +1,7 @@
 //! Plain text, without a single control character from the input.
 
 use super::{Block, document};
+use crate::lists::PushAll;
 use crate::model::quote::{visible, visible_line};
 use crate::present::Presenter;
 use crate::view::{Folding, Sentence, Span};
@@ -53,7 +54,7 @@ fn wrap(marker: &str, sentence: &Sentence) -> Vec<String> {
             Span::Code(code) => vec![["`", &visible(code), "`"].concat()],
         };
         let glued = words.pop().unwrap_or_default() + &pieces.remove(0);
-        words.extend([glued].into_iter().chain(pieces));
+        words.push_all([glued].into_iter().chain(pieces));
     }
     let (mut lines, mut line) = (Vec::new(), marker.to_owned());
     for word in words.into_iter().filter(|word| !word.is_empty()) {

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use super::inputs::Selection;
 use crate::diff::{Comparison, compare};
 use crate::explain::{Finding, explain, foresee};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Case, Engine, Evidence, Sighting, Versions};
 use crate::present::words::{agreeing, counted};
 use crate::redact::{Redactor, Secrets};
@@ -28,7 +28,7 @@ impl Analyser {
         }
         let (plan, replan) = (plans.first().map(|it| it.plan()), plans.get(1).map(|it| it.plan()));
         let mut case = Case { plan, replan, ..Case::new(&evidence) };
-        case.versions.0.extend(typed);
+        case.versions.0.push_all(typed);
         case.versions = preferring(plans.first(), &case.versions);
 
         let schemas = selection.live.iter().map(|live| &live.evidence).filter(|evidence| evidence.schemas.is_some());

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::inputs::{Live, Loaded, Selection};
 use super::versions::label;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Component, Plan, PlanForm, VersionSource};
 use crate::present::words::{counted, prose};
 use crate::view::{InputChip, InputId};
@@ -38,9 +38,9 @@ fn found(live: &Live) -> Vec<String> {
         (evidence.other_errors.len(), "other error"),
         (evidence.tolerated.len(), "provider warning"),
     ];
-    found.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
-    found.extend((!evidence.events.is_empty() || evidence.apply_completed).then(|| "apply log".into()));
-    found.extend(evidence.schemas.as_ref().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
+    found.push_all(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
+    found.push_all((!evidence.events.is_empty() || evidence.apply_completed).then(|| "apply log".into()));
+    found.push_all(evidence.schemas.as_ref().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
 
     let engine = evidence.engine.unwrap_or_default();
     let mut versions = Vec::new();
@@ -54,7 +54,7 @@ fn found(live: &Live) -> Vec<String> {
         }
     }
     let more = versions.drain(versions.len().min(VERSIONS_NAMED)..).len();
-    found.extend(versions.into_iter().chain((more > 0).then(|| counted(more, "more version"))));
+    found.push_all(versions.into_iter().chain((more > 0).then(|| counted(more, "more version"))));
     if found.is_empty() { vec!["log without errors".into()] } else { found }
 }
 

@@ -1,6 +1,6 @@
 //! A report in the forms that leave the machine, and an account of what they hold.
 
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::present::Presenter;
 use crate::present::words::{counted, number};
 use crate::render;
@@ -36,7 +36,7 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
     ];
     let counts =
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect_vec();
-    lines.extend((!counts.is_empty()).then(|| counts.join(", ") + "."));
+    lines.push_all((!counts.is_empty()).then(|| counts.join(", ") + "."));
     if !report.versions().0.is_empty() {
         lines.push("The versions of the engine and the providers.".into());
     }

@@ -82,6 +82,12 @@ test("a typed version changes how the known issue stands", async ({ app, page })
   await expect(page.locator(".versions .invalid")).toBeVisible();
 });
 
+test("damage is placed in the file as it is, although a part of it is not kept", async ({ app }) => {
+  const text = `{"format_version":"1.2","planned_values":{"a":"${"x".repeat(3 << 20)}"},"resource_changes":[oops]}`;
+  await app.upload([textFile("damaged.json", text)]);
+  await expect(app.chips.last()).toContainText(`column ${String(text.indexOf("oops") + 1)}`);
+});
+
 for (const [name, text, cause] of [
   ["cut-off.json", planJson([RESIZE]).slice(0, -40), /line 1|byte \d+|column \d+/],
   ["empty.txt", "", /empty/],

@@ -10,16 +10,17 @@ import { similarityOrder } from "./order.mjs";
 import { blankLocations, emptyUnusedFunctions, withoutUnusedOffers } from "./unused.mjs";
 
 const { Features } = binaryen;
-const FEATURES =
-  Features.BulkMemory |
-  Features.BulkMemoryOpt |
-  Features.CallIndirectOverlong |
-  Features.Multivalue |
-  Features.MutableGlobals |
-  Features.NontrappingFPToInt |
-  Features.ReferenceTypes |
-  Features.SignExt |
-  Features.SIMD128;
+const FEATURES = [
+  Features.BulkMemory,
+  Features.BulkMemoryOpt,
+  Features.CallIndirectOverlong,
+  Features.Multivalue,
+  Features.MutableGlobals,
+  Features.NontrappingFPToInt,
+  Features.ReferenceTypes,
+  Features.SignExt,
+  Features.SIMD128,
+].reduce((all, feature) => all | feature);
 // These passes make the file shorter but less repetitive, and so the download longer.
 const SKIPPED_PASSES = ["merge-similar-functions", "local-cse", "memory-packing"];
 

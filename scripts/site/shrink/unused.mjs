@@ -19,6 +19,8 @@ const OFFER = /^ {8}(__wbg_\w+): function[^]*?^ {8}\}.*\n/gm;
 const NOTE_PANIC = "__wbg_notePanic_";
 // A `core::panic::Location`: the address and length of a file's name, a line and a column.
 const LOCATION_BYTES = 16;
+// Binaryen's types have this on each module, but it is on the package.
+const { Function: Functions } = /** @type {binaryen.Module} */ (/** @type {unknown} */ (binaryen));
 
 /**
  * Has each unused function trap like a panic, so that the optimiser can drop what it calls.
@@ -34,7 +36,7 @@ export function emptyUnusedFunctions(module) {
   for (const { reference } of functions.filter(({ name }) => UNUSED.some((pattern) => pattern.test(name)))) {
     const noPlace = [module.i32.const(0), module.i32.const(0)];
     const calls = note ? [module.call(note.name, noPlace, binaryen.none)] : [];
-    binaryen.Function.setBody(reference, module.block(null, [...calls, module.unreachable()]));
+    Functions.setBody(reference, module.block(null, [...calls, module.unreachable()]));
   }
   const exports = Array.from({ length: module.getNumExports() }, (_, index) => module.getExportByIndex(index));
   for (const { name } of exports.map(binaryen.getExportInfo)) if (UNUSED_EXPORT.test(name)) module.removeExport(name);

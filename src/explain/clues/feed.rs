@@ -3,7 +3,7 @@
 use super::scene::Scene;
 use super::{glance, names, shape};
 use crate::explain::graph::{Origin, Source};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Argument, Change, Expression, Path, Value};
 
 /// How many arguments are followed for one path. A set of blocks can have hundreds.
@@ -74,7 +74,7 @@ fn arguments_at<'a>(scene: &Scene<'a>, address: &Address, path: &Path) -> Option
         .filter(|argument| names::overlap(&argument.path, path))
         .partition(|argument| argument.path.overlaps(path));
     if found.iter().all(|argument| matches!(argument.expression, Expression::Constant(_))) {
-        found.extend(by_name);
+        found.push_all(by_name);
     }
     found.truncate(MAX_ARGUMENTS);
     Some(found)

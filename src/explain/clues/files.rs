@@ -4,7 +4,7 @@ use super::feed::Feed;
 use super::glance::{self, Scalars};
 use super::scene::Scene;
 use crate::explain::graph::Origin;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Change, Path};
 
 /// How many writers are looked at.
@@ -108,6 +108,6 @@ fn upstream(scene: &Scene<'_>, address: &Address) -> Vec<Address> {
     let Some(tracer) = scene.tracer else { return Vec::new() };
     let mut used = tracer.used_by(address);
     let further = used.iter().take(8).flat_map(|near| tracer.used_by(near)).collect_vec();
-    used.extend(further);
+    used.push_all(further);
     used
 }

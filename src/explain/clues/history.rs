@@ -7,7 +7,7 @@ use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
 
 /// What shows that a value changed during the apply.
@@ -154,7 +154,7 @@ impl<'a> History<'a> {
             if let (Some(a), Some(b)) = (compared.a, compared.b) {
                 let (a, b) = (&plan.changes[a], &replan.changes[b]);
                 let surprises = compared.surprises.iter().map(|surprise| (&surprise.path, a.after(), b.before()));
-                self.entry(&a.address).surprises.extend(surprises);
+                self.entry(&a.address).surprises.push_all(surprises);
             }
         }
     }

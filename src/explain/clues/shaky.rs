@@ -5,7 +5,7 @@ use super::knowledge::{self, Fact};
 use super::scene::Scene;
 use super::{feed, names, shape};
 use crate::explain::{Phrase, phrase};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Change, Path, Value};
 
 /// Why a value is expected to change.
@@ -88,7 +88,7 @@ pub fn candidates(change: &Change) -> Vec<String> {
         feature.is_some_and(|feature| after.switched_on.iter().any(|switch| switch.starts_with(feature)))
             && names::is_identifier(name)
     };
-    found.extend(after.nulls.iter().filter(may_be_filled).map(|&name| name.into()));
+    found.push_all(after.nulls.iter().filter(may_be_filled).map(|&name| name.into()));
     for name in knowledge::ever_changed_by_update(change.address.resource_type()) {
         if !found.iter().any(|other| other == name) {
             found.push(name.into());
@@ -102,7 +102,7 @@ pub fn within(scene: &Scene<'_>, change: &Change, name: &str) -> Vec<Shaky> {
     let facts = knowledge::changed_by_update(scene, &change.address);
     let inputs = feed::unknown_inputs(scene, change);
     let mut changed = feed::changed_attributes(change);
-    changed.extend(inputs.iter().map(|input| names::first(input)));
+    changed.push_all(inputs.iter().map(|input| names::first(input)));
     let mut found = Vec::new();
     let top = Path::attribute(name);
     change.after().at(&top).unwrap_or(&Value::Unknown).for_each_leaf(&mut |inner, value| {

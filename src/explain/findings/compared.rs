@@ -12,7 +12,7 @@ use crate::explain::clues::{Fit, trouble};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{self, Hypothesis};
 use crate::explain::{Basis, Symptom, phrase};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Change, Check, Diagnostic, Problem};
 
 /// How many resources are looked into. The comparison itself lists them all.
@@ -34,7 +34,7 @@ pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'
         if explained.is_empty() && change.action.is_replanned() {
             count += 1;
             let first = violations.first().filter(|_| count <= MAX_RESOURCES);
-            unexplained.extend(first.map(|violation| trouble::printed(&as_error(change, violation))));
+            unexplained.push_all(first.map(|violation| trouble::printed(&as_error(change, violation))));
         }
         drafts.extend(explained.into_iter().map(unreported));
     }

@@ -6,6 +6,7 @@ use crate::explain::graph::block_of;
 use crate::explain::patterns::{self, Prediction};
 use crate::explain::{Basis, Confidence, Finding, Symptom, phrase};
 use crate::hash::HashMap;
+use crate::lists::PushAll;
 use crate::order::Order;
 
 pub fn collect(scene: &Scene<'_>, drafts: &mut Drafts) {
@@ -31,7 +32,7 @@ pub fn with_foreseen(
             }
             Some(&at) => add_silent_victims(&mut findings[at], prediction),
             None if is_next => findings.push(prediction.clone()),
-            None => findings.extend(in_hindsight(prediction, scene)),
+            None => findings.push_all(in_hindsight(prediction, scene)),
         }
     }
     findings.order_by_key(Finding::rank);
@@ -52,7 +53,7 @@ fn add_silent_victims(finding: &mut Finding, prediction: &Finding) {
     let is_same = finding.cause.as_ref().zip(prediction.cause.as_ref()).is_some_and(|(a, b)| a.address == b.address);
     let silent = prediction.symptoms.iter().filter(|symptom| is_same && is_silent(symptom));
     let detail = phrase!("It has no change in the plan, so it keeps the old value without an error.");
-    finding.symptoms.extend(silent.map(|symptom| Symptom { detail: Some(detail.clone()), ..symptom.clone() }));
+    finding.symptoms.push_all(silent.map(|symptom| Symptom { detail: Some(detail.clone()), ..symptom.clone() }));
 }
 
 /// What the log of its own apply leaves of a prediction.

@@ -10,7 +10,7 @@ use crate::explain::clues::trouble::{self, Trouble};
 use crate::explain::clues::{Fit, shape};
 use crate::explain::{Basis, Symptom, patterns};
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Case, Check, Diagnostic, Problem};
 use crate::order::Order;
 
@@ -78,14 +78,14 @@ pub fn explain_resource(
                 let side_effect = follows && same.is_none();
                 drafts[at]
                     .symptoms
-                    .extend(draft.symptoms.into_iter().map(|symptom| Symptom { side_effect, ..symptom }));
+                    .push_all(draft.symptoms.into_iter().map(|symptom| Symptom { side_effect, ..symptom }));
             }
             None => drafts.push(draft),
         }
     }
     if let Some(first) = drafts.first_mut() {
         let unexamined = rest.iter().map(|error| covered(trouble::printed(error), first)).collect_vec();
-        first.symptoms.extend(unexamined);
+        first.symptoms.push_all(unexamined);
     }
     drafts
 }

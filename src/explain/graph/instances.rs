@@ -2,7 +2,7 @@
 
 use super::reference::{key, next_name, within};
 use crate::json::holds;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, Mode, Plan};
 use crate::order::Order;
 
@@ -54,7 +54,7 @@ impl Instances {
                 let call = within(module, &["module.", name].concat());
                 match near.and_then(|near| instance_around(near, &call)) {
                     Some(shared) => inner.push(shared.to_owned()),
-                    None => inner.extend(self.of_module(&call).map(str::to_owned)),
+                    None => inner.push_all(self.of_module(&call).map(str::to_owned)),
                 }
             }
             modules = inner;

@@ -15,7 +15,7 @@ pub use self::sources::{Origin, Source};
 use self::users::Users;
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
 use crate::order::Order;
 
@@ -194,7 +194,7 @@ impl<'a> Tracer<'a> {
         for block in recorded.iter().take(TRACE_FUEL) {
             let instances = self.instances().of_block(block.as_str(), Some(user));
             let further = instances.first().and_then(|instance| self.state(instance));
-            explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
+            explained.push_all(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
         }
         explained.order();
         recorded.iter().filter(move |block| explained.binary_search(block).is_err())

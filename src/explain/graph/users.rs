@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::reference::{Reference, next_name, within, written};
 use crate::hash::{HashMap, HashSet};
 use crate::json::{Reader, occurrences};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Expression, Module};
 
 struct Edge {
@@ -45,7 +45,7 @@ impl Users {
                 resources.push(Rc::clone(&edge.user));
             } else {
                 let all_outputs = edge.user.rsplit_once('.').map_or("", |(all, _)| all);
-                pending.extend(self.of_name(&edge.user).iter().chain(self.of_name(all_outputs)));
+                pending.push_all(self.of_name(&edge.user).iter().chain(self.of_name(all_outputs)));
             }
         }
         resources

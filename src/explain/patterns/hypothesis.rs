@@ -7,6 +7,7 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::graph::{Origin, Source};
 use crate::explain::{Cause, Link, Phrase, phrase};
+use crate::lists::PushAll;
 use crate::model::{Action, Address, Path};
 
 pub struct Hypothesis {
@@ -42,7 +43,7 @@ impl Hypothesis {
     }
 
     pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
-        self.evidence.extend(evidence.into());
+        self.evidence.push_all(evidence.into());
         self
     }
 

@@ -6,6 +6,7 @@ use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{feed, glance, names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
+use crate::lists::PushAll;
 use crate::model::{Address, Argument, Change, Expression, Kind, Path, ProviderConfig, Value, quote::quote};
 
 pub const PATTERN: Pattern = Pattern {
@@ -106,7 +107,7 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
                 found = predict(scene, change, &Path::attribute(own), &Path::attribute(name), has_defaults);
             }
         });
-        predictions.extend(found);
+        predictions.push_all(found);
     }
     predictions
 }

@@ -1,7 +1,7 @@
 //! Builds the two sides of a value from the lines of its diff, in the shape that plan JSON gives them.
 
 use super::row::Sign;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{ListKind, Object, ObjectKind, Value};
 
 /// How many hidden elements of all lists in an input get a place. A line can claim any number.
@@ -121,7 +121,7 @@ impl Members {
 
     pub fn block(&mut self, name: &str, label: Option<&str>, pair: Pair) {
         for (side, block) in self.blocks_named(name).sides.iter_mut().zip(pair.into_sides()) {
-            side.extend(block.map(|block| (label.map(String::from), block)));
+            side.push_all(block.map(|block| (label.map(String::from), block)));
         }
     }
 
@@ -154,7 +154,7 @@ impl Members {
         for (name, pair) in self.attributes {
             for (side, value) in sides.iter_mut().zip(pair.into_sides()) {
                 // In a partial object, leaving the name out would say "not shown", and the sign shows more.
-                side.extend(value.or(partial.then_some(Value::Null)).map(|value| (name.clone(), value)));
+                side.push_all(value.or(partial.then_some(Value::Null)).map(|value| (name.clone(), value)));
             }
         }
         for Blocks { name, sides: [before, after], becomes_unknown } in self.blocks {
@@ -201,7 +201,7 @@ impl Elements {
 
     pub fn push(&mut self, sign: Sign, pair: Pair) {
         self.last_was_changed = sign != Sign::None;
-        self.sides.iter_mut().zip(pair.into_sides()).for_each(|(side, value)| side.extend(value));
+        self.sides.iter_mut().zip(pair.into_sides()).for_each(|(side, value)| side.push_all(value));
     }
 
     /// A list shows the neighbours of a change, and hides the rest in place. A set counts all that it hides at the end.

@@ -2,7 +2,7 @@
 
 use super::stored::{Result, Stored};
 use crate::json::Reader;
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{ListKind, Number, Object, ObjectKind, Value};
 
 impl Stored for Value {
@@ -37,8 +37,8 @@ fn encode(value: &Value) -> Value {
         Value::Object(source) => {
             let escape = |name: &str| if name.starts_with('$') { ["$", name].concat() } else { name.into() };
             let mut entries = source.iter().map(|(name, value)| (escape(name), encode(value))).collect_vec();
-            entries.extend(source.partial.then(|| tag("partial", Value::Bool(true))));
-            entries.extend((source.kind == ObjectKind::Map).then(|| tag("map", Value::Bool(true))));
+            entries.push_all(source.partial.then(|| tag("partial", Value::Bool(true))));
+            entries.push_all((source.kind == ObjectKind::Map).then(|| tag("map", Value::Bool(true))));
             object(entries)
         }
         Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => value.clone(),

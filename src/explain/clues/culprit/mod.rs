@@ -11,7 +11,7 @@ use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{knowledge, names};
 use crate::explain::graph::{Origin, Source};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Change, Path, Value};
 
 /// How many values of one resource are examined.
@@ -122,7 +122,7 @@ impl Search<'_, '_> {
         let mut values = change.map(|change| known_values(change.after(), suspect.scope)).unwrap_or_default();
         let is_shown = |path: &Path| change.and_then(|change| change.after().at(path)).is_some_and(shape::is_shown);
         let unseen = seen.iter().filter(|moved| !is_shown(&moved.path) && moved.path.overlaps(suspect.scope));
-        values.extend(unseen.map(|moved| (moved.path.clone(), moved.was.clone())));
+        values.push_all(unseen.map(|moved| (moved.path.clone(), moved.was.clone())));
         for (path, was) in values {
             self.offer(self.weigh(suspect, path, was, &seen));
         }

@@ -11,6 +11,7 @@ use crate::explain::clues::scene::Scene;
 use crate::explain::clues::trouble::{self, Trouble};
 use crate::explain::clues::{names, shape};
 use crate::explain::{Phrase, phrase};
+use crate::lists::PushAll;
 use crate::model::{Action, Kind, Step};
 
 pub const PATTERN: Pattern = Pattern {
@@ -22,7 +23,7 @@ pub const PATTERN: Pattern = Pattern {
 
 fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let mut predictions = stale_uses::foresee(scene);
-    predictions.extend(copied_nulls::foresee(scene));
+    predictions.push_all(copied_nulls::foresee(scene));
     predictions
 }
 

@@ -8,7 +8,7 @@ use crate::explain::graph::{Origin, Tracer, block_of, shares_module_instances};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
 use crate::hash::{HashMap, HashSet};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, Path, Value};
 
 /// Where no reference leads to the users: for how many updates all changes are searched,
@@ -45,19 +45,19 @@ pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
     let (mut seen, mut candidates) = (HashSet::default(), Vec::new());
     for Update { block, values, .. } in &updates {
         for shaky in values {
-            candidates.extend(tracer.possible_users(block, Some(names::first(&shaky.path)), &mut seen));
+            candidates.push_all(tracer.possible_users(block, Some(names::first(&shaky.path)), &mut seen));
         }
     }
     let mut uses = Vec::new();
     for user in candidates.iter().filter_map(|user| scene.change(user)).filter(|user| may_be_misled(user)) {
         let arguments = tracer.block(&user.address).into_iter().flat_map(|block| block.arguments.iter());
         let find = |address: &Address| by_address.get(address).map(|&at| &updates[at]);
-        uses.extend(arguments.filter_map(|argument| by_reference(tracer, user, argument, &find)));
+        uses.push_all(arguments.filter_map(|argument| by_reference(tracer, user, argument, &find)));
     }
     let found: HashSet<_> = uses.iter().map(|known| (&known.update.address, &known.user.address)).collect();
     let untraced = hidden_uses(scene, tracer, &updates)
         .filter(|(update, user)| !found.contains(&(&update.change.address, &user.address)));
-    uses.extend(untraced.take(MAX_HIDDEN_USES).filter_map(|(update, user)| by_value(scene, user, update)));
+    uses.push_all(untraced.take(MAX_HIDDEN_USES).filter_map(|(update, user)| by_value(scene, user, update)));
     uses.iter().map(Use::predict).collect_vec()
 }
 

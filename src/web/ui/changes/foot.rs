@@ -9,11 +9,11 @@ use crate::web::ui::widgets::{each, list, live, number, part, reference, remark,
 
 #[component]
 pub fn Foot(pane: Pane) -> impl IntoView {
-    let page = Page::current();
-    let (lane, known) = (Lane::new(page.worker), RwSignal::new(Relatives::default()));
+    let &Page { worker, report, .. } = Page::current();
+    let (lane, known) = (Lane::new(worker), RwSignal::new(Relatives::default()));
     let selected = Memo::new(move |_| pane.detail.read().as_ref()?.item.as_ref().map(|item| item.id));
     Effect::new(move || {
-        page.report.summary.track();
+        report.summary.track();
         lane.abandon();
         known.set(Relatives::default());
         let Some(id) = selected.get() else { return };
