@@ -1,5 +1,5 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
-import { Analyser, Incoming, initSync, makeRoom, rehearse } from "plandiff:worker";
+import { Analyser, Incoming, initSync, makeRoom, rehearse, warmMemory } from "plandiff:worker";
 import type { Job, Report } from "../worker-messages.ts";
 import { panic } from "./panic.ts";
 import { readChunks } from "./read.ts";
@@ -46,7 +46,9 @@ function rehearseWhileIdle(): () => void {
   let left = REHEARSALS;
   const timer = setInterval(() => {
     rehearse();
-    if (--left === 0) clearInterval(timer);
+    if (--left > 0) return;
+    clearInterval(timer);
+    warmMemory();
   });
   return () => {
     clearInterval(timer);

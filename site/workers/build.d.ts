@@ -4,6 +4,7 @@ declare module "plandiff:worker" {
 
   export function makeRoom(inputBytes: number): void;
   export function rehearse(): void;
+  export function warmMemory(): void;
 
   export class Incoming {
     constructor(size: number, whole: boolean);

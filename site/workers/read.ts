@@ -8,7 +8,11 @@ const CHUNK_BYTES = 1 << 20;
  * never holds a second copy of the file.
  */
 export async function readChunks(blob: Blob, use: (chunk: Uint8Array) => void): Promise<void> {
-  const reader = blob.size > CHUNK_BYTES ? reusingReader(blob) : undefined;
+  if (blob.size <= CHUNK_BYTES) {
+    use(new Uint8Array(await blob.arrayBuffer()));
+    return;
+  }
+  const reader = reusingReader(blob);
   if (!reader) return readSlices(blob, use);
   let buffer = new ArrayBuffer(CHUNK_BYTES);
   for (;;) {

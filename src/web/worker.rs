@@ -33,6 +33,17 @@ pub fn rehearse() {
     black_box(session::rehearse());
 }
 
+/// Fills and frees enough memory for most plans, because the first use of each page of memory is slow.
+#[wasm_bindgen(js_name = warmMemory)]
+pub fn warm_memory() {
+    const BYTES: usize = 16 << 20;
+    let mut room = Vec::new();
+    if room.try_reserve_exact(BYTES).is_ok() {
+        room.resize(BYTES, 1_u8);
+    }
+    black_box(room);
+}
+
 /// An input that is being read into the buffer that its evidence will own.
 #[wasm_bindgen]
 pub struct Incoming(Arrival);

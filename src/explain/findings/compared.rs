@@ -34,12 +34,14 @@ pub fn collect(scene: &Scene<'_>, comparison: &Comparison, known: &KnownIssues<'
         if explained.is_empty() && change.action.is_replanned() {
             count += 1;
             let first = violations.first().filter(|_| count <= MAX_RESOURCES);
-            unexplained.push_all(first.map(|violation| trouble::printed(&as_error(change, violation))));
+            unexplained.push_all(first.map(|violation| (change, violation)));
         }
         drafts.extend(explained.into_iter().map(unreported));
     }
     if drafts.is_empty() && count > 0 {
-        drafts.add(unreported(summary(scene, unexplained, count)));
+        let symptoms =
+            unexplained.into_iter().map(|(change, violation)| trouble::printed(&as_error(change, violation)));
+        drafts.add(unreported(summary(scene, symptoms.collect_vec(), count)));
     }
 }
 

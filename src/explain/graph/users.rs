@@ -92,12 +92,13 @@ impl Users {
         user: &Rc<str>,
         is_resource: bool,
     ) {
+        let dot = if at.is_empty() { "" } else { "." };
         for reference in references {
             let (target, attribute) = match reference {
-                Reference::Resource { name, rest, .. } => (within(at, name), next_name(rest).0),
-                Reference::Variable { name, .. } => (within(at, &within("var", name)), ""),
-                Reference::Output { call, name: "", .. } => (within(at, &["module.", call, ".output"].concat()), ""),
-                Reference::Output { call, name, .. } => (within(at, &["module.", call, ".output.", name].concat()), ""),
+                Reference::Resource { name, rest, .. } => ([at, dot, name].concat(), next_name(rest).0),
+                Reference::Variable { name, .. } => ([at, dot, "var.", name].concat(), ""),
+                Reference::Output { call, name: "", .. } => ([at, dot, "module.", call, ".output"].concat(), ""),
+                Reference::Output { call, name, .. } => ([at, dot, "module.", call, ".output.", name].concat(), ""),
                 _ => continue,
             };
             let edge = Edge { attribute: attribute.into(), user: Rc::clone(user), user_is_resource: is_resource };

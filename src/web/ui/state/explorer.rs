@@ -1,5 +1,7 @@
 //! The side-by-side view: the open section, its filtered list, and the selected item.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use super::pane::set_member;
@@ -221,7 +223,9 @@ impl Explorer {
 
     fn query(&'static self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
         let window_height = document().document_element().map_or(0, |root| pixels(root.client_height()));
-        let count = start.min(OVERSCAN) + window_height / ITEM_HEIGHT + OVERSCAN;
+        // The first items are drawn with all else, so those out of view follow later.
+        let spare = if self.listing.read_untracked().is_some() { start.min(OVERSCAN) + OVERSCAN } else { 0 };
+        let count = window_height / ITEM_HEIGHT + spare;
         Some(ListQuery {
             section: self.section.get_untracked()?,
             filter: self.filter.get_untracked(),
@@ -300,6 +304,6 @@ impl Explorer {
         let top = position * ITEM_HEIGHT;
         let least = (top + ITEM_HEIGHT).saturating_sub(pixels(list.client_height()));
         list.set_scroll_top(pixels(list.scroll_top()).max(least).min(top).try_into().unwrap_or(i32::MAX));
-        self.follow_scroll();
+        browser::after(Duration::ZERO, || self.follow_scroll());
     }
 }
