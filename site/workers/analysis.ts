@@ -1,5 +1,5 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
-import { Analyser, Incoming, initSync, makeRoom, rehearse, warmMemory } from "plandiff:worker";
+import { Analyser, Incoming, initSync, rehearse } from "plandiff:worker";
 import type { Job, Report } from "../worker-messages.ts";
 import { panic } from "./panic.ts";
 import { readChunks } from "./read.ts";
@@ -26,7 +26,7 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   const analyser = new Analyser();
   // Reading is asynchronous, and no job may overtake another.
   let queue = Promise.resolve();
-  const stopRehearsing = rehearseWhileIdle();
+  const stopRehearsing = rehearseWhileIdle(analyser);
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
     if (job.inputs) stopRehearsing();
     queue = queue
@@ -42,13 +42,13 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
 };
 
 /** Each rehearsal is a task of its own, so that a real job waits for one at most. Returns a way to end them. */
-function rehearseWhileIdle(): () => void {
+function rehearseWhileIdle(analyser: Analyser): () => void {
   let left = REHEARSALS;
   const timer = setInterval(() => {
     rehearse();
     if (--left > 0) return;
     clearInterval(timer);
-    warmMemory();
+    analyser.warmMemory();
   });
   return () => {
     clearInterval(timer);
@@ -65,7 +65,7 @@ async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void
 /** Reads the inputs all at once, and returns those that the analyser wants whole. If one is unreadable, none is added. */
 async function add(analyser: Analyser, inputs: [number, Blob][], whole: boolean): Promise<[number, Blob][]> {
   const total = inputs.reduce((sum, [, blob]) => sum + blob.size, 0);
-  if (total > 0) makeRoom(total);
+  if (total > 0) analyser.makeRoom(total);
   const advance = progress(total);
   const reads = inputs.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size, whole) }));
   const results = await Promise.allSettled(reads.map(({ id, blob, incoming }) => read(id, blob, incoming, advance)));

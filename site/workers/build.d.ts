@@ -2,9 +2,7 @@
 declare module "plandiff:worker" {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 
-  export function makeRoom(inputBytes: number): void;
   export function rehearse(): void;
-  export function warmMemory(): void;
 
   export class Incoming {
     constructor(size: number, whole: boolean);
@@ -13,6 +11,8 @@ declare module "plandiff:worker" {
   }
 
   export class Analyser {
+    warmMemory(): void;
+    makeRoom(inputBytes: number): void;
     add(id: number, input: Incoming): boolean;
     answer(request: Uint8Array): Uint8Array;
   }

@@ -10,6 +10,8 @@ use wasm_bindgen::prelude::*;
 use crate::session::{self, Arrival, Session};
 use crate::view::InputId;
 
+const WARM_BYTES: usize = 16 << 20;
+
 #[wasm_bindgen(raw_module = "plandiff:panic")]
 extern "C" {
     /// The script is told the place of a panic, just before it traps.
@@ -17,31 +19,10 @@ extern "C" {
     fn note_panic(place: &str);
 }
 
-/// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would grow
-/// it 64 KiB at a time, and each step is a call into the browser.
-#[wasm_bindgen(js_name = makeRoom)]
-pub fn make_room(input_bytes: usize) {
-    let mut room = Vec::<u8>::new();
-    // Failure is no error yet: the inputs may still fit one by one.
-    let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4));
-    black_box(room);
-}
-
 /// Makes a small analysis and drops it, so that the browser optimises the code before the real input comes.
 #[wasm_bindgen]
 pub fn rehearse() {
     black_box(session::rehearse());
-}
-
-/// Fills and frees enough memory for most plans, because the first use of each page of memory is slow.
-#[wasm_bindgen(js_name = warmMemory)]
-pub fn warm_memory() {
-    const BYTES: usize = 16 << 20;
-    let mut room = Vec::new();
-    if room.try_reserve_exact(BYTES).is_ok() {
-        room.resize(BYTES, 1_u8);
-    }
-    black_box(room);
 }
 
 /// An input that is being read into the buffer that its evidence will own.
@@ -62,24 +43,49 @@ impl Incoming {
 }
 
 #[wasm_bindgen]
-pub struct Analyser(Session);
+pub struct Analyser {
+    session: Session,
+    /// Memory that has been warmed, and not yet counted on.
+    spare_bytes: usize,
+}
 
 #[wasm_bindgen]
 impl Analyser {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         panic::set_hook(Box::new(report_panic));
-        Self(Session::new())
+        Self { session: Session::new(), spare_bytes: 0 }
+    }
+
+    /// Fills and frees enough memory for most plans, because the first use of each page of memory is slow.
+    #[wasm_bindgen(js_name = warmMemory)]
+    pub fn warm_memory(&mut self) {
+        let mut room = Vec::new();
+        if room.try_reserve_exact(WARM_BYTES).is_ok() {
+            room.resize(WARM_BYTES, 1_u8);
+        }
+        self.spare_bytes = black_box(room).len();
+    }
+
+    /// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would
+    /// grow it 64 KiB at a time, and each step is a call into the browser.
+    #[wasm_bindgen(js_name = makeRoom)]
+    pub fn make_room(&mut self, input_bytes: usize) {
+        let needed = input_bytes.saturating_add(input_bytes / 4);
+        let mut room = Vec::<u8>::new();
+        // Failure is no error yet: the inputs may still fit one by one.
+        let _ = room.try_reserve_exact(needed.saturating_sub(std::mem::take(&mut self.spare_bytes)));
+        black_box(room);
     }
 
     /// `false` asks for the input again, whole.
     pub fn add(&mut self, id: u32, input: Incoming) -> bool {
-        self.0.receive(InputId(id), input.0)
+        self.session.receive(InputId(id), input.0)
     }
 
     /// Answers a `Request` with a `Reply`, and anything else with nothing, which the page reports as a crash.
     pub fn answer(&mut self, request: &[u8]) -> Vec<u8> {
-        let reply = postcard::from_bytes(request).ok().map(|request| self.0.answer(request));
+        let reply = postcard::from_bytes(request).ok().map(|request| self.session.answer(request));
         reply.and_then(|reply| postcard::to_allocvec(&reply).ok()).unwrap_or_default()
     }
 }
