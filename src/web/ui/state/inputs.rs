@@ -186,7 +186,7 @@ impl Inputs {
     fn analyse_from_top(&'static self) {
         self.analyse();
         self.router.replace(Place::Top);
-        window().scroll_to_with_x_and_y(0.0, 0.0);
+        self.report.return_to_top();
     }
 
     /// Names a text after its kind, with a number if there is another.

@@ -25,6 +25,7 @@ pub struct Report {
     pub summary: Lasting<Summary>,
     /// A newer summary, whose first rows are on their way.
     waiting: Lasting<Option<Summary>>,
+    owes_top: Lasting<bool>,
     router: Router,
     findings: Findings,
     explorer: &'static Explorer,
@@ -32,7 +33,14 @@ pub struct Report {
 
 impl Report {
     pub fn new(router: Router, findings: Findings, explorer: &'static Explorer) -> Self {
-        Self { summary: Lasting::default(), waiting: Lasting::new(None), router, findings, explorer }
+        Self {
+            summary: Lasting::default(),
+            waiting: Lasting::new(None),
+            owes_top: Lasting::new(false),
+            router,
+            findings,
+            explorer,
+        }
     }
 
     /// Whether any input could be used.
@@ -45,6 +53,18 @@ impl Report {
         self.explorer.close();
         self.findings.restart(Vec::new());
         self.summary.set(Summary::default());
+    }
+
+    /// Scrolls up with the next result, so that both take one frame, unless that is slow to come.
+    pub fn return_to_top(&'static self) {
+        self.owes_top.set(true);
+        browser::after(ROWS_PATIENCE, || self.scroll_if_owed());
+    }
+
+    fn scroll_if_owed(&'static self) {
+        if std::mem::take(&mut *self.owes_top.write()) {
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
     }
 
     /// Shows a new analysis at the current place, and tells whoever measures the page when it is painted.
@@ -92,6 +112,7 @@ impl Report {
 
     fn publish(&'static self) {
         let Some(mut summary) = self.waiting.write().take() else { return };
+        self.scroll_if_owed();
         self.findings.restart(std::mem::take(&mut summary.findings));
         self.summary.set(summary);
         if let Place::Finding(index) = self.router.place() {
