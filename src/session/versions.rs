@@ -43,6 +43,10 @@ pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<
     let errors = evidence.iter().flat_map(|evidence| &evidence.diagnostics);
     let failing = errors.map(|error| error.provider.as_deref().map_or(error.address.implied_provider(), provider_name));
     let changes = selection.plans.iter().flat_map(|live| live.plan().changes.iter()).filter(|change| !change.is_idle());
+    // Neighbours mostly share their provider.
+    let mut last = None;
+    let changes =
+        changes.filter(|change| change.provider.is_none() || last.replace(&change.provider) != Some(&change.provider));
     let seen = versions.0.iter().map(|sighting| match &sighting.component {
         Component::Engine => ENGINE,
         Component::Provider(name) => name,
