@@ -126,6 +126,8 @@ pub struct History<'a> {
     pub records: Vec<Record<'a>>,
     /// The log says that the apply ran to its end, and has no consistency error.
     pub succeeded: bool,
+    /// Some value is seen to have moved.
+    pub has_moves: bool,
     index: HashMap<Address, usize>,
     /// The resources in which a value moved, by the text of the old value.
     movers: OnceCell<HashMap<String, Vec<Address>>>,
@@ -146,6 +148,7 @@ impl<'a> History<'a> {
         if let (Some(plan), Some(replan), Some(comparison)) = (roles.plan, roles.replan, comparison) {
             history.add_surprises(plan, replan, comparison);
         }
+        history.has_moves = history.records.iter().any(Record::has_moves);
         history
     }
 

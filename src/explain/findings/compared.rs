@@ -13,7 +13,7 @@ use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{self, Hypothesis};
 use crate::explain::{Basis, Symptom, phrase};
 use crate::lists::{CollectVec, PushAll};
-use crate::model::{Action, Change, Check, Diagnostic, Problem};
+use crate::model::{Action, Change, Check, Diagnostic, Path, Problem, Value};
 
 /// How many resources are looked into. The comparison itself lists them all.
 const MAX_RESOURCES: usize = 200;
@@ -59,11 +59,13 @@ fn has_lead(scene: &Scene<'_>, change: &Change, violations: &[Violation]) -> boo
         Origin::Resource(address, _) => scene.history.record(address).is_some_and(Record::has_moves),
         _ => false,
     };
+    let follows_a_move = |planned: &Value, path: &Path| {
+        Haystack::of(planned).words().any(|word| !scene.history.movers_from(word).is_empty())
+            || Feed::of(scene, &change.address, path).sources().iter().any(has_moved)
+    };
     let is_lead = |violation: &Violation| {
         let (planned, _) = violation.problem.values();
-        shape::is_blank(&planned)
-            || Haystack::of(&planned).words().any(|word| !scene.history.movers_from(word).is_empty())
-            || Feed::of(scene, &change.address, &violation.path).sources().iter().any(has_moved)
+        shape::is_blank(&planned) || scene.history.has_moves && follows_a_move(&planned, &violation.path)
     };
     violations.iter().take(MAX_VIOLATIONS).any(is_lead) || !feed::unknown_inputs(scene, change).is_empty()
 }

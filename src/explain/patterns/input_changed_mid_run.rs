@@ -25,7 +25,9 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         return None;
     }
     let Trouble { scene, address, path, .. } = *trouble;
-    let writer = trouble.change.and_then(|change| files::writer_for(scene, change, trouble.feed()));
+    // Finding the writers takes a pass over the whole plan.
+    let reader = trouble.change.filter(|_| trouble.feed().is_set() || may_hold_a_file(trouble));
+    let writer = reader.and_then(|change| files::writer_for(scene, change, trouble.feed()));
     if let Some((bond, writer)) = writer.filter(|(bond, writer)| may_read(trouble, *bond, writer)) {
         let verdict = phrase!("{} rewrote a file during apply after ", &writer.address)
             + trouble.subject()
@@ -99,6 +101,10 @@ fn looks_like_a_file(trouble: &Trouble<'_>) -> bool {
     names::is_from_file(names::last(trouble.path)) || is_digest && trouble.feed().is_set()
 }
 
+fn may_hold_a_file(trouble: &Trouble<'_>) -> bool {
+    looks_like_a_file(trouble) || names::is_hash(names::last(trouble.path))
+}
+
 fn is_alone(trouble: &Trouble<'_>) -> bool {
     !trouble.scene.may_have_culprit(trouble.may_hold_blank())
 }
@@ -109,9 +115,7 @@ fn may_read(trouble: &Trouble<'_>, bond: Bond, writer: &Writer) -> bool {
         // An expression that yields the name of the file has not read it.
         Bond::Reference => Haystack::of(&trouble.planned).count(writer.base_name()) == 0,
         _ if uses_a_change(trouble.scene, feed) => false,
-        Bond::SameFile => {
-            looks_like_a_file(trouble) || names::is_hash(names::last(trouble.path)) || is_self_contained(feed)
-        }
+        Bond::SameFile => may_hold_a_file(trouble) || is_self_contained(feed),
         Bond::Dependency => is_self_contained(feed) || feed.is_set() && looks_like_a_file(trouble),
     }
 }
