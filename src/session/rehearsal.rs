@@ -12,16 +12,23 @@ const CHANGING: usize = 6;
 
 const VALUES: &str = r#"{"id":"i","password":"secret-value","policy":"{\"a\":[1]}","role":"old","version":1,
     "tags":{"Environment":"production","ManagedBy":"terraform","Name":"rehearsal"},"timeouts":null}"#;
-const ERROR: &str = r#"Error: Provider produced inconsistent final plan
+/// One about an argument, and one that only the provider can have caused: they take different ways.
+const ERRORS: &str = r#"Error: Provider produced inconsistent final plan
 
 When expanding the plan for module.a.aws_lambda_function.r0 to include new values learned so far during apply, provider
 "registry.terraform.io/hashicorp/aws" produced an invalid new value for .role: was cty.StringVal("a"), but now
 cty.StringVal("b").
+
+│ Error: Provider produced inconsistent final plan
+│
+│ When expanding the plan for module.a.aws_lambda_function.r6 to include new values learned so far during apply, provider
+│ "registry.terraform.io/hashicorp/aws" produced an invalid new value for .id: was cty.StringVal("a"), but now
+│ cty.StringVal("b").
 "#;
 
-/// Two plans and an error take the way of a real analysis, up to the first rows.
+/// Two plans and their errors take the way of a real analysis, up to the first rows.
 pub fn rehearse() -> Option<Rehearsal> {
-    static INPUTS: LazyLock<[String; 3]> = LazyLock::new(|| [plan("a"), plan("b"), ERROR.into()]);
+    static INPUTS: LazyLock<[String; 3]> = LazyLock::new(|| [plan("a"), plan("b"), ERRORS.into()]);
     let (mut session, inputs, section) = (Session::new(), [0, 1, 2].map(InputId), Section::Comparison);
     for (id, text) in inputs.iter().zip(&*INPUTS) {
         let mut arrival = Arrival::sifted(text.len());
@@ -66,7 +73,9 @@ mod tests {
     #[test]
     fn it_takes_the_way_of_a_real_failure() {
         let Rehearsal { summary, listing, detail } = rehearse().unwrap();
-        assert_eq!(summary.findings[0].basis, Basis::Reported);
+        let reported = summary.findings.iter().filter(|card| card.basis == Basis::Reported);
+        assert_eq!(reported.clone().count(), 2);
+        assert!(reported.clone().any(|card| card.upstream.is_some()));
         assert_eq!(listing.total, RESOURCES / CHANGING);
         assert!(detail.rows.iter().any(|row| row.label == "role"));
     }
