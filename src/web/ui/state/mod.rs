@@ -58,6 +58,7 @@ impl Page {
     pub fn showing(&self, Rehearsal { mut summary, listing, detail }: Rehearsal) -> &'static Self {
         let page = Self::new(self.worker, self.router);
         page.findings.restart(std::mem::take(&mut summary.findings));
+        (0..summary.finding_count).for_each(|index| page.findings.set_open(index, true));
         summary.inputs.iter().for_each(|chip| page.inputs.preset(chip.id));
         page.report.summary.set(summary);
         page.explorer.preset(listing, detail);
