@@ -1,6 +1,6 @@
 import { EXAMPLE, expect, test } from "./harness/index.ts";
 import { MAIN_JOB } from "./harness/main-job.ts";
-import { inconsistency, textFile } from "./harness/plans.ts";
+import { inconsistency, manyUpdates, plan, textFile } from "./harness/plans.ts";
 
 for (const [example, resource, issue] of [
   [EXAMPLE.staleArn, "aws_batch_job_definition.render", 36894],
@@ -54,6 +54,25 @@ test("what the next apply would destroy comes above every command", async ({ app
   await expect(page.locator(".next-destroys, .snippet").first()).toHaveClass(/next-destroys/);
   await expect(page.locator(".next-destroys")).toContainText("aws_instance.");
 });
+
+for (const [destroyed, named, rest] of [
+  [20, 20, undefined],
+  [30, 4, "and 26 more"],
+] as const) {
+  test(`of ${destroyed} resources that plan B destroys, a finding names ${named}`, async ({ app, page }) => {
+    const updates = manyUpdates(destroyed);
+    const deletions = updates.map((change) => ({ ...change, actions: ["delete"], after: null }));
+    const error = textFile("error.log", inconsistency("demo_thing.n0000", ".label", "a", "b"));
+    await app.upload([plan(updates, "a.json"), plan(deletions, "b.json"), error]);
+    const warning = page.locator(".next-destroys").first();
+    await expect(warning.locator(".reference")).toHaveCount(named);
+    if (rest === undefined) return expect(warning).not.toContainText("more");
+
+    await warning.getByRole("link", { name: rest }).click();
+    await expect(page.getByRole("navigation", { name: "Sections" }).locator("[aria-current]")).toHaveText("Plan B");
+    await expect(page.getByRole("button", { name: `${destroyed} to destroy` })).toBeInViewport();
+  });
+}
 
 test("a remedy's command can be copied", async ({ app }) => {
   await app.example(EXAMPLE.staleArn);

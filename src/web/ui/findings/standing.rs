@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::view::{State, StateGroup};
-use crate::web::ui::widgets::{each, number, paragraph, part, reference, span, tone_class, when};
+use crate::view::{EntryRef, Section, State, StateGroup};
+use crate::web::ui::state::Place;
+use crate::web::ui::widgets::{each, link, number, paragraph, part, reference, span, tone_class, when};
 
 /// For an apply that failed in a way that no finding explains.
 pub fn on_its_own(state: &State) -> AnyView {
@@ -26,15 +27,31 @@ pub fn next_destroys(state: &State) -> Option<AnyView> {
     let group = state.next_destroys.as_ref()?;
     let warning = view! {
         <div class="notice danger next-destroys with-icon icon-warning">
-            <div class="references">{span("strong", &group.label)} {resources(group)}</div>
+            <div class="references">{span("strong", &group.label)} {sample(group).unwrap_or_else(|| resources(group))}</div>
         </div>
     };
     Some(warning.into_any())
 }
 
+/// A list that cannot be whole would only push the way out off the screen. Plan B's own list starts with all of these.
+fn sample(destroys: &StateGroup) -> Option<Vec<AnyView>> {
+    const NAMED: usize = 4;
+    let is_in_b = |place: &EntryRef| place.entry.is_some_and(|entry| entry.section == Section::PlanB);
+    if destroys.total <= destroys.resources.len() || !destroys.resources.iter().all(is_in_b) {
+        return None;
+    }
+    let mut sample = each(destroys.resources.get(..NAMED)?, reference);
+    sample.push(link("", &Place::Section(Section::PlanB), &and_more(destroys.total - NAMED)));
+    Some(sample)
+}
+
 fn resources(group: &StateGroup) -> Vec<AnyView> {
     let mut resources = each(&group.resources, reference);
     let more = group.total.saturating_sub(group.resources.len());
-    resources.extend(when(more > 0, || span("muted", format!("and {} more", number(more)))));
+    resources.extend(when(more > 0, || span("muted", and_more(more))));
     resources
+}
+
+fn and_more(count: usize) -> String {
+    format!("and {} more", number(count))
 }
