@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::view::{Relative, Relatives, Reply, Request};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Lane, Page, Pane};
-use crate::web::ui::widgets::{each, list, live, number, part, reference, remark, span, when};
+use crate::web::ui::widgets::{each, first_of, list, live, part, reference, remark, span, when};
 
 #[component]
 pub fn Foot(pane: Pane) -> impl IntoView {
@@ -41,8 +41,6 @@ fn column(heading: &str, (relatives, total): &(Vec<Relative>, usize)) -> Option<
     let relative = |relative: &Relative| {
         vec![reference(&relative.place), when(relative.inferred, || span("badge guess", "inferred")).into_any()]
     };
-    let mut items = each(relatives, relative);
-    let more = total - items.len();
-    items.extend(when(more > 0, || span("muted", format!("and {} more", number(more)))));
+    let items = first_of(*total, each(relatives, relative));
     when(!items.is_empty(), || part("", heading, list("", items)))
 }

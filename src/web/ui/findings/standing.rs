@@ -4,7 +4,9 @@ use leptos::prelude::*;
 
 use crate::view::{EntryRef, Section, State, StateGroup};
 use crate::web::ui::state::Place;
-use crate::web::ui::widgets::{each, link, number, paragraph, part, reference, span, tone_class, when};
+use crate::web::ui::widgets::{
+    and_more, each, first_of, link, number, paragraph, part, reference, span, tone_class, when,
+};
 
 /// For an apply that failed in a way that no finding explains.
 pub fn on_its_own(state: &State) -> AnyView {
@@ -46,12 +48,5 @@ fn sample(destroys: &StateGroup) -> Option<Vec<AnyView>> {
 }
 
 fn resources(group: &StateGroup) -> Vec<AnyView> {
-    let mut resources = each(&group.resources, reference);
-    let more = group.total.saturating_sub(group.resources.len());
-    resources.extend(when(more > 0, || span("muted", and_more(more))));
-    resources
-}
-
-fn and_more(count: usize) -> String {
-    format!("and {} more", number(count))
+    first_of(group.total, each(&group.resources, reference))
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{each, icon_button};
+use super::{each, icon_button, number, when};
 use crate::view::{Span, Step, Tone};
 use crate::web::ui::state::Page;
 
@@ -41,6 +41,17 @@ pub fn list(class: &'static str, items: Vec<AnyView>) -> AnyView {
         return ().into_any();
     }
     view! { <ul class=class>{each(items, |item| view! { <li>{item}</li> })}</ul> }.into_any()
+}
+
+/// The first items of a list, and a count of those that are left out.
+pub fn first_of(total: usize, mut items: Vec<AnyView>) -> Vec<AnyView> {
+    let more = total.saturating_sub(items.len());
+    items.extend(when(more > 0, || span("muted", and_more(more))));
+    items
+}
+
+pub fn and_more(count: usize) -> String {
+    format!("and {} more", number(count))
 }
 
 /// A part of a card, under a small heading.
