@@ -73,6 +73,7 @@ mod tests {
     #[test]
     fn it_takes_the_way_of_a_real_failure() {
         let Rehearsal { summary, listing, detail } = rehearse().unwrap();
+        assert_eq!(summary.findings[0].basis, Basis::Reported);
         let reported = summary.findings.iter().filter(|card| card.basis == Basis::Reported);
         assert_eq!(reported.clone().count(), 2);
         assert!(reported.clone().any(|card| card.upstream.is_some()));
