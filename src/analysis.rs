@@ -3,12 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::lists::PushAll;
-use crate::present::{Presenter, is_ignore_pattern};
+use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
+use crate::respond::{Responder, is_ignore_pattern};
 use crate::session::Session;
-use crate::view::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 
 /// The analysis of some inputs.
 ///
@@ -21,7 +20,7 @@ use crate::view::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 /// assert!(analysis.render(&Format::Text).unwrap().starts_with("This plan changes nothing."));
 /// ```
 pub struct Analysis {
-    presenter: Option<Presenter>,
+    responder: Option<Responder>,
     unusable: Vec<UnusableInput>,
     ignored: Vec<String>,
 }
@@ -80,13 +79,13 @@ impl Analysis {
         let chips = session.analyse(&setup).inputs.into_iter().enumerate();
         let unusable =
             chips.filter_map(|(position, chip)| Some(UnusableInput { position, reason: plain(&chip.error?) }));
-        Self { unusable: unusable.collect(), presenter: session.into_presenter(), ignored: Vec::new() }
+        Self { unusable: unusable.collect(), responder: session.into_responder(), ignored: Vec::new() }
     }
 
     /// Folds the differences at these paths in text and Markdown, and keeps them from meeting [`Gate::Difference`].
     #[must_use]
     pub fn ignoring(mut self, paths: impl IntoIterator<Item = AttributePattern>) -> Self {
-        self.ignored.push_all(paths.into_iter().map(|path| path.0));
+        self.ignored.extend(paths.into_iter().map(|path| path.0));
         self
     }
 
@@ -95,31 +94,31 @@ impl Analysis {
     }
 
     pub fn compares_two_plans(&self) -> bool {
-        self.presenter.as_ref().is_some_and(|presenter| presenter.report.comparison().is_some())
+        self.responder.as_ref().is_some_and(|responder| responder.report.comparison().is_some())
     }
 
     /// `None` if no input could be used.
     pub fn render(&self, format: &Format) -> Option<String> {
-        let export = self.presenter.as_ref()?.report.export(Scope::All, false);
+        let export = self.responder.as_ref()?.report.export(Scope::All, false);
         let folding = Folding { noise: true, ignore: self.ignored.clone() };
         Some(match format {
             Format::Json => SavedReport::of(&export).into_json() + "\n",
             Format::Link(base_url) => report::to_link(&SavedReport::of(&export), base_url) + "\n",
-            Format::Text => render::text(&Presenter::new(Reader::shared(export.into_inner())), &folding),
-            Format::Markdown => render::markdown(&Presenter::new(Reader::shared(export.into_inner())), &folding),
+            Format::Text => render::text(&Responder::new(Reader::shared(export.into_inner())), &folding),
+            Format::Markdown => render::markdown(&Responder::new(Reader::shared(export.into_inner())), &folding),
         })
     }
 
     pub fn meets(&self, gate: Gate) -> bool {
-        let Some(presenter) = &self.presenter else { return false };
-        let mut confidences = presenter.report.finding_kinds().map(|(_, confidence)| confidence);
+        let Some(responder) = &self.responder else { return false };
+        let mut confidences = responder.report.finding_kinds().map(|(_, confidence)| confidence);
         match gate {
             Gate::Likely => confidences.any(|confidence| confidence != Confidence::Possible),
             Gate::Possible => confidences.next().is_some(),
             Gate::Difference => {
                 let folding = Folding { noise: false, ignore: self.ignored.clone() };
-                presenter.report.comparison().is_some_and(|comparison| comparison.left_out > 0)
-                    || presenter.report.verbs(Section::Comparison).any(|(id, _)| !presenter.is_only_noise(id, &folding))
+                responder.report.comparison().is_some_and(|comparison| comparison.left_out > 0)
+                    || responder.report.verbs(Section::Comparison).any(|(id, _)| !responder.is_only_noise(id, &folding))
             }
         }
     }

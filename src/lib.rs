@@ -1,26 +1,23 @@
 //! Explains why Terraform or OpenTofu stopped with "Provider produced inconsistent final plan", compares plans, and
 //! warns before apply. Start at [`Analysis`].
-#![warn(clippy::disallowed_methods)]
 
 mod advice;
 mod analysis;
 mod catalogue;
-mod compression;
 mod diff;
 mod explain;
+mod gzip;
 mod hash;
 mod input;
 mod json;
-mod lists;
 mod model;
-mod order;
-mod present;
+#[doc(hidden)]
+pub mod protocol;
 mod redact;
 mod render;
 mod report;
+mod respond;
 mod session;
-#[doc(hidden)]
-pub mod view;
 #[cfg(any(feature = "web", feature = "worker"))]
 #[doc(hidden)]
 pub mod web;

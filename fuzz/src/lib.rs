@@ -1,8 +1,8 @@
 //! What the targets share.
 
 use plandiff::Session;
-use plandiff::view::{DetailQuery, EntryId, Filter, Folding, InputId, ListQuery, Request, Section, Setup};
-use plandiff::view::{ShareOptions, Target};
+use plandiff::protocol::{DetailQuery, EntryId, Filter, Folding, InputId, ListQuery, Request, Section, Setup};
+use plandiff::protocol::{ShareOptions, Target};
 
 const ROWS: usize = 50;
 

@@ -4,7 +4,6 @@ use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_resour
 use super::{Code, Remedy};
 use crate::catalogue::Recipe;
 use crate::explain::{Finding, Link, Symptom};
-use crate::lists::CollectVec;
 use crate::model::{Address, Check, Engine, Kind, Mode, Path, Step};
 use crate::redact::is_masked;
 
@@ -133,9 +132,7 @@ impl<'a> Blanks<'a> {
 pub fn schema_names(path: &Path) -> Vec<&str> {
     let is_schemas = |name: &str| is_identifier(name) && !name.contains(|c: char| c.is_ascii_uppercase() || c == '-');
     let named = path.iter().filter(|step| !matches!(step, Step::Index(_)));
-    named
-        .map_while(|step| step.name().filter(|name| matches!(step, Step::Attribute(_)) && is_schemas(name)))
-        .collect_vec()
+    named.map_while(|step| step.name().filter(|name| matches!(step, Step::Attribute(_)) && is_schemas(name))).collect()
 }
 
 /// The type and name of a managed resource.

@@ -3,7 +3,6 @@
 use super::Remedy;
 use crate::catalogue::{self, Issue, IssueMatch, MatchReason, Standing};
 use crate::explain::Finding;
-use crate::lists::CollectVec;
 
 const NOT_LISTED: &str = "This release of plandiff does not have that entry.";
 
@@ -45,7 +44,7 @@ pub fn why_matched(found: &IssueMatch) -> String {
         (has(MatchReason::Kind), "kind of difference"),
         (has(MatchReason::Pattern), "pattern"),
     ];
-    let same = names.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect_vec();
+    let same = names.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect::<Vec<_>>();
     let list = match same.split_last() {
         None => return "No reason is recorded.".into(),
         Some((only, [])) => (*only).to_owned(),

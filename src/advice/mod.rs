@@ -19,7 +19,6 @@ pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Recipe, When};
 use crate::explain::{Basis, Confidence, Finding};
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Check, Engine};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -136,7 +135,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     let has_fix = fix.as_ref().is_some_and(Fix::is_exact);
     let remedies = |recipes: &[Recipe]| -> Vec<_> {
         let fitting = recipes.iter().filter(|recipe| moment.calls_for(recipe.when, has_fix));
-        fitting.map(|recipe| blanks.remedy(recipe)).collect_vec()
+        fitting.map(|recipe| blanks.remedy(recipe)).collect()
     };
     let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
     let mut advice = Advice {
@@ -155,7 +154,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
     if rerun_gets_past {
         advice.prevent.splice(0..0, workarounds);
     } else {
-        advice.unblock.push_all(workarounds);
+        advice.unblock.extend(workarounds);
     }
     if !matches!(moment, Moment::Planning | Moment::Foreseen) && !advice.makes_a_plan() {
         advice.unblock.push(blanks.remedy(&REPLAN));
@@ -169,7 +168,7 @@ pub fn advise(finding: &Finding, engine: Engine) -> Advice {
 /// A pattern's advice for no finding in particular, with made-up names.
 pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
     let blanks = Blanks::example(engine);
-    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect_vec();
+    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect::<Vec<_>>();
     let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply) {
         (before, after) if before == after => (before.0, before.1.to_owned()),
         ((_, before), (_, after)) => (Rerun::Maybe, format!("For a final plan: {before} After apply: {after}")),

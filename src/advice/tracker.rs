@@ -2,7 +2,6 @@
 
 use super::quoting::is_identifier;
 use crate::catalogue;
-use crate::lists::CollectVec;
 use crate::model::provider_name;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
@@ -12,7 +11,7 @@ pub fn search_url(source: &str, words: &[&str]) -> Option<String> {
     // The two Google providers share one tracker.
     let name = Some(provider_name(source)).map(|name| if name == "google-beta" { "google" } else { name });
     let name = name.filter(|name| is_identifier(name))?;
-    let namespace = match source.split('/').collect_vec()[..] {
+    let namespace = match source.split('/').collect::<Vec<_>>()[..] {
         [_] => None,
         [namespace, _] => Some(namespace),
         [host, namespace, _] if PUBLIC_REGISTRIES.contains(&host) => Some(namespace),

@@ -5,7 +5,6 @@ use super::quoting::is_identifier;
 use super::{Fix, Moment, known, tracker};
 use crate::catalogue::{self, Blame};
 use crate::explain::{Basis, Finding, Phrase, Symptom, Term};
-use crate::lists::{CollectVec, PushAll};
 use crate::model::quote::{backticks, visible};
 use crate::model::{Check, Engine, Kind, Path, Value, Versions, provider_name};
 
@@ -101,7 +100,7 @@ fn heading(check: Option<Check>) -> &'static str {
 
 fn errors(symptoms: &[Symptom]) -> String {
     let telling = symptoms.iter().filter(|symptom| !symptom.side_effect);
-    let mut errors = telling.take(MAX_SYMPTOMS).map(error).collect_vec();
+    let mut errors = telling.take(MAX_SYMPTOMS).map(error).collect::<Vec<_>>();
     if symptoms.len() > errors.len() {
         errors.push(format!("({} more from the same cause)", symptoms.len() - errors.len()));
     }
@@ -121,7 +120,7 @@ fn error(symptom: &Symptom) -> String {
         _ if (planned, actual) == (&Value::NotShown, &Value::NotShown) => {}
         _ => lines.push(format!("planned {}, but {other} {}", spelt(planned), spelt(actual))),
     }
-    lines.push_all(symptom.detail.as_ref().map(plain));
+    lines.extend(symptom.detail.as_ref().map(plain));
     lines.join("\n")
 }
 

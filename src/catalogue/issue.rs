@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use semver::Version;
 use strum::EnumString;
 
-use crate::lists::CollectVec;
 use crate::model::{Check, Engine, Kind};
 
 /// A line for each field, with a cell for each entry. `build/issues.rs` writes it.
@@ -75,12 +74,12 @@ impl Issue {
             resource_types: words(cell()?),
             attributes: words(cell()?),
             diagnostic: cell()?.parse().ok(),
-            kinds: words(cell()?).into_iter().filter_map(|kind| kind.parse().ok()).collect_vec(),
+            kinds: words(cell()?).into_iter().filter_map(|kind| kind.parse().ok()).collect(),
             pattern: filled(cell()?),
             pattern_guess: filled(cell()?),
             introduced_in: Version::parse(cell()?).ok(),
             fixed_in: Version::parse(cell()?).ok(),
-            urls: words(cell()?).iter().map(|url| url.replace('*', number)).collect_vec(),
+            urls: words(cell()?).iter().map(|url| url.replace('*', number)).collect(),
             summary: cell()?,
             workaround: filled(cell()?),
             basis: cell()?.parse().ok()?,
@@ -90,18 +89,18 @@ impl Issue {
 }
 
 fn words(cell: &str) -> Vec<&str> {
-    cell.split_terminator(' ').collect_vec()
+    cell.split_terminator(' ').collect()
 }
 
 /// Every entry, by provider and id.
 pub fn issues() -> &'static [Issue] {
     static ISSUES: LazyLock<Vec<Issue>> = LazyLock::new(|| {
-        let mut columns = TABLE.split('\n').map(|column| column.split('\t')).collect_vec();
+        let mut columns = TABLE.split('\n').map(|column| column.split('\t')).collect::<Vec<_>>();
         std::iter::from_fn(|| {
             let mut columns = columns.iter_mut();
             Issue::read(&mut || columns.next()?.next())
         })
-        .collect_vec()
+        .collect()
     });
     &ISSUES
 }

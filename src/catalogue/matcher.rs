@@ -1,7 +1,6 @@
 //! Which known issues describe a failure. A wrong match is worse than none.
 
 use super::{Blame, Issue, IssueMatch, MatchReason, Standing, issues, pattern};
-use crate::lists::CollectVec;
 use crate::model::{Check, Engine, Kind, Path, Step, Versions, provider_name};
 
 const MAX_MATCHES: usize = 3;
@@ -35,14 +34,14 @@ pub struct Query<'a> {
 
 /// How an entry and a query compare in one respect.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fit {
+enum Agreement {
     Same,
     Differs,
     /// One of the two does not say.
     Open,
 }
 
-impl Fit {
+impl Agreement {
     fn of(both_say: bool, same: bool) -> Self {
         match (both_say, same) {
             (false, _) => Self::Open,
@@ -72,11 +71,11 @@ struct Candidate<'a> {
     subject: Subject<'a>,
     /// The subject is not the resource that the error names.
     upstream: bool,
-    resource_type: Fit,
-    attribute: Fit,
-    diagnostic: Fit,
-    kind: Fit,
-    pattern: Fit,
+    resource_type: Agreement,
+    attribute: Agreement,
+    diagnostic: Agreement,
+    kind: Agreement,
+    pattern: Agreement,
 }
 
 /// The entries that describe a failure, the best first. A version that conflicts ranks lower, but still matches.
@@ -91,7 +90,7 @@ pub fn matching(query: &Query<'_>) -> Vec<IssueMatch> {
     }
     let best = found.first().map(|((strength, _), _)| *strength);
     found.retain(|((strength, _), _)| *strength <= Strength::Mechanism || Some(*strength) == best);
-    found.into_iter().take(MAX_MATCHES).map(|(_, found)| found).collect_vec()
+    found.into_iter().take(MAX_MATCHES).map(|(_, found)| found).collect()
 }
 
 impl<'a> Candidate<'a> {
@@ -110,22 +109,22 @@ impl<'a> Candidate<'a> {
             query,
             subject,
             upstream: subject.resource_type != query.blamed.resource_type,
-            resource_type: Fit::of(!types.is_empty(), same_type),
-            attribute: Fit::of(!attributes.is_empty() && !subject.path.is_empty(), same_attribute),
-            diagnostic: Fit::of(issue.diagnostic.is_some() && query.diagnostic.is_some(), same_diagnostic),
-            kind: Fit::of(!kinds.is_empty() && query.kind.is_some(), same_kind),
-            pattern: Fit::of(issue.pattern.is_some() && query.pattern.is_some(), issue.pattern == query.pattern),
+            resource_type: Agreement::of(!types.is_empty(), same_type),
+            attribute: Agreement::of(!attributes.is_empty() && !subject.path.is_empty(), same_attribute),
+            diagnostic: Agreement::of(issue.diagnostic.is_some() && query.diagnostic.is_some(), same_diagnostic),
+            kind: Agreement::of(!kinds.is_empty() && query.kind.is_some(), same_kind),
+            pattern: Agreement::of(issue.pattern.is_some() && query.pattern.is_some(), issue.pattern == query.pattern),
         })
     }
 
     fn strength(&self) -> Option<Strength> {
-        if self.resource_type == Fit::Differs {
+        if self.resource_type == Agreement::Differs {
             None
         } else if self.upstream {
             self.strength_upstream()
-        } else if self.diagnostic == Fit::Differs || !self.mechanism_allows() {
+        } else if self.diagnostic == Agreement::Differs || !self.mechanism_allows() {
             None
-        } else if self.resource_type == Fit::Open {
+        } else if self.resource_type == Agreement::Open {
             self.strength_on_any_type()
         } else {
             self.strength_on_type()
@@ -136,21 +135,21 @@ impl<'a> Candidate<'a> {
     fn strength_upstream(&self) -> Option<Strength> {
         let is_stale = |pattern: &str| STALE_VALUE.contains(&pattern);
         let mechanism = self.issue.pattern.or(self.issue.pattern_guess);
-        if self.resource_type != Fit::Same || !mechanism.into_iter().chain(self.query.pattern).all(is_stale) {
+        if self.resource_type != Agreement::Same || !mechanism.into_iter().chain(self.query.pattern).all(is_stale) {
             return None;
         }
         match self.attribute {
-            Fit::Same => Some(Strength::Specific),
-            Fit::Open => (self.pattern == Fit::Same).then_some(Strength::Mechanism),
-            Fit::Differs => self.sibling(),
+            Agreement::Same => Some(Strength::Specific),
+            Agreement::Open => (self.pattern == Agreement::Same).then_some(Strength::Mechanism),
+            Agreement::Differs => self.sibling(),
         }
     }
 
     fn strength_on_any_type(&self) -> Option<Strength> {
         if self.issue.attributes.is_empty() {
-            (self.pattern == Fit::Same && self.kind != Fit::Differs).then_some(self.strength_of_pattern())
+            (self.pattern == Agreement::Same && self.kind != Agreement::Differs).then_some(self.strength_of_pattern())
         } else {
-            (self.attribute == Fit::Same && self.kind_allows()).then_some(Strength::Specific)
+            (self.attribute == Agreement::Same && self.kind_allows()).then_some(Strength::Specific)
         }
     }
 
@@ -158,16 +157,16 @@ impl<'a> Candidate<'a> {
         let whole_object = self.query.kind.is_some_and(is_about_whole_object);
         let other_input = self.query.cause.is_some_and(|cause| self.names_other_attribute(cause));
         match self.attribute {
-            Fit::Same => self.kind_allows().then_some(Strength::Specific),
-            Fit::Differs => self.sibling(),
-            Fit::Open if other_input || self.kind == Fit::Differs => None,
-            Fit::Open if self.kind == Fit::Same && whole_object => Some(Strength::Specific),
-            Fit::Open if self.pattern == Fit::Same => Some(self.strength_of_pattern()),
-            Fit::Open => {
+            Agreement::Same => self.kind_allows().then_some(Strength::Specific),
+            Agreement::Differs => self.sibling(),
+            Agreement::Open if other_input || self.kind == Agreement::Differs => None,
+            Agreement::Open if self.kind == Agreement::Same && whole_object => Some(Strength::Specific),
+            Agreement::Open if self.pattern == Agreement::Same => Some(self.strength_of_pattern()),
+            Agreement::Open => {
                 let is_bare = self.issue.attributes.is_empty() && self.issue.pattern.is_none();
                 // Such an entry says nothing about a failure whose mechanism is known.
                 let is_unexplained = self.query.pattern.is_none() || self.query.pattern == self.issue.pattern_guess;
-                (is_bare && is_unexplained && self.diagnostic == Fit::Same).then_some(Strength::Vague)
+                (is_bare && is_unexplained && self.diagnostic == Agreement::Same).then_some(Strength::Vague)
             }
         }
     }
@@ -178,7 +177,7 @@ impl<'a> Candidate<'a> {
 
     fn sibling(&self) -> Option<Strength> {
         let is_stale = self.issue.pattern.is_some_and(|pattern| STALE_VALUE.contains(&pattern));
-        (is_stale && self.pattern == Fit::Same && self.issue.fixed_in.is_some()).then_some(Strength::Sibling)
+        (is_stale && self.pattern == Agreement::Same && self.issue.fixed_in.is_some()).then_some(Strength::Sibling)
     }
 
     fn names_other_attribute(&self, cause: Subject<'_>) -> bool {
@@ -191,25 +190,27 @@ impl<'a> Candidate<'a> {
     /// One mechanism can show as several kinds, and a sensitive value hides which it was.
     fn kind_allows(&self) -> bool {
         let is_hidden = self.query.kind == Some(Kind::SensitiveChanged) || self.issue.kinds == [Kind::SensitiveChanged];
-        self.kind != Fit::Differs || self.pattern == Fit::Same || (is_hidden && self.pattern != Fit::Differs)
+        self.kind != Agreement::Differs
+            || self.pattern == Agreement::Same
+            || (is_hidden && self.pattern != Agreement::Differs)
     }
 
     fn mechanism_allows(&self) -> bool {
         let is_providers = |id: &str| pattern(id).is_none_or(|pattern| pattern.blame == Blame::Provider);
-        let is_same_message = [self.resource_type, self.attribute, self.kind] == [Fit::Same; 3];
+        let is_same_message = [self.resource_type, self.attribute, self.kind] == [Agreement::Same; 3];
         let mechanism = self.issue.pattern.or(self.issue.pattern_guess);
         match self.pattern {
-            Fit::Same => true,
+            Agreement::Same => true,
             // A fixed bug with the very same message is worth ruling out.
-            Fit::Differs => is_same_message && self.issue.fixed_in.is_some(),
-            Fit::Open if mechanism.is_some() && mechanism == self.query.pattern => true,
+            Agreement::Differs => is_same_message && self.issue.fixed_in.is_some(),
+            Agreement::Open if mechanism.is_some() && mechanism == self.query.pattern => true,
             // The fault is known to lie elsewhere than in this resource's provider.
-            Fit::Open if self.query.pattern.is_some_and(|id| !is_providers(id)) => false,
+            Agreement::Open if self.query.pattern.is_some_and(|id| !is_providers(id)) => false,
             // Once the value is traced to another resource, a bug of the one that only uses it is beside the point.
-            Fit::Open if self.query.pattern == Some(STALE_VALUE[0]) => {
-                self.attribute == Fit::Same && self.query.cause.is_none()
+            Agreement::Open if self.query.pattern == Some(STALE_VALUE[0]) => {
+                self.attribute == Agreement::Same && self.query.cause.is_none()
             }
-            Fit::Open => mechanism.is_none_or(is_providers) || is_same_message,
+            Agreement::Open => mechanism.is_none_or(is_providers) || is_same_message,
         }
     }
 
@@ -222,16 +223,16 @@ impl<'a> Candidate<'a> {
         }
         let fits = [
             (MatchReason::Provider, issue.engine().is_none()),
-            (MatchReason::ResourceType, self.resource_type == Fit::Same),
-            (MatchReason::Attribute, self.attribute == Fit::Same),
-            (MatchReason::Diagnostic, self.diagnostic == Fit::Same),
-            (MatchReason::Kind, self.kind == Fit::Same),
-            (MatchReason::Pattern, self.pattern == Fit::Same),
+            (MatchReason::ResourceType, self.resource_type == Agreement::Same),
+            (MatchReason::Attribute, self.attribute == Agreement::Same),
+            (MatchReason::Diagnostic, self.diagnostic == Agreement::Same),
+            (MatchReason::Kind, self.kind == Agreement::Same),
+            (MatchReason::Pattern, self.pattern == Agreement::Same),
             (MatchReason::UpstreamCause, self.upstream),
         ];
-        let reasons = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect_vec();
+        let reasons = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect::<Vec<_>>();
         // A conflict weighs more than all that is left open, and that more than the basis.
-        let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Fit::Differs);
+        let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Agreement::Differs);
         let doubt = 100 * conflicts + 10 * (fits.len() - reasons.len()) + issue.basis as usize;
         let found = IssueMatch {
             id: issue.id.into(),

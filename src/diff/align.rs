@@ -6,7 +6,6 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, Token};
 
 use crate::hash::HashMap;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::Value;
 
 /// Fields that name an element: of IAM statements, container definitions, environment variables and tags.
@@ -44,11 +43,11 @@ pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<I
             Token(count - 1)
         })
     };
-    let (left, right): (Vec<_>, Vec<_>) = (left.map(&mut intern).collect_vec(), right.map(&mut intern).collect_vec());
+    let (left, right): (Vec<_>, Vec<_>) = (left.map(&mut intern).collect(), right.map(&mut intern).collect());
     let mut diff = Diff::default();
     diff.compute_with(Algorithm::Myers, &left, &right, count);
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
-    diff.hunks().map(|hunk| [widen(hunk.before), widen(hunk.after)]).collect_vec()
+    diff.hunks().map(|hunk| [widen(hunk.before), widen(hunk.after)]).collect()
 }
 
 /// Pairs objects by a field that tells them all apart, in the order of the right list.
@@ -64,7 +63,7 @@ fn by_identity(field: &str, left: &[Value], right: &[Value]) -> Option<Alignment
         }
         pairs.push((partner, Some(at)));
     }
-    pairs.push_all(removed.map(|gone| (Some(gone), None)));
+    pairs.extend(removed.map(|gone| (Some(gone), None)));
     Some(Alignment { pairs, approximate: false })
 }
 
@@ -81,7 +80,7 @@ fn by_content(left: &[Value], right: &[Value]) -> Alignment {
     let mut alignment = Alignment::default();
     let (mut done, mut edits) = ((0, 0), 0);
     for [removed, added] in hunks(left.iter(), right.iter()) {
-        alignment.pairs.push_all(side_by_side(done.0..removed.start, done.1..added.start));
+        alignment.pairs.extend(side_by_side(done.0..removed.start, done.1..added.start));
         done = (removed.end, added.end);
         edits += removed.len().min(added.len());
         let are_objects = !removed.is_empty() && left[removed.start].as_object().is_some();
@@ -89,10 +88,10 @@ fn by_content(left: &[Value], right: &[Value]) -> Alignment {
             pair_similar(left, right, removed, added, &mut alignment.pairs);
         } else {
             alignment.approximate |= are_objects;
-            alignment.pairs.push_all(side_by_side(removed, added));
+            alignment.pairs.extend(side_by_side(removed, added));
         }
     }
-    alignment.pairs.push_all(side_by_side(done.0..left.len(), done.1..right.len()));
+    alignment.pairs.extend(side_by_side(done.0..left.len(), done.1..right.len()));
     alignment.approximate |= edits > EXACT_EDITS;
     alignment
 }
@@ -114,8 +113,8 @@ fn pair_similar(left: &[Value], right: &[Value], removed: Range<usize>, added: R
             (*partner, *is_taken) = (Some(ours), true);
         }
     }
-    pairs.push_all(removed.zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(ours, _)| (Some(ours), None)));
-    pairs.push_all(partners.into_iter().zip(added.map(Some)));
+    pairs.extend(removed.zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(ours, _)| (Some(ours), None)));
+    pairs.extend(partners.into_iter().zip(added.map(Some)));
 }
 
 /// The percentage of fields that two objects agree on.

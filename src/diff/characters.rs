@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::align::hunks;
-use crate::lists::{CollectVec, PushAll};
 
 /// Longer stretches are marked whole, from the first difference to the last.
 const WORD_DIFF_BYTES: usize = 50_000;
@@ -19,13 +18,13 @@ pub fn changed_ranges(left: &str, right: &str) -> [Vec<Range<usize>>; 2] {
         let in_bytes = |[removed, added]: [Range<usize>; 2]| {
             [ours[removed.start]..ours[removed.end], theirs[added.start]..theirs[added.end]]
         };
-        hunks(words(left, &ours), words(right, &theirs)).into_iter().map(in_bytes).collect_vec()
+        hunks(words(left, &ours), words(right, &theirs)).into_iter().map(in_bytes).collect()
     };
     let mut ranges = [Vec::new(), Vec::new()];
     for [removed, added] in stretches {
         let (start, end) = common_ends(&left[removed.clone()], &right[added.clone()]);
         for (ranges, range) in ranges.iter_mut().zip([removed, added]) {
-            ranges.push_all(Some(range.start + start..range.end - end).filter(|range| !range.is_empty()));
+            ranges.extend(Some(range.start + start..range.end - end).filter(|range| !range.is_empty()));
         }
     }
     let marked: usize = ranges.iter().flatten().map(Range::len).sum();
@@ -42,7 +41,7 @@ fn word_bounds(text: &str) -> Vec<usize> {
         in_word = c.is_alphanumeric();
         !continues
     });
-    starts.map(|(at, _)| at).chain([text.len()]).collect_vec()
+    starts.map(|(at, _)| at).chain([text.len()]).collect()
 }
 
 fn words<'a>(text: &'a str, bounds: &'a [usize]) -> impl Iterator<Item = &'a str> {

@@ -7,7 +7,6 @@ use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
 use crate::hash::HashMap;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Case, Change, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.
@@ -26,13 +25,14 @@ pub fn compare(case: &Case<'_>) -> Option<Comparison> {
         };
         Some(Compared { a: in_a, b: in_b, ..judged? })
     };
-    let resources = pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect_vec();
+    let resources =
+        pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect::<Vec<_>>();
     let outputs = pair_up(&a.outputs, &b.outputs);
     Some(Comparison {
         relation: relation(&resources, a, b),
         warnings: warnings(a, b, shared),
         same: shared - resources.iter().filter(|resource| resource.status == Status::Changed).count(),
-        outputs: outputs.into_iter().filter_map(|pair| differing(&a.outputs, &b.outputs, pair, None)).collect_vec(),
+        outputs: outputs.into_iter().filter_map(|pair| differing(&a.outputs, &b.outputs, pair, None)).collect(),
         resources,
     })
 }
@@ -43,10 +43,10 @@ type Pair = (Option<usize>, Option<usize>);
 fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
     let mut unpaired: HashMap<_, _> = b.iter().enumerate().rev().map(|(at, change)| (change.key(), at)).collect();
     let mut pairs: Vec<Pair> =
-        a.iter().enumerate().map(|(at, change)| (Some(at), unpaired.remove(&change.key()))).collect_vec();
+        a.iter().enumerate().map(|(at, change)| (Some(at), unpaired.remove(&change.key()))).collect::<Vec<_>>();
     let mut is_paired = vec![false; b.len()];
     pairs.iter().filter_map(|pair| pair.1).for_each(|at| is_paired[at] = true);
-    pairs.push_all((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
+    pairs.extend((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
     pairs
 }
 
@@ -87,14 +87,14 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
         (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),
         (Aspect::PlannedResult, !same_after && ours.after.differs(&theirs.after)),
     ];
-    let aspects = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect_vec();
+    let aspects = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect::<Vec<_>>();
     let applied = aspects.contains(&Aspect::PriorState) && was_applied(a.action, &ours, b.action, &theirs);
     let mut compared = Compared { aspects, applied, ..blank(Status::Changed) };
     match case.map(|case| types(a, case)) {
         Some(types) if applied => compared.surprises = check_object(&ours.after, &theirs.before, types),
         Some(types) => {
-            compared.violations.push_all(check_action(a.action, b.action));
-            compared.violations.push_all(check_object(&ours.after, &theirs.after, types));
+            compared.violations.extend(check_action(a.action, b.action));
+            compared.violations.extend(check_object(&ours.after, &theirs.after, types));
         }
         None => {}
     }
@@ -150,5 +150,5 @@ fn warnings(a: &Plan, b: &Plan, shared: usize) -> Vec<Warning> {
     ]
     .into_iter()
     .filter_map(|(warning, holds)| holds.then_some(warning))
-    .collect_vec()
+    .collect()
 }

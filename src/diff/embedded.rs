@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::compression::{self, GZIP_MAGIC};
+use crate::gzip;
 
 /// Shorter strings are too often base64 by accident.
 const MIN_ENCODED_LEN: usize = 16;
@@ -19,7 +19,7 @@ impl Encoding {
     pub fn encode(self, text: &str) -> String {
         match self {
             Self::Base64 => STANDARD.encode(text),
-            Self::GzipBase64 => STANDARD.encode(compression::gzip(text.as_bytes())),
+            Self::GzipBase64 => STANDARD.encode(gzip::pack(text.as_bytes())),
         }
     }
 }
@@ -36,7 +36,7 @@ pub fn decode(encoded: &str) -> Option<(Encoding, String)> {
 }
 
 pub fn gunzip(bytes: &[u8]) -> Option<Vec<u8>> {
-    bytes.starts_with(GZIP_MAGIC).then(|| Some(compression::gunzip(bytes, MAX_DECODED_BYTES).ok()?.0))?
+    bytes.starts_with(gzip::MAGIC).then(|| Some(gzip::unpack(bytes, MAX_DECODED_BYTES).ok()?.0))?
 }
 
 #[cfg(test)]

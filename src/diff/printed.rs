@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::json::Reader;
-use crate::lists::CollectVec;
+use crate::json::Cursor;
 use crate::model::{Change, List, ListKind, Object, Sides, Value};
 
 /// Some releases print a number by way of `f64`.
@@ -35,7 +34,7 @@ fn respell(printed: &Value, exact: &Value) -> Value {
 fn is_print_of(printed: &Value, exact: &Value) -> bool {
     let is_same_json = |printed: &Value, text: &str| {
         // `jsonencode` stands for a string's first JSON value, whatever follows that.
-        Value::read(&mut Reader::new(text)).is_ok_and(|exact| !respell(printed, &exact).differs(&exact))
+        Value::read(&mut Cursor::new(text)).is_ok_and(|exact| !respell(printed, &exact).differs(&exact))
     };
     match (printed, exact) {
         (Value::Null, Value::String(text)) => text.is_empty(),
@@ -67,13 +66,13 @@ fn respell_entries(printed: &Object, exact: &Object) -> Object {
         Some(exact) => Some((name.into(), respell(value, exact))),
         None => (!printed.partial || !value.is_null()).then(|| (name.into(), value.clone())),
     });
-    printed.with_entries(entries.collect_vec())
+    printed.with_entries(entries.collect())
 }
 
 fn respell_items(printed: &List, exact: &[Value]) -> Vec<Value> {
     if printed.kind == ListKind::SomeBlocks && printed.items.len() * exact.len() <= MAX_PAIRS {
         let twin = |item| exact.iter().find_map(|exact| Some(respell(item, exact)).filter(|it| !it.differs(exact)));
-        return printed.items.iter().map(|item| twin(item).unwrap_or_else(|| item.clone())).collect_vec();
+        return printed.items.iter().map(|item| twin(item).unwrap_or_else(|| item.clone())).collect::<Vec<_>>();
     }
     // A null element that gets a value is printed as an addition.
     let lacks_nulls = printed.items.len() == exact.iter().filter(|item| !item.is_null()).count();
@@ -84,7 +83,7 @@ fn respell_items(printed: &List, exact: &[Value]) -> Vec<Value> {
     let next = |exact: &Value| {
         if lacks_nulls && *exact == Value::Null { Some(Value::Null) } else { Some(respell(items.next()?, exact)) }
     };
-    exact.iter().filter_map(next).collect_vec()
+    exact.iter().filter_map(next).collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use typed_arena::Arena;
 use super::align::align;
 use super::embedded::{self, Encoding};
 use super::noise::{Noise, is_reordered, is_unset};
-use crate::lists::CollectVec;
 use crate::model::{List, ListKind, Object, Step, Value};
 
 /// Strings inside strings are decoded no deeper than this.
@@ -184,7 +183,7 @@ impl Differ {
             let side = |value| Side { step: named_by.step(name), value };
             self.node(left.map(side), right.map(side), decodings)
         };
-        left.zip(right).map(pair).collect_vec()
+        left.zip(right).map(pair).collect()
     }
 
     fn elements<'a>(&'a self, left: &'a List, right: &'a List, decodings: usize) -> Vec<Node<'a>> {
@@ -199,7 +198,7 @@ impl Differ {
             None => None,
         };
         let pair = |(ours, theirs)| self.node(side(left, ours, right), side(right, theirs, left), decodings);
-        alignment.pairs.into_iter().map(pair).collect_vec()
+        alignment.pairs.into_iter().map(pair).collect()
     }
 }
 
@@ -224,7 +223,7 @@ fn on_both<T>(texts: [Option<&str>; 2], read: impl Fn(&str) -> Option<T>) -> Opt
 }
 
 fn lines(text: &str) -> Value {
-    Value::list(ListKind::List, text.split('\n').map(Value::from).collect_vec())
+    Value::list(ListKind::List, text.split('\n').map(Value::from).collect())
 }
 
 fn noise(node: &Node<'_>) -> Option<Noise> {

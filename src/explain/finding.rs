@@ -27,7 +27,7 @@ pub enum Confidence {
     Possible,
 }
 
-/// One cause, with all the trouble that it makes.
+/// One cause, with every inconsistency that it leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     pub basis: Basis,

@@ -1,12 +1,12 @@
 //! From evidence to findings. `docs/explanations.md` tells how.
 //!
 //! [`graph`] follows references, [`clues`] asks questions of the evidence, each of the [`patterns`] makes a hypothesis
-//! from the answers, and [`findings`] picks among the hypotheses and groups them by cause.
+//! from the answers, and [`conclude`] picks among the hypotheses and groups them by cause.
 
 mod aftermath;
 mod clues;
+mod conclude;
 mod finding;
-mod findings;
 mod graph;
 mod patterns;
 mod phrase;
@@ -18,9 +18,9 @@ pub use graph::{Graph, Neighbour};
 pub(crate) use phrase::phrase;
 pub use phrase::{Phrase, Term};
 
+use self::clues::apply::Apply;
 use self::clues::history::History;
 use self::clues::roles::Roles;
-use self::clues::scene::Scene;
 use crate::diff::{self, Comparison};
 use crate::model::{Case, Engine, Plan, Versions};
 
@@ -33,7 +33,7 @@ pub struct Explanation {
 /// What the apply of a plan is likely to hit.
 pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Vec<Finding> {
     let roles = Roles { plan: Some(plan), replan: None };
-    findings::before_apply(&Scene::new(roles, graph, History::default(), versions, engine))
+    conclude::before_apply(&Apply::new(roles, graph, History::default(), versions, engine))
 }
 
 /// All findings of a case. `graph` is that of plan A, and `foreseen` comes from the latest plan.
@@ -52,11 +52,11 @@ pub fn explain(
     let reversed = b_failed.then(|| diff::compare(&swapped()));
     let comparison = reversed.as_ref().map_or(comparison, Option::as_ref).filter(|_| roles.plan.is_some());
 
-    let scene = Scene::new(roles, graph, History::of(case, roles, comparison), &case.versions, case.engine);
+    let apply = Apply::new(roles, graph, History::of(case, roles, comparison), &case.versions, case.engine);
     let foresees_next_apply = !b_failed && roles.replan.is_some();
-    let findings = findings::after_apply(&scene, case, comparison);
+    let findings = conclude::after_apply(&apply, case, comparison);
     Explanation {
-        findings: findings::with_foreseen(findings, foreseen, &scene, foresees_next_apply),
-        aftermath: aftermath::of(&scene, case, comparison),
+        findings: conclude::with_foreseen(findings, foreseen, &apply, foresees_next_apply),
+        aftermath: aftermath::of(&apply, case, comparison),
     }
 }

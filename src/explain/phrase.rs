@@ -5,7 +5,6 @@ use std::ops::Add;
 
 use semver::Version;
 
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
@@ -39,7 +38,7 @@ impl Phrase {
     /// The terms are copied here, so that the hundreds of callers need no code for it.
     #[inline(never)]
     pub fn new(words: impl Into<Cow<'static, str>>, terms: &[&dyn ToTerm]) -> Self {
-        Self { words: words.into(), terms: terms.iter().map(ToTerm::to_term).collect_vec() }
+        Self { words: words.into(), terms: terms.iter().map(ToTerm::to_term).collect() }
     }
 }
 
@@ -112,7 +111,7 @@ impl Add for Phrase {
 
     fn add(mut self, rest: Self) -> Self {
         self.words.to_mut().push_str(&rest.words);
-        self.terms.push_all(rest.terms);
+        self.terms.extend(rest.terms);
         self
     }
 }

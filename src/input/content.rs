@@ -48,7 +48,7 @@ mod tests {
     #[test]
     fn where_the_chunks_end_makes_no_difference() {
         let utf16: Vec<_> = "plain text".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["a é € 😀 z".as_bytes(), b"caf\xe9 au lait", &utf16, &crate::compression::gzip(b"packed")] {
+        for bytes in ["a é € 😀 z".as_bytes(), b"caf\xe9 au lait", &utf16, &crate::gzip::pack(b"packed")] {
             for size in 1..=bytes.len() {
                 let mut content = Content::with_capacity(bytes.len());
                 bytes.chunks(size).for_each(|chunk| content.append(chunk));

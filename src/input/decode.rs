@@ -1,7 +1,9 @@
 //! From the bytes of a file, as it was saved, to text.
 
+use std::io::ErrorKind;
+
 use super::{Content, InputError};
-use crate::compression::{self, Fault, GZIP_MAGIC};
+use crate::gzip;
 
 /// A download of a `.gz` file is sometimes compressed once more.
 const MAX_GZIP_LAYERS: usize = 3;
@@ -13,7 +15,7 @@ const SIGNATURES: [(&[u8], InputError); 10] = [
     (b"\xfd7zXZ\0", InputError::Archive("xz")),
     (b"BZh9", InputError::Archive("bzip2")),
     (b"7z\xbc\xaf", InputError::Archive("7z")),
-    (GZIP_MAGIC, InputError::Archive("gzip")),
+    (gzip::MAGIC, InputError::Archive("gzip")),
     (b"\x89PNG", InputError::Picture("an image")),
     (b"\xff\xd8\xff", InputError::Picture("an image")),
     (b"GIF8", InputError::Picture("an image")),
@@ -26,7 +28,7 @@ pub fn text(mut content: Content, limit: usize) -> Result<String, InputError> {
         return Err(InputError::TooLarge);
     }
     for _ in 0..MAX_GZIP_LAYERS {
-        if content.as_bytes().starts_with(GZIP_MAGIC) {
+        if content.as_bytes().starts_with(gzip::MAGIC) {
             content = gunzip(content.as_bytes(), limit)?.into();
         }
     }
@@ -39,12 +41,12 @@ pub fn text(mut content: Content, limit: usize) -> Result<String, InputError> {
 }
 
 fn gunzip(packed: &[u8], limit: usize) -> Result<Vec<u8>, InputError> {
-    match compression::gunzip(packed, limit) {
+    match gzip::unpack(packed, limit) {
         // Some tools pad a file with zeros.
         Ok((bytes, rest)) if rest.iter().all(|&byte| byte == 0) => Ok(bytes),
-        Ok(_) | Err(Fault::CutOff | Fault::Damaged) => Err(InputError::DamagedGzip),
-        Err(Fault::TooLarge) => Err(InputError::TooLarge),
-        Err(Fault::OutOfMemory) => Err(InputError::OutOfMemory),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => Err(InputError::TooLarge),
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(InputError::OutOfMemory),
+        _ => Err(InputError::DamagedGzip),
     }
 }
 

@@ -7,7 +7,6 @@ use super::document::{self, Document};
 use super::frame::{Frame, Lines};
 use super::{InputError, MAX_PLANS, versions};
 use crate::json::{self, Fault};
-use crate::lists::PushAll;
 use crate::model::{Evidence, quote};
 
 /// Members that only the engine's documents start with: if what follows is damaged, the user needs to know.
@@ -90,7 +89,7 @@ pub fn find(text: &Rc<String>) -> Found {
 
 /// A document that was saved as one JSON string, as `jq` without `-r` does.
 fn from_string(text: &str) -> Option<Found> {
-    let inner = Rc::new(json::Reader::new(text).string().ok()?.into_owned());
+    let inner = Rc::new(json::Cursor::new(text).string().ok()?.into_owned());
     Some(Found { between: Vec::new(), ..find(&inner) })
 }
 
@@ -113,7 +112,7 @@ impl Found {
             Document::Report => self.report = Some(Rc::new(source[range].into())),
             Document::Other => match versions::from_json(&source[range]) {
                 Some(_) if self.evidence.versions.len() >= versions::MAX_SIGHTINGS => {}
-                Some(sightings) => self.evidence.versions.push_all(sightings),
+                Some(sightings) => self.evidence.versions.extend(sightings),
                 None => return Ok(Outcome::Foreign(len)),
             },
         }
@@ -123,9 +122,9 @@ impl Found {
     fn add(&mut self, more: Evidence) {
         let all = &mut self.evidence;
         if all.plans.len() < MAX_PLANS {
-            all.plans.push_all(more.plans);
-            all.versions.push_all(more.versions);
-            all.notes.push_all(more.notes);
+            all.plans.extend(more.plans);
+            all.versions.extend(more.versions);
+            all.notes.extend(more.notes);
         }
         all.engine = all.engine.or(more.engine);
         match (&mut all.schemas, more.schemas) {

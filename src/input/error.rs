@@ -88,7 +88,7 @@ impl InputError {
             Self::HeadlessError
         } else if is_configuration(head) {
             Self::Configuration
-        } else if json::Reader::new(head).validate().is_ok() && head.starts_with(['{', '[']) {
+        } else if json::Cursor::new(head).validate().is_ok() && head.starts_with(['{', '[']) {
             Self::OtherJson
         } else {
             Self::Unrecognised

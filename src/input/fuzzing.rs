@@ -1,7 +1,7 @@
 //! Entry points for the targets in `fuzz/`, behind the feature `fuzzing`. Each panics where a promise is broken.
 
 use super::Input;
-use crate::json::Reader;
+use crate::json::Cursor;
 use crate::model::Value;
 
 /// Reads an input and nothing more, which is many times faster than an analysis.
@@ -18,7 +18,7 @@ pub fn read(bytes: Vec<u8>) {
 /// # Panics
 /// If they disagree.
 pub fn json(text: &str) {
-    let (mut whole, mut quick) = (Reader::new(text), Reader::new(text));
+    let (mut whole, mut quick) = (Cursor::new(text), Cursor::new(text));
     let (checked, skipped) = (whole.validate(), quick.skip());
     if checked.is_ok() {
         assert_eq!((skipped, quick.offset()), (Ok(()), whole.offset()));

@@ -10,7 +10,6 @@ use super::versions::Versions;
 use super::{progress, stream};
 use crate::hash::HashSet;
 use crate::json::holds;
-use crate::lists::PushAll;
 use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
 
 /// How many tools may each have escaped the output of the one before.
@@ -250,7 +249,7 @@ impl Found {
                 self.dropped_errors
             ));
         }
-        self.evidence.notes.push_all(notes);
+        self.evidence.notes.extend(notes);
     }
 }
 

@@ -15,8 +15,8 @@ pub mod fuzzing;
 mod log;
 mod message;
 mod plan_text;
+mod planned_values;
 mod progress;
-mod sieve;
 mod stream;
 mod versions;
 
@@ -24,7 +24,7 @@ use std::rc::Rc;
 
 pub use self::content::Content;
 pub use self::error::InputError;
-pub use self::sieve::Sieve;
+pub use self::planned_values::PlannedValuesFilter;
 use crate::model::{Evidence, VersionSource};
 
 /// The largest input, before and after decompression.
@@ -77,7 +77,7 @@ pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
     }
 }
 
-/// Whether a [`Sieve`] can have made no difference. Damage is told by its column, and an echo by its text.
+/// Whether a [`PlannedValuesFilter`] can have made no difference. Damage is told by its column, and an echo by its text.
 pub fn is_one_sound_plan(evidence: &Evidence) -> bool {
     evidence.plans.len() == 1 && !evidence.notes.iter().any(|note| note.starts_with(LEFT_OUT))
 }

@@ -2,12 +2,12 @@
 
 use super::log::Found;
 use super::message::{self, Message};
-use crate::json::Reader;
+use crate::json::Cursor;
 use crate::model::{Action, Address, Change, Engine, Event, Import, Object, Operation, Stage, Value, Values};
 
 /// Reads the record at the start of `text`. False if it is none of the engine's.
 pub fn read(text: &str, found: &mut Found) -> bool {
-    let Ok(record) = Value::read(&mut Reader::new(text)) else { return false };
+    let Ok(record) = Value::read(&mut Cursor::new(text)) else { return false };
     let Some(kind) = string(&record, &["type"]).filter(|_| record.get("@message").is_some()) else { return false };
     found.saw_engine_output = true;
     match kind {

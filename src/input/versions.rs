@@ -3,7 +3,6 @@
 use semver::Version;
 
 use super::frame::is_gutter;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
 
 /// How much of a line around a cue is looked at.
@@ -208,7 +207,7 @@ impl Versions {
                 sightings.push(sighting);
             }
         }
-        evidence.versions.push_all(sightings);
+        evidence.versions.extend(sightings);
         evidence.engine = evidence.engine.or(self.engine);
     }
 }
@@ -233,7 +232,7 @@ pub fn from_json(json: &str) -> Option<Vec<Sighting>> {
     let sighting = |(component, number): (Component, &Value)| {
         Some(Sighting { component, version: version(number.as_str()?)?.0, source: VersionSource::VersionOutput })
     };
-    Some(all.filter_map(sighting).collect_vec())
+    Some(all.filter_map(sighting).collect())
 }
 
 fn provider(source: &str) -> Owner {

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use super::scan::are_equal;
-use super::{Error, Reader};
+use super::{Cursor, Error};
 
 /// A range of a shared document. The default is empty, which stands for a value that is not there.
 #[derive(Clone, Default)]
@@ -28,17 +28,17 @@ impl Slice {
         self.0.as_ref().map_or(&[], |(document, range)| &document.as_bytes()[range.clone()])
     }
 
-    pub fn reader(&self) -> Reader<'_> {
-        Reader::new(self.as_str())
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(self.as_str())
     }
 
     /// Checks what skipping did not. An error's offset counts from the start of the document.
     pub fn validate(&self) -> Result<(), Error> {
-        self.0.as_ref().map_or(Ok(()), |(document, range)| Reader::at(document, range.start).validate())
+        self.0.as_ref().map_or(Ok(()), |(document, range)| Cursor::at(document, range.start).validate())
     }
 }
 
-type Read<T> = fn(&mut Reader<'_>) -> Result<T, Error>;
+type Read<T> = fn(&mut Cursor<'_>) -> Result<T, Error>;
 
 /// A `T` that is read from its slice on first use. A slice that is missing or damaged gives `T::default()`.
 pub struct Lazy<T> {
@@ -68,6 +68,6 @@ impl<T: Default> Deref for Lazy<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.value.get_or_init(|| (self.read)(&mut self.slice.reader()).unwrap_or_default())
+        self.value.get_or_init(|| (self.read)(&mut self.slice.cursor()).unwrap_or_default())
     }
 }

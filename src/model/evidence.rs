@@ -1,7 +1,6 @@
 //! What was understood of one input, and of all inputs together.
 
 use super::{Block, Diagnostic, Engine, Event, OtherError, Plan, Schemas, Sighting, Tolerated, Versions};
-use crate::lists::PushAll;
 
 /// What one input holds. Each list is in the order of the input.
 #[derive(Default)]
@@ -42,12 +41,12 @@ impl<'a> Case<'a> {
         let mut plans = inputs.iter().flat_map(|input| &input.plans);
         let mut case = Self { plan: plans.next(), replan: plans.next(), ..Self::default() };
         for input in inputs {
-            case.diagnostics.push_all(&input.diagnostics);
-            case.other_errors.push_all(&input.other_errors);
-            case.events.push_all(&input.events);
-            case.tolerated.push_all(&input.tolerated);
+            case.diagnostics.extend(&input.diagnostics);
+            case.other_errors.extend(&input.other_errors);
+            case.events.extend(&input.events);
+            case.tolerated.extend(&input.tolerated);
             case.versions.0.extend_from_slice(&input.versions);
-            case.schemas.push_all(&input.schemas);
+            case.schemas.extend(&input.schemas);
             case.apply_completed |= input.apply_completed;
         }
         let named = inputs.iter().find_map(|input| input.engine);

@@ -6,7 +6,6 @@ mod change;
 mod configuration;
 mod diagnostic;
 mod evidence;
-pub mod letters;
 mod log;
 mod number;
 mod path;

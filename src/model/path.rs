@@ -5,7 +5,6 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::quote::{quote, unquote};
-use crate::lists::CollectVec;
 
 /// Without a schema, nothing tells an attribute from a map key, so the two compare equal.
 #[derive(Debug, Clone, Eq)]
@@ -161,7 +160,7 @@ impl Deref for Path {
 
 impl FromIterator<Step> for Path {
     fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
-        Self(steps.into_iter().collect_vec())
+        Self(steps.into_iter().collect())
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use crate::lists::CollectVec;
-
 /// Whether a character could hide or rearrange the text around it on a screen or in a terminal.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
@@ -34,7 +32,7 @@ pub fn visible(text: &str) -> String {
 
 /// Like [`visible`], for a line of a text, whose tabs are its layout.
 pub fn visible_line(line: &str) -> String {
-    line.split('\t').map(visible).collect_vec().join("\t")
+    line.split('\t').map(visible).collect::<Vec<_>>().join("\t")
 }
 
 /// More backticks than `text` has in a row: a Markdown fence that it cannot close.

@@ -1,7 +1,6 @@
 //! Attribute values, whichever input they came from.
 
 use super::{Number, Path, Step};
-use crate::order::Order;
 
 /// A value that is absent is `None` where it is asked for; `Null` is a value.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -62,7 +61,7 @@ impl Object {
     /// Of entries with the same name, the first stays.
     pub fn new(kind: ObjectKind, mut entries: Vec<(String, Value)>) -> Self {
         if !entries.is_sorted_by(|left, right| left.0 < right.0) {
-            entries.order_by(|left, right| left.0.cmp(&right.0));
+            entries.sort_by(|left, right| left.0.cmp(&right.0));
             entries.dedup_by(|left, right| left.0 == right.0);
         }
         Self { kind, partial: false, entries }

@@ -1,14 +1,13 @@
 //! Values from plain JSON, and the masks that plan JSON keeps beside them.
 
 use super::{ListKind, Number, ObjectKind, Value};
-use crate::json::{self, Fault, Reader, Token};
-use crate::lists::{CollectVec, PushAll};
+use crate::json::{self, Cursor, Fault, Token};
 
 impl Value {
     /// Reads a whole JSON document.
     pub fn from_json(text: &str) -> Option<Self> {
-        let mut reader = Reader::new(text);
-        Self::read(&mut reader).ok().filter(|_| reader.is_at_end())
+        let mut cursor = Cursor::new(text);
+        Self::read(&mut cursor).ok().filter(|_| cursor.is_at_end())
     }
 
     /// The object or array that a string holds, as policies and container definitions do.
@@ -16,21 +15,21 @@ impl Value {
         text.trim_start().starts_with(['{', '[']).then(|| Self::from_json(text))?
     }
 
-    pub fn read(reader: &mut Reader<'_>) -> Result<Self, json::Error> {
-        Ok(match reader.peek()? {
+    pub fn read(cursor: &mut Cursor<'_>) -> Result<Self, json::Error> {
+        Ok(match cursor.peek()? {
             Token::Object => {
                 let mut entries = Vec::new();
-                reader
-                    .members(&mut |name, reader| Self::read(reader).map(|value| entries.push((name.into(), value))))?;
+                cursor
+                    .members(&mut |name, cursor| Self::read(cursor).map(|value| entries.push((name.into(), value))))?;
                 Self::object(ObjectKind::Unspecified, entries)
             }
-            Token::Array => Self::list(ListKind::Unspecified, reader.list(Self::read)?),
-            Token::String => Self::String(reader.string()?.into_owned()),
-            Token::Literal => match reader.literal()? {
+            Token::Array => Self::list(ListKind::Unspecified, cursor.list(Self::read)?),
+            Token::String => Self::String(cursor.string()?.into_owned()),
+            Token::Literal => match cursor.literal()? {
                 "null" => Self::Null,
                 "true" => Self::Bool(true),
                 "false" => Self::Bool(false),
-                digits => Self::Number(Number::parse(digits).ok_or_else(|| reader.fail(Fault::Expected("a number")))?),
+                digits => Self::Number(Number::parse(digits).ok_or_else(|| cursor.fail(Fault::Expected("a number")))?),
             },
         })
     }
@@ -43,10 +42,10 @@ impl Value {
             Self::Bool(flag) => flag.to_string(),
             Self::Number(number) => number.to_string(),
             Self::String(text) => json::quote(text),
-            Self::List(list) => format!("[{}]", join(list.items.iter().map(Self::to_json).collect_vec())),
+            Self::List(list) => format!("[{}]", join(list.items.iter().map(Self::to_json).collect())),
             Self::Object(object) => {
                 let member = |(name, value): (&str, &Self)| [json::quote(name), value.to_json()].join(":");
-                format!("{{{}}}", join(object.iter().map(member).collect_vec()))
+                format!("{{{}}}", join(object.iter().map(member).collect()))
             }
             Self::Unknown => r#""(known after apply)""#.into(),
             Self::NotShown => r#""(not shown)""#.into(),
@@ -73,7 +72,7 @@ impl Value {
                     }
                 }
                 if !left_out.is_empty() {
-                    left_out.push_all(std::mem::take(object).into_entries());
+                    left_out.extend(std::mem::take(object).into_entries());
                     *self = Self::object(ObjectKind::Unspecified, left_out);
                 }
             }

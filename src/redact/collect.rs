@@ -4,7 +4,7 @@ use super::names::{could_be_secret, is_attribute_like, is_secret_name, name_of};
 use super::secrets::{Builder, Secrets};
 use super::shapes;
 use crate::diff::embedded;
-use crate::json::{self, Reader, Token};
+use crate::json::{self, Cursor, Token};
 use crate::model::{
     Action, Argument, Block, Case, Change, Evidence, Expression, Module, Nesting, Plan, RawSide, Value,
 };
@@ -151,22 +151,22 @@ impl Collector {
             mask = (json.into(), Value::from_json(json).unwrap_or(Value::Bool(true)));
         }
         // A damaged value is never shown, and what comes before the damage has been collected.
-        let _ = self.under_mask("", &mut side.value.reader(), Some(&mask.1));
+        let _ = self.under_mask("", &mut side.value.cursor(), Some(&mask.1));
         self.mask = mask;
     }
 
-    fn under_mask(&mut self, name: &str, reader: &mut Reader<'_>, mask: Option<&Value>) -> Result<(), json::Error> {
-        let Some(mask) = mask.filter(|mask| mask.any(&|flag| *flag == Value::Bool(true))) else { return reader.skip() };
-        match (reader.peek()?, mask) {
+    fn under_mask(&mut self, name: &str, cursor: &mut Cursor<'_>, mask: Option<&Value>) -> Result<(), json::Error> {
+        let Some(mask) = mask.filter(|mask| mask.any(&|flag| *flag == Value::Bool(true))) else { return cursor.skip() };
+        match (cursor.peek()?, mask) {
             (Token::Object, Value::Object(masks)) => {
-                reader.members(&mut |name, reader| self.under_mask(name, reader, masks.get(name)))
+                cursor.members(&mut |name, cursor| self.under_mask(name, cursor, masks.get(name)))
             }
             (Token::Array, Value::List(masks)) => {
                 let mut masks = masks.items.iter();
-                reader.elements(&mut |reader| self.under_mask(name, reader, masks.next()))
+                cursor.elements(&mut |cursor| self.under_mask(name, cursor, masks.next()))
             }
             _ => {
-                let marked = Value::read(reader)?;
+                let marked = Value::read(cursor)?;
                 // Parameter stores mark every `value`. Following a port or a version would mask half of a plan.
                 if !(name == "value" && marked.as_str().is_some_and(is_port_or_version)) {
                     self.all_of(&marked, true);

@@ -6,7 +6,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::diff::embedded;
-use crate::lists::CollectVec;
 
 /// The stretches of `text` that could be base64, which may be wrapped over lines.
 pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -40,7 +39,7 @@ pub fn readings(run: &str) -> impl Iterator<Item = Vec<u8>> {
             b'\n' | b'=' => None,
             other => Some(other),
         })
-        .collect_vec();
+        .collect::<Vec<_>>();
     (0..4).filter_map(move |skipped| {
         let mut aligned = standard.get(skipped..)?.to_vec();
         let len = aligned.len() * 3 / 4;

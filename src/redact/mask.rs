@@ -8,9 +8,7 @@ use super::stand_ins::StandIns;
 use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
 use crate::diff::embedded;
 use crate::hash::{HashMap, HashSet};
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Number, Object, Value};
-use crate::order::Order;
 
 /// Strings inside strings are decoded no deeper than this. Secrets are still searched for in what stays encoded.
 const MAX_DECODINGS: usize = 4;
@@ -133,11 +131,11 @@ impl<'a> Mask<'a> {
     /// A hash lets anyone test a guess.
     fn digests(&mut self, entries: &mut [(String, Value)]) {
         let secrets = entries.iter().filter(|(_, value)| matches!(value, Value::Masked(_)));
-        let secrets = secrets.map(|(key, _)| key.as_str()).collect_vec();
+        let secrets = secrets.map(|(key, _)| key.as_str()).collect::<Vec<_>>();
         let digests = entries.iter().filter(|(key, value)| {
             value.as_str().is_some() && digest_subject(key).is_some_and(|subject| secrets.contains(&subject))
         });
-        let digests = digests.map(|(_, value)| value.clone()).collect_vec();
+        let digests = digests.map(|(_, value)| value.clone()).collect::<Vec<_>>();
         for (key, value) in entries.iter_mut().filter(|(_, value)| digests.contains(value)) {
             *value = self.masked(key, value);
         }
@@ -183,7 +181,7 @@ impl<'a> Mask<'a> {
         let mut found = Vec::new();
         self.known.iter().for_each(|known| known.find(text.as_bytes(), &mut found));
         shapes::find(text, &mut found);
-        found.push_all(encoded::runs(text).filter(|run| self.encodes_secret(&text[run.clone()])));
+        found.extend(encoded::runs(text).filter(|run| self.encodes_secret(&text[run.clone()])));
         self.cut_out(name, text, found);
         if let Some(stand_ins) = &mut self.stand_ins {
             *text = stand_ins.replace(text);
@@ -196,7 +194,7 @@ impl<'a> Mask<'a> {
         if secrets.is_empty() {
             return;
         }
-        secrets.order_by_key(|range| range.start);
+        secrets.sort_by_key(|range| range.start);
         secrets.dedup_by(|next, merged| {
             let overlaps = next.start < merged.end;
             merged.end = if overlaps { merged.end.max(next.end) } else { merged.end };

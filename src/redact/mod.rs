@@ -19,7 +19,6 @@ pub use self::secrets::Secrets;
 use self::stand_ins::StandIns;
 pub use self::traverse::Redact;
 pub(crate) use self::traverse::redact_fields;
-use crate::lists::CollectVec;
 
 /// What stands in a string for a secret that was taken out of it, up to the number that it may have.
 const PLACEHOLDER: &str = "(sensitive";
@@ -49,7 +48,7 @@ pub struct Redactor {
 
 impl Redactor {
     pub fn new(known: Vec<Rc<Secrets>>) -> Self {
-        Self { known: known.into_iter().filter(|secrets| !secrets.is_empty()).collect_vec() }
+        Self { known: known.into_iter().filter(|secrets| !secrets.is_empty()).collect() }
     }
 
     /// Redacting again changes nothing, so data put together from safe parts can pass through a second time.

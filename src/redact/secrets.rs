@@ -12,9 +12,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::names::is_trivial;
 use crate::hash::HashSet;
 use crate::json;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::Value;
-use crate::order::Order;
 
 /// A shorter secret would be found everywhere. It is masked where it is marked, and in its own resource.
 const MIN_FOLLOWED: usize = 4;
@@ -49,16 +47,16 @@ impl Builder {
             let escaped = json::quote(secret);
             let escaped = &escaped[1..escaped.len() - 1];
             let as_go_writes_json = escaped.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-            let rewrapped = secret.split(' ').filter(|word| !word.is_empty()).collect_vec().join(" ");
+            let rewrapped = secret.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
             let lines =
                 secret.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE && !line.starts_with("-----"));
             let spellings = [escaped.into(), as_go_writes_json, rewrapped, url_encoded(secret)];
             self.0
                 .texts
-                .push_all(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
+                .extend(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
         }
         // Too short for its base64 to be told from a word.
-        self.0.texts.push_all((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
+        self.0.texts.extend((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
         self.0.texts.push(secret.into());
     }
 
@@ -68,7 +66,7 @@ impl Builder {
 
     pub fn finish(mut self) -> Secrets {
         self.0.texts.retain(|text| text.len() >= MIN_FOLLOWED);
-        self.0.texts.order();
+        self.0.texts.sort();
         self.0.texts.dedup();
         self.0.starts = vec![0; FILTER_WORDS];
         for (word, bit) in self.0.texts.iter().filter_map(|text| filter_bit(text.as_bytes())) {
@@ -99,7 +97,7 @@ impl Secrets {
             let len = (self.starts[word] & bit != 0).then(|| self.longest_at_start(&text[at..])).flatten();
             let len =
                 len.filter(|&len| len >= MIN_INSIDE_WORDS || !(is_word(at.checked_sub(1)) || is_word(Some(at + len))));
-            found.push_all(len.map(|len| at..at + len));
+            found.extend(len.map(|len| at..at + len));
             // Another secret may start in this one's tail. Looking at all of a long one would be quadratic.
             at += len.map_or(1, |len| len.saturating_sub(64).max(1));
         }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::names::{could_be_secret, is_secret_name};
-use crate::lists::PushAll;
 
 /// How long keys and tokens are at least, and how they start.
 const TOKENS: [(usize, &[&str]); 3] = [
@@ -45,7 +44,7 @@ pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
         };
         in_word = byte.is_ascii_alphanumeric();
         at = secret.as_ref().map_or(at + 1, |range| range.end.max(at + 1));
-        found.push_all(secret);
+        found.extend(secret);
     }
 }
 

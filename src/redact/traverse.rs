@@ -8,7 +8,6 @@ use super::Mask;
 use super::names::is_secret_name;
 use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
 use crate::json::MAX_DEPTH;
-use crate::lists::PushAll;
 use crate::model::quote::{quote, unquote};
 use crate::model::{Address, Change, Component, Import, Path, Sides, Sighting, Step, Value, Versions};
 
@@ -107,7 +106,7 @@ impl Mask<'_> {
             replace_paths.redact(self);
             moved_from.redact(self);
             import.redact(self);
-            sides.push_all(values.sides_mut());
+            sides.extend(values.sides_mut());
         }
         self.side_by_side(&name, &mut sides);
     }

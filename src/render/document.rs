@@ -1,20 +1,19 @@
 //! What a report says, in order.
 
 use super::{Block, Part, Subject, finding};
-use crate::lists::{CollectVec, PushAll};
-use crate::present::Presenter;
-use crate::present::words::{counted, number, prose};
-use crate::view::{
+use crate::protocol::{
     DetailQuery, EntryId, Filter, Folding, OtherErrorCard, Review, Section, SectionTab, Sentence, Span, State,
     StateGroup, Summary, Target, Verb,
 };
+use crate::respond::Responder;
+use crate::respond::words::{counted, number, prose};
 
 const GROUPS_LISTED: usize = 10;
 
-pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: usize) -> Vec<Part<'a>> {
+pub(super) fn parts<'a>(report: &'a Responder, folding: &'a Folding, most_rows: usize) -> Vec<Part<'a>> {
     let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
     let mut opening = vec![Block::Heading(1, headline)];
-    opening.push_all(notes.into_iter().map(|note| Block::Labelled("Note", note)));
+    opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
     let mut state = state.map(aftermath).unwrap_or_default();
     if finding_count == 0 {
         opening.append(&mut state);
@@ -25,7 +24,7 @@ pub(super) fn parts<'a>(report: &'a Presenter, folding: &'a Folding, most_rows: 
         let blocks = move || report.finding(index).map(|card| finding::blocks(card, state)).unwrap_or_default();
         parts.push(Part::new(Subject::Finding, blocks));
     }
-    parts.push_all(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
+    parts.extend(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
     let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
     for (position, tab) in sections.into_iter().enumerate() {
         // Two plans are told by their differences. Only where there are none is the plan itself listed.
@@ -44,8 +43,8 @@ fn aftermath(state: State) -> Vec<Block> {
     let group = |StateGroup { label, resources, total, .. }| {
         let mut sentence = prose(&format!("{label}: "));
         let more = total - resources.len();
-        sentence.push_all(listed(resources.into_iter().map(|place| place.address)));
-        sentence.push_all((more > 0).then(|| Span::Words(format!(" and {} more", number(more)))));
+        sentence.extend(listed(resources.into_iter().map(|place| place.address)));
+        sentence.extend((more > 0).then(|| Span::Words(format!(" and {} more", number(more)))));
         Block::Bullet(sentence)
     };
     let groups = state.groups.into_iter().chain(state.next_destroys).map(group);
@@ -53,41 +52,42 @@ fn aftermath(state: State) -> Vec<Block> {
         .into_iter()
         .chain(groups)
         .chain([Block::Paragraph(state.remark)])
-        .collect_vec()
+        .collect()
 }
 
 /// Names as code, with commas between them.
 fn listed(names: impl Iterator<Item = String>) -> Sentence {
-    names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect_vec()
+    names.flat_map(|name| [Span::Words(", ".into()), Span::Code(name)]).skip(1).collect()
 }
 
 fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Vec<Block> {
     let lines = [summary.as_str(), &place].into_iter().filter(|line| !line.is_empty()).chain(detail.lines());
-    let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect_vec() };
+    let quoted = Block::Code { language: "text".into(), lines: lines.map(|line| ["| ", line].concat()).collect() };
     vec![Block::Heading(2, prose("Another error")), quoted]
 }
 
 fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
     let changes = tab.counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
-    let counts = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect_vec();
+    let counts = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect::<Vec<_>>();
     let nothing = if tab.section == Section::Comparison { "no differences" } else { "no changes" };
     let counts = if counts.is_empty() { nothing.into() } else { counts.join(", ") };
     let mut blocks = vec![Block::Heading(2, prose(&format!("{}: {counts}", tab.title)))];
-    blocks.push_all(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
+    blocks.extend(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
     let about: Sentence = tab.about.join(&Span::Words(" ".into()));
-    blocks.push_all((!about.is_empty()).then_some(Block::Paragraph(about)));
+    blocks.extend((!about.is_empty()).then_some(Block::Paragraph(about)));
 
     let Review { groups, noise, only_noise, .. } = review.unwrap_or_default();
     for group in groups.into_iter().take(GROUPS_LISTED) {
         let mut sentence = vec![Span::Code(group.path)];
-        sentence.push_all(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
+        sentence.extend(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
         if let Some([from, to]) = group.values {
-            sentence.push_all([Span::Words(": ".into()), Span::Code(from), Span::Words(" to ".into()), Span::Code(to)]);
+            sentence.extend([Span::Words(": ".into()), Span::Code(from), Span::Words(" to ".into()), Span::Code(to)]);
         }
         blocks.push(Block::Bullet(sentence));
     }
     if !noise.is_empty() {
-        let kinds = noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect_vec();
+        let kinds =
+            noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect::<Vec<_>>();
         let unlisted =
             (only_noise > 0).then(|| format!(" Not listed, for having no other: {}.", counted(only_noise, "resource")));
         blocks.push(Block::Labelled(
@@ -98,7 +98,7 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
     blocks
 }
 
-fn change(report: &Presenter, id: EntryId, folding: &Folding, most_rows: usize) -> Vec<Block> {
+fn change(report: &Responder, id: EntryId, folding: &Folding, most_rows: usize) -> Vec<Block> {
     let query = DetailQuery { folding: folding.clone(), ..DetailQuery::new(Target::Entry(id, None), most_rows) };
     let Some(detail) = report.detail(&query) else { return Vec::new() };
     let mut lines = detail.to_lines();

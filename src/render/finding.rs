@@ -1,12 +1,11 @@
 //! What is said about one finding.
 
 use super::Block;
-use crate::lists::{CollectVec, PushAll};
-use crate::present::words::prose;
-use crate::view::{
+use crate::protocol::{
     Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, UpstreamCard,
     unified,
 };
+use crate::respond::words::prose;
 
 /// `state` says what the next apply would destroy, so it comes before any command.
 pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
@@ -24,15 +23,15 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(2, prose(&title)), Block::Paragraph(card.verdict)];
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
         // A guess gets its reasons, but no page of advice.
-        blocks.push_all(card.evidence.into_iter().map(Block::Bullet));
-        return blocks.into_iter().chain(state).collect_vec();
+        blocks.extend(card.evidence.into_iter().map(Block::Bullet));
+        return blocks.into_iter().chain(state).collect::<Vec<_>>();
     }
-    blocks.push_all(card.symptoms.into_iter().flat_map(symptom));
-    blocks.push_all(card.more_symptoms.map(Block::Paragraph));
+    blocks.extend(card.symptoms.into_iter().flat_map(symptom));
+    blocks.extend(card.more_symptoms.map(Block::Paragraph));
     titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
-    blocks.push_all(state);
-    blocks.push_all(card.blame.map(|it| answer("Whose bug", it)));
-    blocks.push_all(card.rerun.map(|it| answer("Does running it again help", it)));
+    blocks.extend(state);
+    blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
+    blocks.extend(card.rerun.map(|it| answer("Does running it again help", it)));
     let is_ahead = card.basis == Basis::Predicted && card.confidence != Confidence::Confirmed;
     let now = if is_ahead { "Before you apply" } else { "Unblock now" };
     titled(&mut blocks, now, card.unblock.into_iter().enumerate().flat_map(step));
@@ -49,8 +48,8 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
 /// Adds a heading and its content, if there is any.
 fn titled(blocks: &mut Vec<Block>, title: &str, content: impl Iterator<Item = Block>) {
     let mut content = content.peekable();
-    blocks.push_all(content.peek().map(|_| Block::Heading(3, prose(title))));
-    blocks.push_all(content);
+    blocks.extend(content.peek().map(|_| Block::Heading(3, prose(title))));
+    blocks.extend(content);
 }
 
 fn place(place: &EntryRef) -> Span {
@@ -62,7 +61,7 @@ fn symptom(symptom: SymptomCard) -> Vec<Block> {
     let [left, right] = symptom.columns;
     let lines = [vec![format!("# (-) {left}  (+) {right}")], unified(&symptom.rows, symptom.total_rows)].concat();
     let rows = (!symptom.rows.is_empty()).then(|| Block::Code { language: "diff".into(), lines });
-    [Block::Paragraph(heading)].into_iter().chain(rows).collect_vec()
+    [Block::Paragraph(heading)].into_iter().chain(rows).collect()
 }
 
 fn chain_node((at, node): (usize, ChainNode)) -> Block {
@@ -78,8 +77,8 @@ fn answer(question: &'static str, answer: Answer) -> Block {
 fn step((at, step): (usize, Step)) -> Vec<Block> {
     let code = step
         .code
-        .map(|code| Block::Code { language: code.language, lines: code.text.lines().map(Into::into).collect_vec() });
-    [Block::Numbered(at + 1, step.text)].into_iter().chain(code).collect_vec()
+        .map(|code| Block::Code { language: code.language, lines: code.text.lines().map(Into::into).collect() });
+    [Block::Numbered(at + 1, step.text)].into_iter().chain(code).collect()
 }
 
 fn issue(found: MatchedIssue) -> Vec<Block> {
@@ -89,5 +88,5 @@ fn issue(found: MatchedIssue) -> Vec<Block> {
 
 fn upstream(upstream: UpstreamCard) -> Vec<Block> {
     let search = upstream.search.map(|link| Block::Links(vec![link]));
-    search.into_iter().chain([Block::BugReport(upstream.draft)]).collect_vec()
+    search.into_iter().chain([Block::BugReport(upstream.draft)]).collect()
 }

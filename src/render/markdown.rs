@@ -1,11 +1,10 @@
 //! Markdown that fits in a GitHub comment, and in which no input can become structure, a link or a mention.
 
 use super::{Block, Part, Subject, document};
-use crate::lists::CollectVec;
 use crate::model::quote::{backticks, visible};
-use crate::present::Presenter;
-use crate::present::words::counted;
-use crate::view::{Folding, Sentence, Span};
+use crate::protocol::{Folding, Sentence, Span};
+use crate::respond::Responder;
+use crate::respond::words::counted;
 
 /// GitHub counts characters. Bytes are never fewer.
 const COMMENT_LIMIT: usize = 65_536;
@@ -22,7 +21,7 @@ const CLOSE_DETAILS: &str = "</details>\n\n";
 /// How many parts of each [`Subject`] did not fit.
 type LeftOut = [usize; 4];
 
-pub fn markdown(report: &Presenter, folding: &Folding) -> String {
+pub fn markdown(report: &Responder, folding: &Folding) -> String {
     let (mut out, mut left_out, mut is_in_changes) = (String::new(), LeftOut::default(), false);
     for Part { subject, blocks } in document::parts(report, folding, MOST_ROWS) {
         let part = (left_out[subject as usize] < MOST_MISSES).then(|| spell(blocks()));
@@ -50,8 +49,11 @@ fn omissions(left_out: &LeftOut) -> Option<String> {
         (Subject::Overview, "overview"),
     ];
     let counts = nouns.map(|(subject, noun)| (left_out[subject as usize], noun));
-    let counts =
-        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect_vec();
+    let counts = counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| counted(count, noun))
+        .collect::<Vec<_>>();
     (!counts.is_empty())
         .then(|| format!("**Left out, to fit in a comment:** {}. The report file has all.", counts.join(", ")))
 }
@@ -67,13 +69,12 @@ fn spell(blocks: Vec<Block>) -> String {
             Block::Bullet(sentence) => (Some("- ".into()), inline(&sentence)),
             Block::Numbered(number, sentence) => (Some(format!("{number}. ")), inline(&sentence)),
             Block::Links(links) => {
-                let links = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect_vec();
+                let links = links.iter().map(|link| format!("[{}](<{}>)", link.label, link.url)).collect::<Vec<_>>();
                 out.extend([&indent, &links.join(", "), "\n\n"]);
                 continue;
             }
             Block::BugReport(draft) => {
-                let draft =
-                    Block::Code { language: "markdown".into(), lines: draft.lines().map(Into::into).collect_vec() };
+                let draft = Block::Code { language: "markdown".into(), lines: draft.lines().map(Into::into).collect() };
                 out.extend([
                     "<details><summary>A draft of the bug report</summary>\n\n",
                     &spell(vec![draft]),

@@ -9,7 +9,7 @@ mod text;
 
 pub use self::markdown::markdown;
 pub use self::text::text;
-use crate::view::{ExternalLink, Sentence};
+use crate::protocol::{ExternalLink, Sentence};
 
 enum Block {
     /// Level 1 is the highest.

@@ -1,16 +1,15 @@
 //! Plain text, without a single control character from the input.
 
 use super::{Block, document};
-use crate::lists::PushAll;
 use crate::model::quote::{visible, visible_line};
-use crate::present::Presenter;
-use crate::view::{Folding, Sentence, Span};
+use crate::protocol::{Folding, Sentence, Span};
+use crate::respond::Responder;
 
 const WIDTH: usize = 100;
 /// Of one resource. The JSON report has every value.
 const MOST_ROWS: usize = 2_000;
 
-pub fn text(report: &Presenter, folding: &Folding) -> String {
+pub fn text(report: &Responder, folding: &Folding) -> String {
     let (mut out, mut is_in_list) = (String::new(), false);
     for block in document::parts(report, folding, MOST_ROWS).into_iter().flat_map(|part| (part.blocks)()) {
         let is_item = matches!(block, Block::Bullet(_) | Block::Numbered(..));
@@ -54,7 +53,7 @@ fn wrap(marker: &str, sentence: &Sentence) -> Vec<String> {
             Span::Code(code) => vec![["`", &visible(code), "`"].concat()],
         };
         let glued = words.pop().unwrap_or_default() + &pieces.remove(0);
-        words.push_all([glued].into_iter().chain(pieces));
+        words.extend([glued].into_iter().chain(pieces));
     }
     let (mut lines, mut line) = (Vec::new(), marker.to_owned());
     for word in words.into_iter().filter(|word| !word.is_empty()) {

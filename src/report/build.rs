@@ -2,12 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError};
+use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError, Scope};
 use crate::diff::{Compared, Comparison, Violation, sides_against};
 use crate::explain::Explanation;
-use crate::lists::CollectVec;
 use crate::model::{self, Case, Change, Diagnostic, Plan, Values};
-use crate::view::Scope;
 
 impl Report {
     pub fn new(case: &Case<'_>, comparison: Option<&Comparison>, explanation: Explanation, notes: Vec<String>) -> Self {
@@ -19,10 +17,10 @@ impl Report {
             versions: case.versions.clone(),
             findings: explanation.findings,
             aftermath: explanation.aftermath,
-            diagnostics: case.diagnostics.iter().copied().map(reported_error).collect_vec(),
-            other_errors: case.other_errors.iter().copied().map(other_error).collect_vec(),
+            diagnostics: case.diagnostics.iter().copied().map(reported_error).collect(),
+            other_errors: case.other_errors.iter().copied().map(other_error).collect(),
             notes,
-            plans: case.plans().map(plan).collect_vec(),
+            plans: case.plans().map(plan).collect(),
             comparison: comparison.zip(case.plan.zip(case.replan)).map(|(found, (a, b))| compared(found, a, b)),
         }
     }
@@ -46,12 +44,13 @@ fn plan(plan: &Plan) -> PlanReport {
         resources: Rc::clone(&plan.changes),
         deferred: plan.deferred.clone(),
         drift: plan.drift.clone(),
-        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect_vec(),
+        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect(),
     }
 }
 
 fn compared(comparison: &Comparison, a: &Plan, b: &Plan) -> ComparisonReport {
-    let differences = |found: &[Compared], a, b| found.iter().filter_map(|found| difference(found, a, b)).collect_vec();
+    let differences =
+        |found: &[Compared], a, b| found.iter().filter_map(|found| difference(found, a, b)).collect::<Vec<_>>();
     ComparisonReport {
         relation: comparison.relation,
         warnings: comparison.warnings.clone(),
@@ -72,8 +71,8 @@ fn difference(found: &Compared, a: &[Change], b: &[Change]) -> Option<Difference
         status: found.status,
         applied: found.applied,
         aspects: found.aspects.clone(),
-        violations: found.violations.iter().map(breach).collect_vec(),
-        surprises: found.surprises.iter().filter(|surprise| !is_null_against_empty(surprise)).map(breach).collect_vec(),
+        violations: found.violations.iter().map(breach).collect(),
+        surprises: found.surprises.iter().filter(|surprise| !is_null_against_empty(surprise)).map(breach).collect(),
         a,
         b,
     })

@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{PlanReport, Report};
+use super::{EntryId, PlanReport, Report, Section, Verb};
 use crate::diff::{Aspect, Status};
-use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Kind, Path, Values};
 use crate::redact::{Mask, Redact, redact_fields};
-use crate::view::{EntryId, Section, Verb};
 
 /// An object that plans A and B do not agree on.
 #[derive(Clone)]
@@ -174,7 +172,7 @@ impl Redact for Difference {
         deposed.redact(mask);
         violations.redact(mask);
         surprises.redact(mask);
-        mask.changes(&mut a.iter_mut().chain(b).collect_vec());
+        mask.changes(&mut a.iter_mut().chain(b).collect::<Vec<_>>());
     }
 }
 

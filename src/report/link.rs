@@ -1,13 +1,15 @@
 //! A report in a URL's fragment, which browsers never send: `BASE#r1=` and the JSON, zlib-compressed, in base64url.
 
+use std::io::{ErrorKind, Read};
+
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
+use flate2::Compression;
+use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 
 use super::{FORMAT, Report, ReportError, SavedReport, from_json};
-use crate::compression::{self, Fault};
-use crate::lists::CollectVec;
 
 const MAX_UNPACKED_MIB: usize = 256;
 
@@ -16,7 +18,13 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode
 
 pub fn to_link(report: &SavedReport, base_url: &str) -> String {
     let base = base_url.split('#').next().unwrap_or_default();
-    format!("{base}#r{FORMAT}={}", BASE64.encode(compression::zlib(report.0.as_bytes())))
+    format!("{base}#r{FORMAT}={}", pack(&report.0))
+}
+
+fn pack(json: &str) -> String {
+    let mut packed = Vec::new();
+    ZlibEncoder::new(json.as_bytes(), Compression::best()).read_to_end(&mut packed).expect("a slice can be read");
+    BASE64.encode(packed)
 }
 
 pub fn from_link(link: &str) -> Result<Report, ReportError> {
@@ -39,24 +47,21 @@ fn fragment(text: &str) -> Option<(usize, &str)> {
 /// the line breaks and backslashes that mail and Markdown put into it can be dropped.
 fn unpack(payload: &str, limit_mib: usize) -> Result<String, ReportError> {
     let pieces = payload.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\');
-    let mut digits = pieces.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect_vec();
+    let mut digits = pieces.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect::<Vec<_>>();
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
     let packed = BASE64.decode(digits).map_err(|_| ReportError::Altered)?;
-    match compression::unzlib(&packed, limit_mib << 20) {
-        Ok(json) => String::from_utf8(json).map_err(|_| ReportError::Altered),
-        Err(Fault::CutOff) => Err(ReportError::CutOff),
-        Err(Fault::Damaged) => Err(ReportError::Altered),
-        Err(Fault::TooLarge | Fault::OutOfMemory) => Err(ReportError::TooLarge(limit_mib)),
+    let (mut json, limit) = (Vec::new(), limit_mib << 20);
+    match ZlibDecoder::new(&packed[..]).take(limit as u64 + 1).read_to_end(&mut json).map_err(|error| error.kind()) {
+        Ok(len) if len <= limit => String::from_utf8(json).map_err(|_| ReportError::Altered),
+        Ok(_) | Err(ErrorKind::OutOfMemory) => Err(ReportError::TooLarge(limit_mib)),
+        Err(ErrorKind::UnexpectedEof) => Err(ReportError::CutOff),
+        Err(_) => Err(ReportError::Altered),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn pack(text: &str) -> String {
-        BASE64.encode(compression::zlib(text.as_bytes()))
-    }
 
     #[test]
     fn what_a_chat_app_appends_or_wraps_is_ignored() {

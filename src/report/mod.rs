@@ -9,6 +9,7 @@ mod format;
 mod link;
 mod reader;
 mod saved;
+mod section;
 mod trim;
 
 use std::rc::Rc;
@@ -17,11 +18,11 @@ pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::link::{from_link, to_link};
 pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
 pub use self::saved::{ReportError, SavedReport, from_json};
+pub use self::section::{EntryId, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};
 use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions};
 use crate::redact::redact_fields;
-use crate::view::Scope;
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT: usize = 1;

@@ -3,14 +3,12 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Entry, OtherError, Part, Report};
+use super::{Entry, EntryId, OtherError, Part, Report, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence, Finding, Graph, Neighbour};
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
 use crate::model::{Address, Engine, Evidence, Path, Plan, PlanForm, Value, Versions};
 use crate::redact::{Redactor, Safe, is_masked, redact_fields};
-use crate::view::{EntryId, Scope, Section, Verb};
 
 /// A plan that is loaded, with its graph.
 pub struct LivePlan {
@@ -23,7 +21,7 @@ impl LivePlan {
     pub fn all_in(evidence: &Rc<Evidence>) -> Vec<Rc<Self>> {
         let live =
             |(position, plan)| Rc::new(Self { evidence: Rc::clone(evidence), position, graph: Graph::new(plan) });
-        evidence.plans.iter().enumerate().map(live).collect_vec()
+        evidence.plans.iter().enumerate().map(live).collect()
     }
 
     pub fn plan(&self) -> &Plan {
@@ -82,7 +80,7 @@ impl Reader {
     /// Whoever made the report may have used an older release, or edited it, so it is redacted again.
     pub fn shared(report: Report) -> Self {
         let (redactor, positions) = Default::default();
-        let findings = report.findings.iter().map(|_| OnceCell::new()).collect_vec();
+        let findings = report.findings.iter().map(|_| OnceCell::new()).collect::<Vec<_>>();
         Self { mentions: mentions(&report.findings), findings, report, redactor, live: None, positions }
     }
 
@@ -187,7 +185,7 @@ impl Reader {
     }
 
     pub fn mentions(&self, id: EntryId) -> Safe<Vec<Mention>> {
-        self.redactor.redact(self.raw_mentions(id).cloned().collect_vec())
+        self.redactor.redact(self.raw_mentions(id).cloned().collect())
     }
 
     fn raw_mentions(&self, id: EntryId) -> impl Iterator<Item = &Mention> {

@@ -3,7 +3,7 @@
 use super::format::{Members, Stored};
 use super::{FORMAT, Report};
 use crate::catalogue;
-use crate::json::{self, Reader};
+use crate::json::{self, Cursor};
 use crate::redact::Safe;
 
 /// Why a link or a report file cannot be opened.
@@ -43,9 +43,9 @@ pub fn from_json(json: &str) -> Result<Report, ReportError> {
         let (line, column) = error.place_in(json);
         ReportError::Damaged { line, column }
     };
-    match Members::load(&mut Reader::new(json)).and_then(|members| members.always("format")).map_err(damaged)? {
+    match Members::load(&mut Cursor::new(json)).and_then(|members| members.always("format")).map_err(damaged)? {
         newer if newer > FORMAT => Err(ReportError::Newer(newer)),
-        _ => Report::load(&mut Reader::new(json)).map(with_trusted_links).map_err(damaged),
+        _ => Report::load(&mut Cursor::new(json)).map(with_trusted_links).map_err(damaged),
     }
 }
 

@@ -2,12 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Difference, Mention, Report};
+use super::{Difference, Mention, Report, Scope};
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
 use crate::model::{Address, Change, Step, Value};
-use crate::order::Order;
-use crate::view::Scope;
 
 type Mentions = HashMap<Address, Vec<Mention>>;
 
@@ -44,7 +41,7 @@ impl Report {
             }
         }
         for Difference { a, b, .. } in self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources) {
-            trim_changes(a.iter_mut().chain(b).collect_vec(), mentions);
+            trim_changes(a.iter_mut().chain(b).collect(), mentions);
         }
     }
 }
@@ -58,34 +55,34 @@ fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
 
 fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
     let mentioned = changes.iter().filter_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
-    let paths = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect_vec();
-    let wanted = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect_vec();
-    trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect_vec(), &wanted);
+    let paths = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect::<Vec<_>>();
+    let wanted = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect::<Vec<_>>();
+    trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);
 }
 
 /// Drops the attributes on which all sides agree. Those that are not objects, such as the null before a create, agree
 /// with any attribute that is not set.
 fn trim(mut sides: Vec<&mut Value>, wanted: &[&[Step]]) {
     let objects = sides.iter().filter_map(|side| side.as_object());
-    let mut names = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect_vec();
-    names.order();
+    let mut names = objects.flat_map(|object| object.iter().map(|(name, _)| name.to_owned())).collect::<Vec<_>>();
+    names.sort();
     names.dedup();
     names.retain(|name| {
         let step = Step::named(name);
-        let below = wanted.iter().filter(|path| path[0] == step).map(|path| &path[1..]).collect_vec();
-        let values = sides.iter().map(|side| side.get(name).filter(|value| !value.is_unset())).collect_vec();
+        let below = wanted.iter().filter(|path| path[0] == step).map(|path| &path[1..]).collect::<Vec<_>>();
+        let values = sides.iter().map(|side| side.get(name).filter(|value| !value.is_unset())).collect::<Vec<_>>();
         if below.is_empty() && values.iter().all(|value| *value == values[0]) {
             return false;
         }
         if !below.iter().any(|path| path.is_empty()) && values.iter().all(Option::is_some) {
-            trim(sides.iter_mut().filter_map(|side| attribute_mut(side, name)).collect_vec(), &below);
+            trim(sides.iter_mut().filter_map(|side| attribute_mut(side, name)).collect(), &below);
         }
         true
     });
     for side in sides {
         if let Value::Object(object) = side {
             let kept = object.iter().filter(|(name, _)| names.binary_search_by(|kept| kept.as_str().cmp(name)).is_ok());
-            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect_vec());
+            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect());
             // An attribute that only another side has must not come to look hidden on this one.
             trimmed.partial |= trimmed.len() < object.len() && trimmed.len() == names.len();
             *object = trimmed;

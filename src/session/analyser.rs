@@ -5,11 +5,10 @@ use std::rc::{Rc, Weak};
 use super::inputs::Selection;
 use crate::diff::{Comparison, compare};
 use crate::explain::{Finding, explain, foresee};
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Case, Engine, Evidence, Sighting, Versions};
-use crate::present::words::{agreeing, counted};
 use crate::redact::{Redactor, Secrets};
 use crate::report::{LivePlan, Reader, Report};
+use crate::respond::words::{agreeing, counted};
 
 #[derive(Default)]
 pub struct Analyser {
@@ -28,11 +27,11 @@ impl Analyser {
         }
         let (plan, replan) = (plans.first().map(|it| it.plan()), plans.get(1).map(|it| it.plan()));
         let mut case = Case { plan, replan, ..Case::new(&evidence) };
-        case.versions.0.push_all(typed);
+        case.versions.0.extend(typed);
         case.versions = preferring(plans.first(), &case.versions);
 
         let schemas = selection.live.iter().map(|live| &live.evidence).filter(|evidence| evidence.schemas.is_some());
-        let key = (plans.iter().map(Identity::of).collect_vec(), schemas.map(Identity::of).collect_vec());
+        let key = (plans.iter().map(Identity::of).collect(), schemas.map(Identity::of).collect());
         let comparison = self.comparison.get(key, || compare(&case)).as_ref();
         let latest = plans.last();
         let versions = preferring(latest, &case.versions);
@@ -42,7 +41,7 @@ impl Analyser {
         let explanation = explain(&case, plans.first().map(|live| &live.graph), comparison, foreseen);
 
         let secrets = selection.live.iter().map(|live| Rc::clone(&live.secrets));
-        let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect_vec());
+        let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect());
         Some(Reader::live(Report::new(&case, comparison, explanation, notes(selection)), redactor, plans.clone()))
     }
 }

@@ -1,26 +1,26 @@
 //! An input that arrives in chunks, as a browser hands over a file.
 
 use super::inputs::Loaded;
-use crate::input::{self, Content, Sieve};
+use crate::input::{self, Content, PlannedValuesFilter};
 
 pub struct Arrival {
-    sieve: Sieve,
+    filter: PlannedValuesFilter,
     content: Content,
 }
 
 impl Arrival {
     /// Keeps no more of a plan than is needed.
-    pub fn sifted(size: usize) -> Self {
-        Self { sieve: Sieve::default(), content: Content::with_capacity(size) }
+    pub fn filtered(size: usize) -> Self {
+        Self { filter: PlannedValuesFilter::default(), content: Content::with_capacity(size) }
     }
 
     #[cfg_attr(not(any(feature = "worker", test)), expect(dead_code, reason = "only the worker reads a file twice"))]
     pub fn whole(size: usize) -> Self {
-        Self { sieve: Sieve::Idle, ..Self::sifted(size) }
+        Self { filter: PlannedValuesFilter::Idle, ..Self::filtered(size) }
     }
 
     pub fn append(&mut self, chunk: &[u8]) {
-        for part in self.sieve.sift(chunk) {
+        for part in self.filter.keep(chunk) {
             self.content.append(part);
         }
     }
@@ -29,7 +29,7 @@ impl Arrival {
     pub(super) fn read(self) -> Option<Loaded> {
         let loaded = Loaded::read(self.content);
         let is_sound = matches!(&loaded, Loaded::Evidence(live) if input::is_one_sound_plan(&live.evidence));
-        (is_sound || !self.sieve.has_dropped()).then_some(loaded)
+        (is_sound || !self.filter.has_dropped()).then_some(loaded)
     }
 }
 
@@ -46,10 +46,10 @@ mod tests {
 
     #[test]
     fn all_but_one_sound_plan_is_asked_for_again() {
-        assert!(is_read(Arrival::sifted(0), PLAN));
+        assert!(is_read(Arrival::filtered(0), PLAN));
         let damaged = PLAN.replace("[]", "[oops]");
         for text in [&PLAN[..50], &damaged, &[PLAN, PLAN].join("\n"), &[&damaged, PLAN].join("\n")] {
-            assert!(!is_read(Arrival::sifted(0), text), "{text}");
+            assert!(!is_read(Arrival::filtered(0), text), "{text}");
             assert!(is_read(Arrival::whole(0), text), "{text}");
         }
     }

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use super::inputs::{Live, Loaded, Selection};
 use super::versions::label;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Component, Plan, PlanForm, VersionSource};
-use crate::present::words::{counted, prose};
-use crate::view::{InputChip, InputId};
+use crate::protocol::{InputChip, InputId};
+use crate::respond::words::{counted, prose};
 
 const VERSIONS_NAMED: usize = 3;
 const NOT_COMBINED: &str = "A shared report cannot be combined with other inputs. Open it on its own.";
@@ -27,20 +26,20 @@ pub fn chip(id: InputId, input: &Loaded, selection: &Selection<'_>) -> InputChip
 fn role(live: &Live, selection: &Selection<'_>) -> String {
     let roles = selection.plans.iter().zip(["A", "B"]).filter(|_| selection.plans.len() == 2);
     let ours = roles.filter(|(plan, _)| live.plans.iter().any(|ours| Rc::ptr_eq(ours, plan)));
-    ours.map(|(_, role)| role).collect_vec().join(", ")
+    ours.map(|(_, role)| role).collect::<Vec<_>>().join(", ")
 }
 
 fn found(live: &Live) -> Vec<String> {
     let evidence = &live.evidence;
-    let mut found = evidence.plans.iter().map(plan).collect_vec();
+    let mut found = evidence.plans.iter().map(plan).collect::<Vec<_>>();
     let counts = [
         (evidence.diagnostics.len(), "error"),
         (evidence.other_errors.len(), "other error"),
         (evidence.tolerated.len(), "provider warning"),
     ];
-    found.push_all(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
-    found.push_all((!evidence.events.is_empty() || evidence.apply_completed).then(|| "apply log".into()));
-    found.push_all(evidence.schemas.as_ref().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
+    found.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
+    found.extend((!evidence.events.is_empty() || evidence.apply_completed).then(|| "apply log".into()));
+    found.extend(evidence.schemas.as_ref().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
 
     let engine = evidence.engine.unwrap_or_default();
     let mut versions = Vec::new();
@@ -54,7 +53,7 @@ fn found(live: &Live) -> Vec<String> {
         }
     }
     let more = versions.drain(versions.len().min(VERSIONS_NAMED)..).len();
-    found.push_all(versions.into_iter().chain((more > 0).then(|| counted(more, "more version"))));
+    found.extend(versions.into_iter().chain((more > 0).then(|| counted(more, "more version"))));
     if found.is_empty() { vec!["log without errors".into()] } else { found }
 }
 

@@ -3,9 +3,9 @@
 use super::inputs::Selection;
 use crate::catalogue::Standing;
 use crate::model::PlanForm;
-use crate::present::words::prose;
+use crate::protocol::{Confidence, Hint, Section};
 use crate::report::Reader;
-use crate::view::{Confidence, Hint, Section};
+use crate::respond::words::prose;
 
 const SHOW_PLAN: &str = "{} show -json tfplan > plan.json";
 

@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use crate::hash::HashMap;
 use crate::input::{self, Content, Input};
-use crate::lists::CollectVec;
 use crate::model::{Change, Evidence, Plan, PlanForm};
+use crate::protocol::{InputId, PlanSource, Setup};
 use crate::redact::Secrets;
 use crate::report::{self, LivePlan, Report};
-use crate::view::{InputId, PlanSource, Setup};
 
 pub enum Loaded {
     Evidence(Live),
@@ -61,7 +60,8 @@ impl<'a> Selection<'a> {
             }
         }
         selection.shared.take_if(|_| !selection.live.is_empty());
-        selection.plans = without_echoes(&selection.live.iter().flat_map(|live| live.plans.clone()).collect_vec());
+        selection.plans =
+            without_echoes(&selection.live.iter().flat_map(|live| live.plans.clone()).collect::<Vec<_>>());
         selection.unused_plans = selection.plans.drain(selection.plans.len().min(2)..).len();
         if setup.swapped {
             selection.plans.reverse();
@@ -70,7 +70,7 @@ impl<'a> Selection<'a> {
     }
 
     pub fn evidence(&self) -> Vec<&'a Evidence> {
-        self.live.iter().map(|live| &*live.evidence).collect_vec()
+        self.live.iter().map(|live| &*live.evidence).collect()
     }
 }
 

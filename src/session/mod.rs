@@ -14,17 +14,16 @@ pub(crate) use self::arrival::Arrival;
 use self::inputs::{Loaded, Selection, source};
 pub(crate) use self::rehearsal::rehearse;
 use crate::hash::HashMap;
-use crate::lists::CollectVec;
-use crate::present::{self, Presenter};
+use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 use crate::report::Reader;
-use crate::view::{InputId, Reply, Request, Setup, Summary};
+use crate::respond::{self, Responder};
 
 /// Each input is read once. An analysis then takes any of them, and reuses what it can of the one before.
 #[derive(Default)]
 pub struct Session {
     inputs: HashMap<InputId, Loaded>,
     analyser: Analyser,
-    presenter: Option<Presenter>,
+    responder: Option<Responder>,
 }
 
 impl Session {
@@ -43,36 +42,39 @@ impl Session {
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
-        let presenter = self.presenter.as_ref();
+        let responder = self.responder.as_ref();
         let reply = match request {
             Request::Analyse(setup) => Some(Reply::Summary(Box::new(self.analyse(&setup)))),
-            Request::Catalogue => Some(Reply::Catalogue(present::catalogue())),
+            Request::Catalogue => Some(Reply::Catalogue(respond::catalogue())),
             Request::Rehearsal => rehearse().map(Box::new).map(Reply::Rehearsal),
-            Request::Findings(from) => presenter.map(|it| Reply::Findings(it.findings(from))),
-            Request::List(query) => presenter.map(|it| Reply::List(it.list(&query))),
-            Request::Review(section, folding) => presenter.map(|it| Reply::Review(it.review(section, &folding))),
-            Request::Detail(query) => presenter.and_then(|it| it.detail(&query)).map(Box::new).map(Reply::Detail),
-            Request::Relatives(id) => presenter.map(|it| Reply::Relatives(it.relatives(id))),
-            Request::Share(options) => presenter.map(|it| Reply::Share(share::share(&it.report, &options))),
+            Request::Findings(from) => responder.map(|it| Reply::Findings(it.findings(from))),
+            Request::List(query) => responder.map(|it| Reply::List(it.list(&query))),
+            Request::Review(section, folding) => responder.map(|it| Reply::Review(it.review(section, &folding))),
+            Request::Detail(query) => responder.and_then(|it| it.detail(&query)).map(Box::new).map(Reply::Detail),
+            Request::Relatives(id) => responder.map(|it| Reply::Relatives(it.relatives(id))),
+            Request::Share(options) => responder.map(|it| Reply::Share(share::share(&it.report, &options))),
         };
         reply.unwrap_or(Reply::NotFound)
     }
 
     pub(crate) fn analyse(&mut self, setup: &Setup) -> Summary {
-        self.presenter = None;
+        self.responder = None;
         self.inputs.retain(|id, _| setup.inputs.contains(id));
         let selection = Selection::of(&self.inputs, setup);
         let report = match selection.shared {
             Some((_, report)) => Some(Reader::shared(report.clone())),
             None => self.analyser.report(&selection, versions::typed(setup)),
         };
-        self.presenter = report.map(Presenter::new);
+        self.responder = report.map(Responder::new);
 
-        let mut summary = self.presenter.as_ref().map(Presenter::summary).unwrap_or_default();
-        summary.inputs =
-            setup.inputs.iter().filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection))).collect_vec();
-        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect_vec();
-        if let Some(Presenter { report, .. }) = &self.presenter {
+        let mut summary = self.responder.as_ref().map(Responder::summary).unwrap_or_default();
+        summary.inputs = setup
+            .inputs
+            .iter()
+            .filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection)))
+            .collect::<Vec<_>>();
+        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect::<Vec<_>>();
+        if let Some(Responder { report, .. }) = &self.responder {
             summary.versions = versions::fields(report, &selection, setup);
             summary.hint = hint::hint(report, &selection);
         }
@@ -80,7 +82,7 @@ impl Session {
     }
 
     /// The latest analysis, unless no input could be used.
-    pub(crate) fn into_presenter(self) -> Option<Presenter> {
-        self.presenter
+    pub(crate) fn into_responder(self) -> Option<Responder> {
+        self.responder
     }
 }

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::{Arrival, Session};
-use crate::view::{DetailQuery, EntryId, Filter, InputId, ListQuery, Rehearsal, Section, Setup, Target};
+use crate::protocol::{DetailQuery, EntryId, Filter, InputId, ListQuery, Rehearsal, Section, Setup, Target};
 
 const RESOURCES: usize = 240;
 /// One resource in this many changes.
@@ -31,14 +31,14 @@ pub fn rehearse() -> Option<Rehearsal> {
     static INPUTS: LazyLock<[String; 3]> = LazyLock::new(|| [plan("a"), plan("b"), ERRORS.into()]);
     let (mut session, inputs, section) = (Session::new(), [0, 1, 2].map(InputId), Section::Comparison);
     for (id, text) in inputs.iter().zip(&*INPUTS) {
-        let mut arrival = Arrival::sifted(text.len());
+        let mut arrival = Arrival::filtered(text.len());
         arrival.append(text.as_bytes());
         session.receive(*id, arrival);
     }
     let summary = session.analyse(&Setup { inputs: inputs.into(), ..Setup::default() });
-    let presenter = session.into_presenter()?;
-    let listing = presenter.list(&ListQuery { section, filter: Filter::default(), start: 0, count: 3, locate: None });
-    let detail = presenter.detail(&DetailQuery::new(Target::Entry(EntryId { section, index: 0 }, None), 10))?;
+    let responder = session.into_responder()?;
+    let listing = responder.list(&ListQuery { section, filter: Filter::default(), start: 0, count: 3, locate: None });
+    let detail = responder.detail(&DetailQuery::new(Target::Entry(EntryId { section, index: 0 }, None), 10))?;
     Some(Rehearsal { summary, listing, detail })
 }
 
@@ -68,7 +68,7 @@ fn plan(role: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::Basis;
+    use crate::protocol::Basis;
 
     #[test]
     fn it_takes_the_way_of_a_real_failure() {

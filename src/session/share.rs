@@ -1,11 +1,10 @@
 //! A report in the forms that leave the machine, and an account of what they hold.
 
-use crate::lists::{CollectVec, PushAll};
-use crate::present::Presenter;
-use crate::present::words::{counted, number};
+use crate::protocol::{Scope, Section, Share, ShareOptions};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
-use crate::view::{Scope, Section, Share, ShareOptions};
+use crate::respond::Responder;
+use crate::respond::words::{counted, number};
 
 /// From the shortest: a length that a link should stay within, and what it is too long for beyond that.
 const LINK_LIMITS: [(usize, &str); 3] =
@@ -16,7 +15,7 @@ pub fn share(report: &Reader, options: &ShareOptions) -> Share {
     let saved = SavedReport::of(&export);
     let (link, file) = (report::to_link(&saved, &options.base_url), saved.into_json());
     // All that is said about the export is read from the export itself.
-    let shared = Presenter::new(Reader::shared(export.into_inner()));
+    let shared = Responder::new(Reader::shared(export.into_inner()));
     let too_long_for = LINK_LIMITS.iter().rfind(|(limit, _)| link.len() > *limit);
     Share {
         warning: too_long_for.map(|(_, place)| format!("This link is too long for {place}. Send the file instead.")),
@@ -34,9 +33,12 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
         (report.error_count(), "error"),
         (report.other_errors().len(), "other error"),
     ];
-    let counts =
-        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect_vec();
-    lines.push_all((!counts.is_empty()).then(|| counts.join(", ") + "."));
+    let counts = counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| counted(count, noun))
+        .collect::<Vec<_>>();
+    lines.extend((!counts.is_empty()).then(|| counts.join(", ") + "."));
     if !report.versions().0.is_empty() {
         lines.push("The versions of the engine and the providers.".into());
     }

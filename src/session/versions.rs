@@ -3,11 +3,10 @@
 use semver::Version;
 
 use super::inputs::Selection;
-use crate::lists::CollectVec;
 use crate::model::quote::visible;
 use crate::model::{Change, Component, Engine, Sighting, VersionSource, Versions, provider_name};
+use crate::protocol::{Setup, VersionField};
 use crate::report::Reader;
-use crate::view::{Setup, VersionField};
 
 /// The engine's name in a [`Setup`]. The built-in provider of that name has no versions of its own.
 const ENGINE: &str = "terraform";
@@ -17,7 +16,7 @@ pub fn typed(setup: &Setup) -> Vec<Sighting> {
     let sighting = |(name, text): &(String, String)| {
         Some(Sighting { component: component(name), version: parse(text)?, source: VersionSource::Typed })
     };
-    setup.versions.iter().filter_map(sighting).collect_vec()
+    setup.versions.iter().filter_map(sighting).collect()
 }
 
 /// Also takes `v5.45.0` and `5.45`.
@@ -58,7 +57,7 @@ pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<
         }
     }
     let typed = |name: &str| setup.versions.iter().find(|(typed, _)| typed == name).map_or("", |(_, text)| text.trim());
-    names.into_iter().map(|name| field(name, typed(name), &versions, report.engine())).collect_vec()
+    names.into_iter().map(|name| field(name, typed(name), &versions, report.engine())).collect()
 }
 
 fn field(name: &str, typed: &str, versions: &Versions, engine: Engine) -> VersionField {

@@ -13,7 +13,7 @@ use web_sys::Blob;
 use super::host::{AnalysisWorker, Report, ReportKind};
 use super::lasting::Lasting;
 use crate::MAX_INPUT_BYTES;
-use crate::view::{InputId, Reply, Request, Setup, Summary};
+use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 
 /// How far an analysis has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,6 @@ use wasm_bindgen::JsCast;
 use web_sys::File;
 
 use super::host;
-use crate::lists::CollectVec;
 
 /// An example's files could not be had.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -15,5 +14,5 @@ pub struct SampleError(String);
 /// The files of `samples/<name>/`, in the order of their names. Works offline and in the one-file form.
 pub async fn load(name: &str) -> Result<Vec<File>, SampleError> {
     let files = host::read_sample(name).await.map_err(|error| SampleError(host::describe(&error)))?;
-    Ok(files.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect_vec())
+    Ok(files.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect::<Vec<_>>())
 }

@@ -7,8 +7,8 @@ use std::panic::{self, PanicHookInfo};
 
 use wasm_bindgen::prelude::*;
 
+use crate::protocol::InputId;
 use crate::session::{self, Arrival, Session};
-use crate::view::InputId;
 
 const WARM_BYTES: usize = 16 << 20;
 
@@ -33,7 +33,7 @@ pub struct Incoming(Arrival);
 impl Incoming {
     #[wasm_bindgen(constructor)]
     pub fn new(size: usize, whole: bool) -> Self {
-        Self(if whole { Arrival::whole(size) } else { Arrival::sifted(size) })
+        Self(if whole { Arrival::whole(size) } else { Arrival::filtered(size) })
     }
 
     /// The chunk is copied twice, but the first copy stays in the processor's cache.

@@ -1,6 +1,6 @@
 //! Two plans, and the inputs around them.
 
-use plandiff::view::{Filter, Verb};
+use plandiff::protocol::{Filter, Verb};
 use serde_json::json;
 
 use crate::support::{Page, file, plain, plan, report, stale_arn, update};

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use plandiff::view::{DetailQuery, Scope, Secrecy};
+use plandiff::protocol::{DetailQuery, Scope, Secrecy};
 use serde_json::{Value, json};
 
 use crate::support::{Page, error, file, plan, update, with};

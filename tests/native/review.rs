@@ -1,6 +1,6 @@
 //! A plan as a whole: filters, search, modules and groups.
 
-use plandiff::view::{Filter, Folding, Reason, Verb};
+use plandiff::protocol::{Filter, Folding, Reason, Verb};
 use serde_json::json;
 
 use crate::support::{Page, plan, update, with};

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use plandiff::view::{Cell, DetailQuery, Filter, Folding, Item, Segment, Shape, Target};
+use plandiff::protocol::{Cell, DetailQuery, Filter, Folding, Item, Segment, Shape, Target};
 use serde_json::{Value, json};
 
 use crate::support::{Page, error, file, plain, plan, update, with};

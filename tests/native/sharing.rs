@@ -1,6 +1,6 @@
 //! Links, report files and Markdown.
 
-use plandiff::view::{Filter, Scope};
+use plandiff::protocol::{Filter, Scope};
 use plandiff::{Analysis, Format};
 use serde_json::{Value, json};
 

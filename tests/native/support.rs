@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plandiff::view::{
+use plandiff::protocol::{
     Detail, DetailQuery, EntryId, Filter, Folding, InputId, Item, ListQuery, Relatives, Reply, Request, Review, Row,
     Scope, Section, Setup, Share, ShareOptions, Span, Summary, Target,
 };

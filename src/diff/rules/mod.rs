@@ -5,7 +5,6 @@ mod sets;
 mod values;
 
 use super::Violation;
-use crate::lists::PushAll;
 use crate::model::{Action, Block, Path, Problem, Step, Type, Value};
 
 /// What is known of a resource's types.
@@ -111,7 +110,7 @@ impl Checker {
     fn attribute(&mut self, kind: &Type, is_secret: bool, planned: &Value, actual: &Value, context: Context) {
         let errors = self.trial(|checker| checker.value(kind, planned, actual, context));
         if errors.is_empty() || !(is_secret || planned.has_sensitive() || actual.has_sensitive()) {
-            return self.found.push_all(errors);
+            return self.found.extend(errors);
         }
         // A block would have been judged one inner attribute at a time.
         let maybe_block = matches!(kind, Type::Unspecified) && [planned, actual].into_iter().any(values::holds_objects);

@@ -2,7 +2,6 @@
 
 use super::{Checker, Context};
 use crate::hash::HashSet;
-use crate::lists::CollectVec;
 use crate::model::{Problem, Side, Value};
 
 /// How many pairs of elements may be tried against each other.
@@ -38,7 +37,7 @@ impl Checker {
         check: Check<'_>,
     ) -> (Vec<&'a Value>, bool) {
         let equals: HashSet<&Value> = other.iter().collect();
-        let mut strangers = own.iter().filter(|element| !equals.contains(element)).collect_vec();
+        let mut strangers = own.iter().filter(|element| !equals.contains(element)).collect::<Vec<_>>();
         if strangers.len().saturating_mul(other.len()) > PAIR_BUDGET {
             strangers.retain(|element| !element.has_unknown());
             return (strangers, false);

@@ -1,7 +1,6 @@
 //! Finds the partner of a set element that "does not correlate". Sets give their elements no identity.
 
 use super::shape;
-use crate::lists::CollectVec;
 use crate::model::{Step, Value};
 
 /// The element of `set` that is most like `element`. Those that are in `settled` too have a partner already.
@@ -10,7 +9,7 @@ pub fn element(element: &Value, set: &Value, settled: Option<&Value>) -> Option<
     let settled = settled.and_then(Value::as_list).filter(|settled| settled.len() <= 256).unwrap_or_default();
     let is_free =
         |candidate: &Value| candidate.differs(element) && settled.iter().all(|other| other.differs(candidate));
-    let free = set.as_list()?.iter().enumerate().filter(|(_, candidate)| is_free(candidate)).collect_vec();
+    let free = set.as_list()?.iter().enumerate().filter(|(_, candidate)| is_free(candidate)).collect::<Vec<_>>();
     let (score, at) =
         free.iter().rev().map(|(at, candidate)| (likeness(element, candidate), *at)).max_by_key(|pair| pair.0)?;
     set.extract(&[Step::Index(at)]).filter(|_| score > 0 || free.len() == 1)

@@ -1,10 +1,9 @@
 //! Which changes write a file during apply, and which resources read it.
 
-use super::feed::Feed;
-use super::glance::{self, Scalars};
-use super::scene::Scene;
+use super::apply::Apply;
+use super::configured_value::ConfiguredValue;
+use super::prefilter::{self, Scalars};
 use crate::explain::graph::Origin;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Change, Path};
 
 /// How many writers are looked at.
@@ -29,16 +28,18 @@ pub enum Bond {
     Reference,
 }
 
-pub fn find_writers(scene: &Scene<'_>) -> Vec<Writer> {
-    let running = scene.changes().filter(|change| change.action.is_replanned() || change.action == Action::Read);
-    running.filter_map(Writer::of).take(MAX_WRITERS).collect_vec()
+pub fn find_writers(apply: &Apply<'_>) -> Vec<Writer> {
+    let running = apply.changes().filter(|change| change.action.is_replanned() || change.action == Action::Read);
+    running.filter_map(Writer::of).take(MAX_WRITERS).collect()
 }
 
 impl Writer {
     fn of(change: &Change) -> Option<Self> {
         // A `filename` without `content` beside it, or on a data source, is a file to read.
-        let holds_content = change.action != Action::Read && glance::may_mention(change, "\"content");
-        if !(glance::may_mention(change, "\"output_") || holds_content && glance::may_mention(change, "\"filename\"")) {
+        let holds_content = change.action != Action::Read && prefilter::may_mention(change, "\"content");
+        if !(prefilter::may_mention(change, "\"output_")
+            || holds_content && prefilter::may_mention(change, "\"filename\""))
+        {
             return None;
         }
         let scalars = Scalars::after(change);
@@ -60,10 +61,10 @@ impl Writer {
         self.file.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// Whether `feed` refers to the name of the file; if so, through which variables and outputs.
-    pub fn route<'f>(&self, feed: &'f Feed<'_>) -> Option<&'f [Address]> {
+    /// Whether the configured value refers to the name of the file; if so, through which variables and outputs.
+    pub fn route<'f>(&self, configured: &'f ConfiguredValue<'_>) -> Option<&'f [Address]> {
         let wanted = Origin::Resource(self.address.clone(), self.attribute.clone());
-        feed.sources().iter().find(|source| source.origin == wanted).map(|source| &source.via[..])
+        configured.sources().iter().find(|source| source.origin == wanted).map(|source| &source.via[..])
     }
 
     /// Whether one of a resource's attributes names the file too.
@@ -79,15 +80,19 @@ impl Writer {
 }
 
 /// The writer that is most closely connected to an argument of `reader`.
-pub fn writer_for<'s>(scene: &'s Scene<'_>, reader: &Change, feed: &Feed<'_>) -> Option<(Bond, &'s Writer)> {
-    let writers = scene.writers();
+pub fn writer_for<'s>(
+    apply: &'s Apply<'_>,
+    reader: &Change,
+    configured: &ConfiguredValue<'_>,
+) -> Option<(Bond, &'s Writer)> {
+    let writers = apply.writers();
     if writers.is_empty() {
         return None;
     }
-    let (scalars, used) = (Scalars::after(reader), upstream(scene, &reader.address));
+    let (scalars, used) = (Scalars::after(reader), upstream(apply, &reader.address));
     let bond = |writer: &Writer| match () {
         () if writer.address == reader.address => None,
-        () if writer.route(feed).is_some() => Some(Bond::Reference),
+        () if writer.route(configured).is_some() => Some(Bond::Reference),
         () if writer.is_named_in(&scalars) => Some(Bond::SameFile),
         () => used.contains(&writer.address).then_some(Bond::Dependency),
     };
@@ -95,19 +100,19 @@ pub fn writer_for<'s>(scene: &'s Scene<'_>, reader: &Change, feed: &Feed<'_>) ->
 }
 
 /// A resource that `reader` waits for, and that runs a local command in this apply.
-pub fn command_before(scene: &Scene<'_>, reader: &Address) -> Option<Address> {
-    let tracer = scene.tracer?;
-    upstream(scene, reader).into_iter().find(|used| {
-        scene.change(used).is_some_and(|change| change.action.creates())
+pub fn command_before(apply: &Apply<'_>, reader: &Address) -> Option<Address> {
+    let tracer = apply.tracer?;
+    upstream(apply, reader).into_iter().find(|used| {
+        apply.change(used).is_some_and(|change| change.action.creates())
             && tracer.block(used).is_some_and(|block| block.provisioners.iter().any(|kind| kind == "local-exec"))
     })
 }
 
 /// What a resource waits for, up to two steps away.
-fn upstream(scene: &Scene<'_>, address: &Address) -> Vec<Address> {
-    let Some(tracer) = scene.tracer else { return Vec::new() };
+fn upstream(apply: &Apply<'_>, address: &Address) -> Vec<Address> {
+    let Some(tracer) = apply.tracer else { return Vec::new() };
     let mut used = tracer.used_by(address);
-    let further = used.iter().take(8).flat_map(|near| tracer.used_by(near)).collect_vec();
-    used.push_all(further);
+    let further = used.iter().take(8).flat_map(|near| tracer.used_by(near)).collect::<Vec<_>>();
+    used.extend(further);
     used
 }

@@ -7,7 +7,6 @@ use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
 use crate::hash::HashMap;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
 
 /// What shows that a value changed during the apply.
@@ -106,7 +105,7 @@ impl Record<'_> {
             now: now.into(),
             witness: Witness::Progress,
         });
-        surprises.chain(tolerated).chain(id).collect_vec()
+        surprises.chain(tolerated).chain(id).collect()
     }
 
     /// The id before and after an update, if they differ. A log may hold several runs: the last counts.
@@ -157,7 +156,7 @@ impl<'a> History<'a> {
             if let (Some(a), Some(b)) = (compared.a, compared.b) {
                 let (a, b) = (&plan.changes[a], &replan.changes[b]);
                 let surprises = compared.surprises.iter().map(|surprise| (&surprise.path, a.after(), b.before()));
-                self.entry(&a.address).surprises.push_all(surprises);
+                self.entry(&a.address).surprises.extend(surprises);
             }
         }
     }

@@ -2,13 +2,12 @@
 
 use semver::Version;
 
+use super::apply::Apply;
 use super::names;
-use super::scene::Scene;
 use crate::catalogue::{self, Condition, Facts};
-use crate::lists::CollectVec;
 use crate::model::{Address, Change, Path, Step, Value, provider_name};
 
-pub struct Fact {
+pub struct KnownEffect {
     /// Without indexes.
     pub path: Path,
     /// The release in use is outside the range that plans it wrongly.
@@ -20,7 +19,7 @@ pub struct Fact {
     when_changed: &'static [&'static str],
 }
 
-impl Fact {
+impl KnownEffect {
     /// Whether a change to that top-level attribute has the effect. Services keep tags apart from what they version.
     pub fn is_set_off_by(&self, name: &str) -> bool {
         match self.when_changed {
@@ -31,8 +30,8 @@ impl Fact {
 }
 
 /// The computed attributes that an update in place changes.
-pub fn changed_by_update(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
-    facts(scene, address, |facts| facts.changes_on_update, scene.change(address))
+pub fn changed_by_update(apply: &Apply<'_>, address: &Address) -> Vec<KnownEffect> {
+    facts(apply, address, |facts| facts.changes_on_update, apply.change(address))
 }
 
 /// The top-level attributes that some update of the type changes, on some release.
@@ -42,21 +41,21 @@ pub fn ever_changed_by_update(resource_type: &str) -> impl Iterator<Item = &'sta
 }
 
 /// The attributes whose change replaces the resource. Without a `change`, whatever its other attributes are.
-pub fn forcing_replacement(scene: &Scene<'_>, address: &Address, change: Option<&Change>) -> Vec<Fact> {
-    facts(scene, address, |facts| facts.forces_replacement, change)
+pub fn forcing_replacement(apply: &Apply<'_>, address: &Address, change: Option<&Change>) -> Vec<KnownEffect> {
+    facts(apply, address, |facts| facts.forces_replacement, change)
 }
 
 /// The attributes whose change replaces the resource for some values only.
-pub fn forcing_replacement_at_times(scene: &Scene<'_>, address: &Address) -> Vec<Fact> {
-    facts(scene, address, |facts| facts.may_force_replacement, scene.change(address))
+pub fn forcing_replacement_at_times(apply: &Apply<'_>, address: &Address) -> Vec<KnownEffect> {
+    facts(apply, address, |facts| facts.may_force_replacement, apply.change(address))
 }
 
 fn facts(
-    scene: &Scene<'_>,
+    apply: &Apply<'_>,
     address: &Address,
     pick: fn(&Facts) -> &'static [catalogue::Fact],
     change: Option<&Change>,
-) -> Vec<Fact> {
+) -> Vec<KnownEffect> {
     let listed = catalogue::facts(address.resource_type()).map(pick).unwrap_or_default();
     let holds = |fact: &&catalogue::Fact| {
         fact.only_if.as_ref().zip(change).is_none_or(|(condition, change)| {
@@ -66,9 +65,9 @@ fn facts(
         })
     };
     let held = |fact: &catalogue::Fact| {
-        let version = release(scene, address);
+        let version = release(apply, address);
         let (applies, has_range) = (fact.applies_to(version), fact.introduced_in.is_some() || fact.fixed_in.is_some());
-        Fact {
+        KnownEffect {
             path: fact.attribute.split('.').map(Step::named).collect(),
             is_fixed: !applies,
             is_affected: applies && has_range && version.is_some(),
@@ -76,7 +75,7 @@ fn facts(
             when_changed: fact.when_changed,
         }
     };
-    listed.iter().filter(holds).map(held).collect_vec()
+    listed.iter().filter(holds).map(held).collect()
 }
 
 /// Plan text leaves out what does not change, so there a condition may well hold unseen.
@@ -85,13 +84,13 @@ fn is_hidden(change: &Change, condition: &Condition) -> bool {
     change.after().get(name) == Some(&Value::NotShown)
 }
 
-fn release<'a>(scene: &Scene<'a>, address: &Address) -> Option<&'a Version> {
-    scene.versions.provider(provider_name(scene.provider_of(address)))
+fn release<'a>(apply: &Apply<'a>, address: &Address) -> Option<&'a Version> {
+    apply.versions.provider(provider_name(apply.provider_of(address)))
 }
 
 /// Whether a known issue, which the release in use may have, says that this attribute fails by that pattern.
-pub fn is_reported(scene: &Scene<'_>, address: &Address, path: &Path, pattern: &str) -> bool {
-    let (resource_type, version) = (address.resource_type(), release(scene, address));
+pub fn is_reported(apply: &Apply<'_>, address: &Address, path: &Path, pattern: &str) -> bool {
+    let (resource_type, version) = (address.resource_type(), release(apply, address));
     catalogue::issues().iter().any(|issue| {
         issue.pattern == Some(pattern)
             && issue.resource_types.contains(&resource_type)

@@ -1,18 +1,18 @@
 //! The questions that patterns ask of the evidence.
 
+pub mod apply;
 mod closest;
+pub mod configured_value;
 pub mod culprit;
-pub mod feed;
 pub mod files;
-pub mod glance;
 pub mod history;
+pub mod inconsistency;
 pub mod knowledge;
 pub mod names;
+pub mod prefilter;
 pub mod roles;
-pub mod scene;
-pub mod shaky;
 pub mod shape;
-pub mod trouble;
+pub mod stale_values;
 
 /// How well a pattern fits, the worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

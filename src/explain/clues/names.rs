@@ -1,6 +1,5 @@
 //! What an attribute's name suggests about its value.
 
-use crate::lists::CollectVec;
 use crate::model::{Address, Path, Step};
 
 /// The top-level attribute that a path leads into.
@@ -14,7 +13,7 @@ pub fn last(path: &Path) -> &str {
 
 /// The path as the catalogue writes it: names joined by dots, without indexes.
 pub fn dotted(path: &Path) -> String {
-    path.names().collect_vec().join(".")
+    path.names().collect::<Vec<_>>().join(".")
 }
 
 /// Whether one path lies within the other if indexes are ignored, as they must be inside a set.

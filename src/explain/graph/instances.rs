@@ -2,9 +2,7 @@
 
 use super::reference::{key, next_name, within};
 use crate::json::holds;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, Mode, Plan};
-use crate::order::Order;
 
 /// Every resource instance of a plan, sorted, so that those of one resource or module lie together.
 pub struct Instances(Vec<Address>);
@@ -12,8 +10,8 @@ pub struct Instances(Vec<Address>);
 impl Instances {
     pub fn of(plan: &Plan) -> Self {
         let read_early = plan.state.iter().map(|resource| &resource.address).filter(|address| is_data(address));
-        let mut all = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect_vec();
-        all.order();
+        let mut all = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect::<Vec<_>>();
+        all.sort();
         all.dedup();
         Self(all)
     }
@@ -54,12 +52,12 @@ impl Instances {
                 let call = within(module, &["module.", name].concat());
                 match near.and_then(|near| instance_around(near, &call)) {
                     Some(shared) => inner.push(shared.to_owned()),
-                    None => inner.push_all(self.of_module(&call).map(str::to_owned)),
+                    None => inner.extend(self.of_module(&call).map(str::to_owned)),
                 }
             }
             modules = inner;
         }
-        modules.iter().flat_map(|module| self.of_resource(&within(module, rest))).cloned().collect_vec()
+        modules.iter().flat_map(|module| self.of_resource(&within(module, rest))).cloned().collect()
     }
 
     fn from(&self, text: &str) -> &[Address] {

@@ -15,9 +15,7 @@ pub use self::sources::{Origin, Source};
 use self::users::Users;
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
-use crate::order::Order;
 
 /// Steps for following one expression in search of a cause.
 const TRACE_FUEL: usize = 256;
@@ -54,7 +52,7 @@ impl Graph {
         let tracer = self.over(plan);
         let recorded = tracer.recorded_directly(address);
         let recorded = recorded.flat_map(|block| tracer.instances().of_block(block.as_str(), Some(address)));
-        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect_vec())
+        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect())
     }
 
     /// The resources that use `address` directly, in order of address.
@@ -65,7 +63,7 @@ impl Graph {
         let recorded = tracer.recorded_users(&block).filter(|user| {
             shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
         });
-        neighbours(certain, recorded.cloned().collect_vec())
+        neighbours(certain, recorded.cloned().collect())
     }
 
     pub(super) fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
@@ -74,13 +72,11 @@ impl Graph {
 }
 
 fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbour> {
-    certain.order();
+    certain.sort();
     let mut all = [certain.clone(), recorded].concat();
-    all.order();
+    all.sort();
     all.dedup();
-    all.into_iter()
-        .map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address })
-        .collect_vec()
+    all.into_iter().map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address }).collect()
 }
 
 /// Whether the two are in the same instance of every module that both are in.
@@ -120,7 +116,7 @@ impl<'a> Tracer<'a> {
     /// The instances of every block that may use a block, or one attribute of it. See [`Users::of_block`].
     pub fn possible_users(self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Address> {
         let blocks = self.users().of_block(block, attribute, seen);
-        blocks.iter().flat_map(|block| self.instances().of_block(block, None)).collect_vec()
+        blocks.iter().flat_map(|block| self.instances().of_block(block, None)).collect()
     }
 
     pub fn is_used(self, block: &str, attribute: &str) -> bool {
@@ -137,7 +133,7 @@ impl<'a> Tracer<'a> {
     /// The resources that `user` depended on when it was last applied, however indirectly.
     pub fn recorded_sources(self, user: &Address) -> Vec<Address> {
         let blocks = self.state(user).into_iter().flat_map(|resource| resource.depends_on.iter());
-        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect_vec()
+        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect()
     }
 
     /// The resources that depended on a block when they were last applied, however indirectly.
@@ -183,20 +179,20 @@ impl<'a> Tracer<'a> {
             Origin::Resource(address, _) if address != *user => Some(address),
             _ => None,
         });
-        resources.collect_vec()
+        resources.collect()
     }
 
     /// The blocks that state records for `user`, less those that the references explain, and those that it only
     /// depends on through another.
     fn recorded_directly(self, user: &Address) -> impl Iterator<Item = &'a Address> + use<'a> {
         let recorded = self.state(user).map_or(&[][..], |resource| &resource.depends_on);
-        let mut explained = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect_vec();
+        let mut explained = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect::<Vec<_>>();
         for block in recorded.iter().take(TRACE_FUEL) {
             let instances = self.instances().of_block(block.as_str(), Some(user));
             let further = instances.first().and_then(|instance| self.state(instance));
-            explained.push_all(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
+            explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
         }
-        explained.order();
+        explained.sort();
         recorded.iter().filter(move |block| explained.binary_search(block).is_err())
     }
 

@@ -3,7 +3,6 @@
 use super::Tracer;
 use super::instances::instance_around;
 use super::reference::{self, Reference, within, written};
-use crate::lists::CollectVec;
 use crate::model::{Address, Expression, Module, ModuleCall, Path};
 
 /// How many variables and outputs a value is followed through.
@@ -90,7 +89,7 @@ impl<'a> Walk<'a> {
         let references: Vec<_> = match expression {
             Expression::Constant(_) => return self.reach(Origin::Fixed),
             Expression::Opaque => return self.reach(Origin::Function),
-            Expression::References(listed) => written(listed).collect_vec(),
+            Expression::References(listed) => written(listed).collect(),
         };
         let own_key = own_key || references.contains(&Reference::OwnKey);
         // With several references, nothing says which of them supplies the wanted part.
@@ -178,7 +177,7 @@ impl<'a> Walk<'a> {
         } else if let Some(instance) = self.focus.and_then(|focus| instance_around(focus, &call)) {
             vec![instance.into()]
         } else {
-            instances.of_module(&call).take(self.fuel).map(str::to_owned).collect_vec()
+            instances.of_module(&call).take(self.fuel).map(str::to_owned).collect()
         }
     }
 

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::reference::{Reference, next_name, within, written};
 use crate::hash::{HashMap, HashSet};
-use crate::json::{Reader, occurrences};
-use crate::lists::{CollectVec, PushAll};
+use crate::json::{Cursor, occurrences};
 use crate::model::{Expression, Module};
 
 struct Edge {
@@ -35,7 +34,7 @@ impl Users {
     ///
     /// Blocks, variables and outputs in `seen` are passed over, so that many searches cost no more than one.
     pub fn of_block(&self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Rc<str>> {
-        let mut pending = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect_vec();
+        let mut pending = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect::<Vec<_>>();
         let mut resources = Vec::new();
         while let Some(edge) = pending.pop() {
             if !seen.insert(Rc::clone(&edge.user)) {
@@ -45,7 +44,7 @@ impl Users {
                 resources.push(Rc::clone(&edge.user));
             } else {
                 let all_outputs = edge.user.rsplit_once('.').map_or("", |(all, _)| all);
-                pending.push_all(self.of_name(&edge.user).iter().chain(self.of_name(all_outputs)));
+                pending.extend(self.of_name(&edge.user).iter().chain(self.of_name(all_outputs)));
             }
         }
         resources
@@ -118,7 +117,7 @@ fn for_each_reference_list(json: &str, visit: &mut dyn FnMut(&[std::borrow::Cow<
         let list = json[at + NAME.len()..]
             .trim_ascii_start()
             .strip_prefix(':')
-            .map(|list| Reader::new(list).list(Reader::string));
+            .map(|list| Cursor::new(list).list(Cursor::string));
         if let Some(Ok(listed)) = list {
             visit(&listed);
         }

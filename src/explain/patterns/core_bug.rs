@@ -1,7 +1,7 @@
 //! The engine rejects a plan that is valid, or contradicts its own.
 
 use super::{Fit, Hypothesis, Pattern};
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::{Action, Check, Problem};
 
@@ -12,18 +12,21 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "The engine's version would tell: run the same plan with a current release.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let hypothesis = match &trouble.error.problem {
-        Problem::PlanInvalid { why, .. } if trouble.error.check == Check::InvalidPlan => rejected(trouble, why)?,
-        Problem::ActionChanged { planned, actual } => changed_action(trouble, *planned, *actual)?,
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let hypothesis = match &inconsistency.error.problem {
+        Problem::PlanInvalid { why, .. } if inconsistency.error.check == Check::InvalidPlan => {
+            rejected(inconsistency, why)?
+        }
+        Problem::ActionChanged { planned, actual } => changed_action(inconsistency, *planned, *actual)?,
         _ => return None,
     };
-    Some(hypothesis.caused_by(trouble.address, trouble.path))
+    Some(hypothesis.caused_by(inconsistency.address, inconsistency.path))
 }
 
-fn rejected(trouble: &Trouble<'_>, why: &str) -> Option<Hypothesis> {
-    let scene = trouble.scene;
-    let (usual_fit, (minor, patch), reason) = if trouble.planned.is_unknown() && trouble.actual.is_unknown() {
+fn rejected(inconsistency: &Inconsistency<'_>, why: &str) -> Option<Hypothesis> {
+    let apply = inconsistency.apply;
+    let (usual_fit, (minor, patch), reason) = if inconsistency.planned.is_unknown() && inconsistency.actual.is_unknown()
+    {
         (Fit::Shaped, (7, 0), "Both values are unknown, and differ only in what the engine has worked out about one.")
     } else if why.contains("config wants absen") {
         (Fit::Plausible, (4, 2), "Releases up to 1.4.1 said this of blocks that were simply left out.")
@@ -32,9 +35,9 @@ fn rejected(trouble: &Trouble<'_>, why: &str) -> Option<Hypothesis> {
     } else {
         return None;
     };
-    let (fit, version_note) = match (scene.engine_is_before(1, minor, patch), scene.versions.engine()) {
+    let (fit, version_note) = match (apply.engine_is_before(1, minor, patch), apply.versions.engine()) {
         (Some(true), Some(version)) => {
-            (Fit::Shaped, Some(phrase!("{} {} is old enough for that.", scene.engine, version)))
+            (Fit::Shaped, Some(phrase!("{} {} is old enough for that.", apply.engine, version)))
         }
         (Some(false), _) if usual_fit == Fit::Plausible => (Fit::Remote, None),
         (None, _) if usual_fit == Fit::Plausible => {
@@ -42,16 +45,16 @@ fn rejected(trouble: &Trouble<'_>, why: &str) -> Option<Hypothesis> {
         }
         _ => (usual_fit, None),
     };
-    let verdict = phrase!("{} rejected the plan for ", scene.engine)
-        + trouble.subject()
+    let verdict = phrase!("{} rejected the plan for ", apply.engine)
+        + inconsistency.subject()
         + phrase!(" with a message that its own bugs are known to give.");
     Some(Hypothesis::new(fit, verdict).because(phrase!(reason)).because(version_note))
 }
 
-fn changed_action(trouble: &Trouble<'_>, planned: Action, actual: Action) -> Option<Hypothesis> {
+fn changed_action(inconsistency: &Inconsistency<'_>, planned: Action, actual: Action) -> Option<Hypothesis> {
     let (fit, reason) = match (planned, actual) {
         _ if planned.replaces() && actual.replaces() => return None,
-        _ if trouble.error.blames_engine => (Fit::Shaped, "The message itself blames the engine."),
+        _ if inconsistency.error.blames_engine => (Fit::Shaped, "The message itself blames the engine."),
         (Action::NoOp, _) => (Fit::Plausible, "Current releases do not plan an unchanged resource again during apply."),
         (_, Action::Create) | (Action::Create, _) => {
             (Fit::Plausible, "Whether an object exists is read from state, and no provider decides it.")
@@ -59,8 +62,8 @@ fn changed_action(trouble: &Trouble<'_>, planned: Action, actual: Action) -> Opt
         _ if planned.replaces() => (Fit::Remote, "A replacement that was planned should be kept to."),
         _ => return None,
     };
-    let Trouble { scene, address, .. } = *trouble;
+    let Inconsistency { apply, address, .. } = *inconsistency;
     let verdict =
-        phrase!("{} planned {} for {} and arrived at {} during apply.", scene.engine, planned, address, actual);
+        phrase!("{} planned {} for {} and arrived at {} during apply.", apply.engine, planned, address, actual);
     Some(Hypothesis::new(fit, verdict).because(phrase!(reason)))
 }

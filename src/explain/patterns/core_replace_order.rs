@@ -1,10 +1,9 @@
 //! The engine loses an inherited `create_before_destroy` between plan and apply.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Action, Address, Change, Kind, Path, Problem};
 
 pub const PATTERN: Pattern = Pattern {
@@ -14,46 +13,47 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "The error would say that CreateThenDelete became DeleteThenCreate.",
 };
 
-fn has_the_bug(scene: &Scene<'_>) -> Option<bool> {
-    scene.engine_is_before(0, 13, 3)
+fn has_the_bug(apply: &Apply<'_>) -> Option<bool> {
+    apply.engine_is_before(0, 13, 3)
 }
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Problem::ActionChanged { planned, actual } = trouble.error.problem else { return None };
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Problem::ActionChanged { planned, actual } = inconsistency.error.problem else { return None };
     let order = match (planned, actual) {
         (Action::CreateThenDelete, Action::DeleteThenCreate) => "create the new {} before destroying the old one",
         (Action::DeleteThenCreate, Action::CreateThenDelete) => "destroy the old {} before creating the new one",
         _ => return None,
     };
-    let (scene, address) = (trouble.scene, trouble.address);
-    let verdict = phrase!("{} planned to ", scene.engine)
+    let (apply, address) = (inconsistency.apply, inconsistency.address);
+    let verdict = phrase!("{} planned to ", apply.engine)
         + phrase!(order, address)
         + phrase!(" and reversed that order during apply, which no provider can cause.");
-    let fit = if has_the_bug(scene) == Some(true) || trouble.error.blames_engine { Fit::Proven } else { Fit::Shaped };
+    let fit =
+        if has_the_bug(apply) == Some(true) || inconsistency.error.blames_engine { Fit::Proven } else { Fit::Shaped };
     let mut hypothesis = Hypothesis::new(fit, verdict)
-        .caused_by(address, trouble.path)
+        .caused_by(address, inconsistency.path)
         .because(phrase!(
             "The order comes from `create_before_destroy`, which a resource inherits from those that depend on it."
         ))
         .because(
-            (has_the_bug(scene) == Some(false))
+            (has_the_bug(apply) == Some(false))
                 .then(|| phrase!("The best-known way to lose it was fixed in 0.13.3, so this is another.")),
         );
-    if let Some(dependent) = trouble.change.and_then(|change| idle_dependent(scene, change)) {
+    if let Some(dependent) = inconsistency.change.and_then(|change| idle_dependent(apply, change)) {
         hypothesis = with_chain(hypothesis, &dependent, address);
     }
     Some(Hypothesis { covers: Some(Path::default()), ..hypothesis })
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    if has_the_bug(scene) != Some(true) {
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    if has_the_bug(apply) != Some(true) {
         return Vec::new();
     }
     let predict = |change: &Change| {
-        let (address, dependent) = (&change.address, idle_dependent(scene, change)?);
+        let (address, dependent) = (&change.address, idle_dependent(apply, change)?);
         let verdict = phrase!(
             "This release of {} may reverse the order in which {} is replaced, and stop.",
-            scene.engine,
+            apply.engine,
             address
         );
         let hypothesis = Hypothesis::new(Fit::Plausible, verdict).caused_by(address, &Path::default()).because(
@@ -61,16 +61,16 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         );
         Some(with_chain(hypothesis, &dependent, address).fails(change, &Path::default(), Kind::ActionChanged))
     };
-    scene.replanned().filter_map(predict).collect_vec()
+    apply.replanned().filter_map(predict).collect()
 }
 
 /// A dependent that could have passed the setting on, and that apply leaves out for having no change.
-fn idle_dependent(scene: &Scene<'_>, change: &Change) -> Option<Address> {
-    if change.action != Action::CreateThenDelete || !scene.may_search() {
+fn idle_dependent(apply: &Apply<'_>, change: &Change) -> Option<Address> {
+    if change.action != Action::CreateThenDelete || !apply.may_search() {
         return None;
     }
-    let dependents = scene.tracer?.dependents(&change.address);
-    let does = |address: &Address, action| scene.change(address).is_some_and(|change| change.action == action);
+    let dependents = apply.tracer?.dependents(&change.address);
+    let does = |address: &Address, action| apply.change(address).is_some_and(|change| change.action == action);
     let is_kept = dependents.iter().any(|dependent| does(&dependent.address, Action::CreateThenDelete));
     dependents.into_iter().map(|dependent| dependent.address).find(|address| !is_kept && does(address, Action::NoOp))
 }

@@ -2,12 +2,11 @@
 
 use crate::catalogue::Blame;
 use crate::explain::clues::Fit;
-use crate::explain::clues::feed::{self, Feed};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::graph::{Origin, Source};
 use crate::explain::{Cause, Link, Phrase, phrase};
-use crate::lists::PushAll;
 use crate::model::{Action, Address, Path};
 
 pub struct Hypothesis {
@@ -43,13 +42,13 @@ impl Hypothesis {
     }
 
     pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
-        self.evidence.push_all(evidence.into());
+        self.evidence.extend(evidence.into());
         self
     }
 
     /// Takes a mechanism that the plan shows as proven, if the second plan ends where the error does.
-    pub fn confirmed_by_replan(self, trouble: &Trouble<'_>) -> Self {
-        if self.fit != Fit::Traced || trouble.scene.plan.is_none() || !trouble.is_borne_out() {
+    pub fn confirmed_by_replan(self, inconsistency: &Inconsistency<'_>) -> Self {
+        if self.fit != Fit::Traced || inconsistency.apply.plan.is_none() || !inconsistency.is_borne_out() {
             return self;
         }
         Self { fit: Fit::Proven, ..self }
@@ -76,11 +75,14 @@ impl Hypothesis {
     }
 
     /// Starts the chain with whatever makes an input unknown, and ends it at that input.
-    pub fn fed_by_unknown(self, scene: &Scene<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
-        let feed = Feed::of(scene, address, input);
-        let started = match (feed.sources().iter().find(|source| feed::is_unknown(scene, source)), feed.local()) {
+    pub fn fed_by_unknown(self, apply: &Apply<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
+        let configured = ConfiguredValue::of(apply, address, input);
+        let started = match (
+            configured.sources().iter().find(|source| configured_value::is_unknown(apply, source)),
+            configured.local(),
+        ) {
             (Some(Source { origin: Origin::Resource(source, path), via }), _) => {
-                self.at(source, path, why_unknown(scene.change(source).map(|change| change.action))).through(via)
+                self.at(source, path, why_unknown(apply.change(source).map(|change| change.action))).through(via)
             }
             (_, Some(local)) => self.at(local, &Path::default(), phrase!("supplies the value")),
             _ => self,

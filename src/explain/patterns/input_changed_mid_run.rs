@@ -2,15 +2,14 @@
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
 use crate::catalogue::Blame;
-use crate::explain::clues::feed::Feed;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::files::{self, Bond, Writer};
-use crate::explain::clues::scene::Scene;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
-use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{glance, names};
+use crate::explain::clues::{names, prefilter};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Action, Address, Argument, Change, Expression, Kind, OtherError, Path};
 
 pub const PATTERN: Pattern = Pattern {
@@ -20,47 +19,53 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "Look in the configuration for `file()`, `templatefile()` or a file hash here. The plan as JSON would show no reference to another resource.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    if !trouble.during_apply() || !trouble.is_about_content() || trouble.feed().is_constant() {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    if !inconsistency.during_apply() || !inconsistency.is_about_content() || inconsistency.configured().is_constant() {
         return None;
     }
-    let Trouble { scene, address, path, .. } = *trouble;
+    let Inconsistency { apply, address, path, .. } = *inconsistency;
     // Finding the writers takes a pass over the whole plan.
-    let reader = trouble.change.filter(|_| trouble.feed().is_set() || may_hold_a_file(trouble));
-    let writer = reader.and_then(|change| files::writer_for(scene, change, trouble.feed()));
-    if let Some((bond, writer)) = writer.filter(|(bond, writer)| may_read(trouble, *bond, writer)) {
+    let reader = inconsistency.change.filter(|_| inconsistency.configured().is_set() || may_hold_a_file(inconsistency));
+    let writer = reader.and_then(|change| files::writer_for(apply, change, inconsistency.configured()));
+    if let Some((bond, writer)) = writer.filter(|(bond, writer)| may_read(inconsistency, *bond, writer)) {
         let verdict = phrase!("{} rewrote a file during apply after ", &writer.address)
-            + trouble.subject()
+            + inconsistency.subject()
             + phrase!(" had been planned from its old content.");
-        let hypothesis =
-            blame_writer(Hypothesis::new(Fit::Traced, verdict), writer, bond, trouble.feed(), address, path);
-        return Some(hypothesis.confirmed_by_replan(trouble));
+        let hypothesis = blame_writer(
+            Hypothesis::new(Fit::Traced, verdict),
+            writer,
+            bond,
+            inconsistency.configured(),
+            address,
+            path,
+        );
+        return Some(hypothesis.confirmed_by_replan(inconsistency));
     }
-    let command = files::command_before(scene, address);
-    let fit = fit(trouble, command.is_some())?;
-    let verdict = trouble.subject()
+    let command = files::command_before(apply, address);
+    let fit = fit(inconsistency, command.is_some())?;
+    let verdict = inconsistency.subject()
         + phrase!(" changed")
-        + trouble.old_and_new()
+        + inconsistency.old_and_new()
         + phrase!(" between plan and apply, probably because it is read from a file that changed.");
     let hypothesis = Hypothesis::new(fit, verdict)
-        .because(is_self_contained(trouble.feed()).then(|| {
+        .because(is_self_contained(inconsistency.configured()).then(|| {
             phrase!("Its expression refers to no resource, and a saved plan does not hold the files that it reads.")
         }))
         .because(
-            (!trouble.feed().is_set() && looks_like_a_file(trouble))
+            (!inconsistency.configured().is_set() && looks_like_a_file(inconsistency))
                 .then(|| phrase!("An attribute of this name usually holds a file, or the hash of one.")),
         )
         .because(
-            (command.is_none() && is_alone(trouble))
+            (command.is_none() && is_alone(inconsistency))
                 .then(|| phrase!("The plan changes no other resource that could have changed the value.")),
         )
         .because(
-            trouble
+            inconsistency
                 .later_value()
-                .filter(|later| scene.plan.is_some() && later.differs(&trouble.planned))
+                .filter(|later| apply.plan.is_some() && later.differs(&inconsistency.planned))
                 .map(|_| phrase!("The second plan has another value too.")),
         );
-    Some(match (command, trouble.feed().local()) {
+    Some(match (command, inconsistency.configured().local()) {
         (Some(command), _) => hypothesis
             .caused_by(address, path)
             .because(phrase!(
@@ -77,86 +82,90 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     })
 }
 
-fn has_origin(feed: &Feed<'_>, test: fn(&Origin) -> bool) -> bool {
-    feed.sources().iter().any(|source| test(&source.origin))
+fn has_origin(configured: &ConfiguredValue<'_>, test: fn(&Origin) -> bool) -> bool {
+    configured.sources().iter().any(|source| test(&source.origin))
 }
 
 /// Whether an expression uses nothing but functions, directories and fixed values.
-fn is_self_contained(feed: &Feed<'_>) -> bool {
-    feed.is_set() && !has_origin(feed, |origin| matches!(origin, Origin::Resource(..) | Origin::Local(_)))
+fn is_self_contained(configured: &ConfiguredValue<'_>) -> bool {
+    configured.is_set() && !has_origin(configured, |origin| matches!(origin, Origin::Resource(..) | Origin::Local(_)))
 }
 
 /// Whether an expression uses a resource that has a change in the plan.
-fn uses_a_change(scene: &Scene<'_>, feed: &Feed<'_>) -> bool {
-    feed.sources().iter().any(|source| match &source.origin {
+fn uses_a_change(apply: &Apply<'_>, configured: &ConfiguredValue<'_>) -> bool {
+    configured.sources().iter().any(|source| match &source.origin {
         Origin::Resource(used, _) => {
-            scene.plan.is_none() || scene.change(used).is_some_and(|used| used.action != Action::NoOp)
+            apply.plan.is_none() || apply.change(used).is_some_and(|used| used.action != Action::NoOp)
         }
         _ => false,
     })
 }
 
-fn looks_like_a_file(trouble: &Trouble<'_>) -> bool {
-    let is_digest = trouble.planned.as_str().is_some_and(shape::is_digest);
-    names::is_from_file(names::last(trouble.path)) || is_digest && trouble.feed().is_set()
+fn looks_like_a_file(inconsistency: &Inconsistency<'_>) -> bool {
+    let is_digest = inconsistency.planned.as_str().is_some_and(shape::is_digest);
+    names::is_from_file(names::last(inconsistency.path)) || is_digest && inconsistency.configured().is_set()
 }
 
-fn may_hold_a_file(trouble: &Trouble<'_>) -> bool {
-    looks_like_a_file(trouble) || names::is_hash(names::last(trouble.path))
+fn may_hold_a_file(inconsistency: &Inconsistency<'_>) -> bool {
+    looks_like_a_file(inconsistency) || names::is_hash(names::last(inconsistency.path))
 }
 
-fn is_alone(trouble: &Trouble<'_>) -> bool {
-    !trouble.scene.may_have_culprit(trouble.may_hold_blank())
+fn is_alone(inconsistency: &Inconsistency<'_>) -> bool {
+    !inconsistency.apply.may_have_culprit(inconsistency.may_hold_blank())
 }
 
-fn may_read(trouble: &Trouble<'_>, bond: Bond, writer: &Writer) -> bool {
-    let feed = trouble.feed();
+fn may_read(inconsistency: &Inconsistency<'_>, bond: Bond, writer: &Writer) -> bool {
+    let configured = inconsistency.configured();
     match bond {
         // An expression that yields the name of the file has not read it.
-        Bond::Reference => Haystack::of(&trouble.planned).count(writer.base_name()) == 0,
-        _ if uses_a_change(trouble.scene, feed) => false,
-        Bond::SameFile => may_hold_a_file(trouble) || is_self_contained(feed),
-        Bond::Dependency => is_self_contained(feed) || feed.is_set() && looks_like_a_file(trouble),
+        Bond::Reference => Haystack::of(&inconsistency.planned).count(writer.base_name()) == 0,
+        _ if uses_a_change(inconsistency.apply, configured) => false,
+        Bond::SameFile => may_hold_a_file(inconsistency) || is_self_contained(configured),
+        Bond::Dependency => is_self_contained(configured) || configured.is_set() && looks_like_a_file(inconsistency),
     }
 }
 
-fn fit(trouble: &Trouble<'_>, follows_command: bool) -> Option<Fit> {
-    let Trouble { scene, planned, actual, .. } = trouble;
-    let feed = trouble.feed();
-    let reads_files = has_origin(feed, |origin| matches!(origin, Origin::Directory | Origin::Function));
+fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> {
+    let Inconsistency { apply, planned, actual, .. } = inconsistency;
+    let configured = inconsistency.configured();
+    let reads_files = has_origin(configured, |origin| matches!(origin, Origin::Directory | Origin::Function));
     // A provider has its own ways to get these wrong, whatever the input.
-    let may_be_provider = !trouble.is_builtin()
+    let may_be_provider = !inconsistency.is_builtin()
         && (shape::is_blank(planned)
             || shape::is_blank(actual)
-            || trouble.is(Kind::SetUncorrelated) && planned.has_unknown());
+            || inconsistency.is(Kind::SetUncorrelated) && planned.has_unknown());
     let has_digests = [planned, actual].iter().any(|value| value.as_str().is_some_and(shape::is_digest));
-    Some(match feed {
-        Feed::Unset if trouble.is_computed() && !looks_like_a_file(trouble) => return None,
-        Feed::Unseen | Feed::Unset if looks_like_a_file(trouble) && !may_be_provider => {
-            if has_digests || is_alone(trouble) { Fit::Shaped } else { Fit::Typical }
-        }
-        Feed::Unseen if is_alone(trouble) && !may_be_provider => Fit::Plausible,
-        Feed::Unseen if trouble.is(Kind::TypeChanged) && trouble.is_builtin() => Fit::Plausible,
-        Feed::Unseen | Feed::Unset => Fit::Remote,
-        Feed::Set { .. } if uses_a_change(scene, feed) => {
-            if has_origin(feed, |origin| *origin == Origin::Directory) {
-                Fit::Plausible
+    Some(match configured {
+        ConfiguredValue::Unset if inconsistency.is_computed() && !looks_like_a_file(inconsistency) => return None,
+        ConfiguredValue::Unseen | ConfiguredValue::Unset if looks_like_a_file(inconsistency) && !may_be_provider => {
+            if has_digests || is_alone(inconsistency) {
+                Fit::Shaped
             } else {
-                Fit::Remote
+                Fit::Typical
             }
         }
-        Feed::Set { .. } if may_be_provider && !follows_command => Fit::Plausible,
-        Feed::Set { .. } if feed.local().is_none() => {
-            let is_file = reads_files || follows_command || looks_like_a_file(trouble);
+        ConfiguredValue::Unseen if is_alone(inconsistency) && !may_be_provider => Fit::Plausible,
+        ConfiguredValue::Unseen if inconsistency.is(Kind::TypeChanged) && inconsistency.is_builtin() => Fit::Plausible,
+        ConfiguredValue::Unseen | ConfiguredValue::Unset => Fit::Remote,
+        ConfiguredValue::Set { .. } if uses_a_change(apply, configured) => {
+            if has_origin(configured, |origin| *origin == Origin::Directory) { Fit::Plausible } else { Fit::Remote }
+        }
+        ConfiguredValue::Set { .. } if may_be_provider && !follows_command => Fit::Plausible,
+        ConfiguredValue::Set { .. } if configured.local().is_none() => {
+            let is_file = reads_files || follows_command || looks_like_a_file(inconsistency);
             // A plan made after the failure looks the same, with the culprit already at rest.
-            match (is_self_contained(feed), is_file) {
+            match (is_self_contained(configured), is_file) {
                 (_, true) => Fit::Traced,
                 (true, false) => Fit::Shaped,
                 (false, false) => Fit::Plausible,
             }
         }
-        Feed::Set { .. } if follows_command || looks_like_a_file(trouble) || is_alone(trouble) => Fit::Shaped,
-        Feed::Set { .. } => Fit::Plausible,
+        ConfiguredValue::Set { .. }
+            if follows_command || looks_like_a_file(inconsistency) || is_alone(inconsistency) =>
+        {
+            Fit::Shaped
+        }
+        ConfiguredValue::Set { .. } => Fit::Plausible,
     })
 }
 
@@ -164,7 +173,7 @@ fn blame_writer(
     hypothesis: Hypothesis,
     writer: &Writer,
     bond: Bond,
-    feed: &Feed<'_>,
+    configured: &ConfiguredValue<'_>,
     reader: &Address,
     path: &Path,
 ) -> Hypothesis {
@@ -181,13 +190,13 @@ fn blame_writer(
         .because(evidence)
         .because(phrase!("File functions do not wait for `depends_on`: they run at plan time, and again during apply."))
         .at(source, &writer.attribute, phrase!("writes the file during apply"))
-        .through(writer.route(feed).unwrap_or_default())
+        .through(writer.route(configured).unwrap_or_default())
         .at(reader, path, phrase!("planned from the old file"))
         .inferred(bond != Bond::Reference)
 }
 
 /// From 1.13, Terraform notices the change itself, and names the function instead of the provider.
-pub fn from_function_error(scene: &Scene<'_>, error: &OtherError, function: &str) -> Hypothesis {
+pub fn from_function_error(apply: &Apply<'_>, error: &OtherError, function: &str) -> Hypothesis {
     if function.contains("::") || !function.contains("file") {
         let verdict =
             phrase!("{} gave another result during apply than in the plan, for the same arguments.", function);
@@ -201,12 +210,12 @@ pub fn from_function_error(scene: &Scene<'_>, error: &OtherError, function: &str
     let hypothesis = Hypothesis::new(Fit::Proven, verdict)
         .because(error.place.as_deref().map(|place| phrase!("The call is at {}.", place)));
     let Some(address) = &error.address else { return hypothesis };
-    let blamed = scene.change(address).and_then(|change| {
-        let arguments = scene.tracer?.block(address)?.arguments.iter();
-        arguments.filter_map(|argument| file_read(scene, change, argument)).max_by_key(|read| read.bond)
+    let blamed = apply.change(address).and_then(|change| {
+        let arguments = apply.tracer?.block(address)?.arguments.iter();
+        arguments.filter_map(|argument| file_read(apply, change, argument)).max_by_key(|read| read.bond)
     });
-    match (blamed, files::command_before(scene, address)) {
-        (Some(read), _) => blame_writer(hypothesis, read.writer, read.bond, &read.feed, address, read.path),
+    match (blamed, files::command_before(apply, address)) {
+        (Some(read), _) => blame_writer(hypothesis, read.writer, read.bond, &read.configured, address, read.path),
         (None, Some(command)) => hypothesis
             .caused_by(address, &Path::default())
             .at(&command, &Path::default(), phrase!("runs a local command first"))
@@ -219,23 +228,24 @@ pub fn from_function_error(scene: &Scene<'_>, error: &OtherError, function: &str
 /// An argument that was planned from a file that is yet to be written.
 struct FileRead<'w, 'a> {
     path: &'a Path,
-    feed: Feed<'a>,
+    configured: ConfiguredValue<'a>,
     writer: &'w Writer,
     bond: Bond,
 }
 
-fn file_read<'w, 'a>(scene: &'w Scene<'a>, change: &Change, argument: &'a Argument) -> Option<FileRead<'w, 'a>> {
+fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argument) -> Option<FileRead<'w, 'a>> {
     let (path, name) = (&argument.path, names::last(&argument.path));
-    if matches!(argument.expression, Expression::Constant(_)) || !glance::may_be_planned(change, path, |_| true) {
+    if matches!(argument.expression, Expression::Constant(_)) || !prefilter::may_be_planned(change, path, |_| true) {
         return None;
     }
-    let feed = Feed::of(scene, &change.address, path);
-    let is_referred_to = scene.writers().iter().any(|writer| writer.route(&feed).is_some());
-    let is_suspect = (names::is_hash(name) || names::is_from_file(name)) && !uses_a_change(scene, &feed);
-    let (bond, writer) = (is_referred_to || is_suspect).then(|| files::writer_for(scene, change, &feed)).flatten()?;
+    let configured = ConfiguredValue::of(apply, &change.address, path);
+    let is_referred_to = apply.writers().iter().any(|writer| writer.route(&configured).is_some());
+    let is_suspect = (names::is_hash(name) || names::is_from_file(name)) && !uses_a_change(apply, &configured);
+    let (bond, writer) =
+        (is_referred_to || is_suspect).then(|| files::writer_for(apply, change, &configured)).flatten()?;
     let planned = change.after().at(path).filter(|planned| shape::is_real(planned) && !planned.has_unknown())?;
     let is_old_content = || {
-        let old = scene
+        let old = apply
             .change(&writer.address)
             .and_then(|writer| writer.before().get("content")?.as_str())
             .unwrap_or_default()
@@ -246,14 +256,14 @@ fn file_read<'w, 'a>(scene: &'w Scene<'a>, change: &Change, argument: &'a Argume
         Bond::Reference => Haystack::of(planned).count(writer.base_name()) == 0,
         _ => planned.as_str().is_some_and(shape::is_digest) || is_old_content(),
     };
-    is_read.then_some(FileRead { path, feed, writer, bond })
+    is_read.then_some(FileRead { path, configured, writer, bond })
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let Some(tracer) = scene.tracer.filter(|_| !scene.writers().is_empty()) else { return Vec::new() };
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    let Some(tracer) = apply.tracer.filter(|_| !apply.writers().is_empty()) else { return Vec::new() };
     let predict = |change: &Change| {
         let address = &change.address;
-        let read = tracer.block(address)?.arguments.iter().find_map(|argument| file_read(scene, change, argument))?;
+        let read = tracer.block(address)?.arguments.iter().find_map(|argument| file_read(apply, change, argument))?;
         let verdict = phrase!(
             "{} of {} is planned from a file that {} will rewrite during apply.",
             read.path,
@@ -262,8 +272,8 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         );
         let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
             .because(phrase!("The apply fails if the new file differs from the old."));
-        let hypothesis = blame_writer(hypothesis, read.writer, read.bond, &read.feed, address, read.path);
+        let hypothesis = blame_writer(hypothesis, read.writer, read.bond, &read.configured, address, read.path);
         Some(hypothesis.fails(change, read.path, Kind::ValueChanged))
     };
-    scene.replanned().filter_map(predict).collect_vec()
+    apply.replanned().filter_map(predict).collect()
 }

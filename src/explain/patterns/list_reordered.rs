@@ -1,8 +1,8 @@
 //! The service returns a list in another order.
 
 use super::{Fit, Hypothesis, Pattern};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
-use crate::explain::clues::trouble::Trouble;
 use crate::explain::phrase;
 use crate::model::{Check, Diagnostic, Path, Step, Value};
 
@@ -13,25 +13,28 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "The plan as JSON would show whether the new value was planned at another position of the list.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { path, planned, actual, .. } = trouble;
-    if trouble.error.check == Check::InvalidPlan || !shape::is_real(planned) || !shape::is_real(actual) {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { path, planned, actual, .. } = inconsistency;
+    if inconsistency.error.check == Check::InvalidPlan || !shape::is_real(planned) || !shape::is_real(actual) {
         return None;
     }
     let indexes = || (0..path.len()).filter(|&at| matches!(path[at], Step::Index(_)));
-    let (fit, at) = if let Some(at) = indexes().find(|&at| is_swapped(trouble, at)) {
+    let (fit, at) = if let Some(at) = indexes().find(|&at| is_swapped(inconsistency, at)) {
         // During apply it is more often an input that is in another order.
-        (if trouble.after_apply() { Fit::Traced } else { Fit::Shaped }, at)
+        (if inconsistency.after_apply() { Fit::Traced } else { Fit::Shaped }, at)
     } else {
         // A lone error counts only where no plan can say that the value is a stranger to the list.
-        let at = indexes().next_back().filter(|_| trouble.change.is_none() && trouble.after_apply())?;
+        let at = indexes().next_back().filter(|_| inconsistency.change.is_none() && inconsistency.after_apply())?;
         (if at + 1 == path.len() { Fit::Plausible } else { Fit::Remote }, at)
     };
     let list = Path::from(&path[..at]);
-    let verdict =
-        phrase!("The elements of {} of {} came back in another order than the planned one.", &list, trouble.address);
+    let verdict = phrase!(
+        "The elements of {} of {} came back in another order than the planned one.",
+        &list,
+        inconsistency.address
+    );
     let evidence = phrase!("The new value of {} was planned at another position.", *path);
-    let hypothesis = Hypothesis::new(fit, verdict).caused_by(trouble.address, &list);
+    let hypothesis = Hypothesis::new(fit, verdict).caused_by(inconsistency.address, &list);
     Some(if fit >= Fit::Shaped {
         Hypothesis { covers: Some(list), ..hypothesis.because(evidence) }
     } else {
@@ -40,19 +43,19 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
 }
 
 /// Whether the final value was planned for another index at step `at`, which then gave it up.
-fn is_swapped(trouble: &Trouble<'_>, at: usize) -> bool {
-    let Trouble { path, planned, actual, .. } = trouble;
+fn is_swapped(inconsistency: &Inconsistency<'_>, at: usize) -> bool {
+    let Inconsistency { path, planned, actual, .. } = inconsistency;
     let (list, inside) = (&path[..at], &path[at + 1..]);
     let is_counterpart = |other: &&&Diagnostic| {
         other.path != **path && other.path.starts_with(list) && other.path.get(at + 1..) == Some(inside)
     };
-    let mut counterparts = trouble.siblings.iter().filter(is_counterpart).map(|other| other.problem.values());
+    let mut counterparts = inconsistency.siblings.iter().filter(is_counterpart).map(|other| other.problem.values());
     let is_in_plan = || {
-        let elements = trouble.change.and_then(|change| change.after().at(list)).and_then(Value::as_list);
+        let elements = inconsistency.change.and_then(|change| change.after().at(list)).and_then(Value::as_list);
         let holders = elements.unwrap_or_default().iter().filter(|element| element.at(inside) == Some(actual));
         holders.count() == 1
             && shape::scalar_text(actual).is_some_and(|text| text.len() > 2)
-            && trouble.siblings.len() == 1
+            && inconsistency.siblings.len() == 1
     };
     counterparts.any(|(other_planned, other_actual)| other_planned == *actual || other_actual == *planned)
         || is_in_plan()

@@ -1,7 +1,7 @@
 //! The provider makes an object and then cannot find it.
 
 use super::{Fit, Hypothesis, Pattern};
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::{Action, Kind, Operation, Stage};
 
@@ -12,13 +12,14 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "Look for the object in the service: it may exist although state does not have it.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    if !trouble.is(Kind::ObjectVanished) || !trouble.path.is_empty() || trouble.during_apply() {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    if !inconsistency.is(Kind::ObjectVanished) || !inconsistency.path.is_empty() || inconsistency.during_apply() {
         return None;
     }
-    let (address, action) = (trouble.address, trouble.change.map(|change| change.action));
-    let began =
-        |operation| trouble.scene.history.record(address).is_some_and(|record| record.has(operation, Stage::Started));
+    let (address, action) = (inconsistency.address, inconsistency.change.map(|change| change.action));
+    let began = |operation| {
+        inconsistency.apply.history.record(address).is_some_and(|record| record.has(operation, Stage::Started))
+    };
     let hypothesis = if action.is_some_and(Action::creates) || began(Operation::Create) {
         let verdict = phrase!(
             "The provider created {} and then could not read it back, so it may exist without being in state.",
@@ -35,7 +36,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             is_update.then(|| phrase!("This was an update, which may have changed what the object is looked up by.")),
         )
     };
-    Some(hypothesis.caused_by(address, trouble.path).because(phrase!(
+    Some(hypothesis.caused_by(address, inconsistency.path).because(phrase!(
         "Either the service is slow to show what was written, or the write failed and the provider hid the error."
     )))
 }

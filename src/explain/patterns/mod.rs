@@ -26,8 +26,8 @@ pub use upstream_value_changed::PATTERN as UPSTREAM_CHANGED;
 
 use crate::explain::Symptom;
 use crate::explain::clues::Fit;
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::model::{Change, Check, Kind, Path, Value};
 
 /// Of patterns that fit equally well, the earlier wins.
@@ -56,9 +56,9 @@ pub struct Pattern {
     /// Its id in the catalogue, which holds its description and remedies.
     pub id: &'static str,
     /// What it makes of an inconsistency; `None` if it cannot be the reason.
-    pub explain: fn(&Trouble<'_>) -> Option<Hypothesis>,
+    pub explain: fn(&Inconsistency<'_>) -> Option<Hypothesis>,
     /// Finds its signs in a plan that is yet to be applied.
-    pub foresee: Option<fn(&Scene<'_>) -> Vec<Prediction>>,
+    pub foresee: Option<fn(&Apply<'_>) -> Vec<Prediction>>,
     /// What would tell it from other patterns.
     pub decided_by: &'static str,
 }

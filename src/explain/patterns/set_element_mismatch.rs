@@ -1,13 +1,12 @@
 //! The provider fills in the fields of a set element differently, so that it passes for another element.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
-use crate::explain::clues::feed::{self, Feed};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Change, Kind, Path, Step, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -17,29 +16,29 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "A second plan would show the element with only its null and empty fields changed.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { address, path, planned, actual, .. } = trouble;
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { address, path, planned, actual, .. } = inconsistency;
     let is_paired = shape::is_shown(planned) && shape::is_shown(actual);
     let (fit, evidence) = match () {
-        () if trouble.is(Kind::LengthChanged) && trouble.during_apply() => {
+        () if inconsistency.is(Kind::LengthChanged) && inconsistency.during_apply() => {
             (Fit::Plausible, "The set gained elements between plan and apply.")
         }
-        () if !trouble.is(Kind::SetUncorrelated) || trouble.is_builtin() => return None,
+        () if !inconsistency.is(Kind::SetUncorrelated) || inconsistency.is_builtin() => return None,
         () if planned.as_object().or(actual.as_object()).is_none() => {
             (Fit::Plausible, "The error does not say what the element became.")
         }
-        () if is_paired && !feed::really_differ(Some(planned), Some(actual)) => {
+        () if is_paired && !configured_value::really_differ(Some(planned), Some(actual)) => {
             (Fit::Traced, "The two elements differ only in fields that are null, empty or unknown.")
         }
         () if is_paired => {
             (Fit::Plausible, "The closest element differs in a real value, so an input may have changed.")
         }
-        () if planned.has_unknown() && trouble.change.is_some() => (
+        () if planned.has_unknown() && inconsistency.change.is_some() => (
             Fit::Traced,
             "The element has an unknown field, and providers often plan the others differently once it is known.",
         ),
         () => (
-            if planned.has_unknown() || trouble.after_apply() { Fit::Shaped } else { Fit::Typical },
+            if planned.has_unknown() || inconsistency.after_apply() { Fit::Shaped } else { Fit::Typical },
             "An element of a set has no identity, so one changed field makes it another element.",
         ),
     };
@@ -52,24 +51,25 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis })
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let predict = |change| feed::unknown_inputs(scene, change).iter().find_map(|input| predict(scene, change, input));
-    scene.uncertain_updates().filter_map(predict).collect_vec()
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    let predict =
+        |change| configured_value::unknown_inputs(apply, change).iter().find_map(|input| predict(apply, change, input));
+    apply.uncertain_updates().filter_map(predict).collect()
 }
 
 /// If the unknown field turns out unchanged, the provider answers with the old element, whose blanks are spelt otherwise.
-fn predict(scene: &Scene<'_>, change: &Change, input: &Path) -> Option<Prediction> {
+fn predict(apply: &Apply<'_>, change: &Change, input: &Path) -> Option<Prediction> {
     let at = input.iter().rposition(|step| matches!(step, Step::Index(_))).filter(|at| at + 1 < input.len())?;
     let (set, element) = (Path::from(&input[..at]), change.after().at(&input[..=at])?.as_object()?);
     let is_respelt = |old: &Value| {
         let fields = || old.as_object().into_iter().flat_map(|old| old.zip(element));
         fields().any(|(_, old, new)| {
             old.zip(new).is_some_and(|(old, new)| new.is_null() && shape::is_blank(old) && !old.is_null())
-        }) && !fields().any(|(_, old, new)| feed::really_differ(old, new))
+        }) && !fields().any(|(_, old, new)| configured_value::really_differ(old, new))
     };
-    let feed = Feed::of(scene, &change.address, input);
-    let Origin::Resource(source, attribute) = &feed.unknown_source(scene)?.origin else { return None };
-    let action = scene.change(source)?.action;
+    let configured = ConfiguredValue::of(apply, &change.address, input);
+    let Origin::Resource(source, attribute) = &configured.unknown_source(apply)?.origin else { return None };
+    let action = apply.change(source)?.action;
     let may_stay = !action.creates() || action.replaces() && !names::is_identifier(names::last(attribute));
     (may_stay && change.before().at(&set)?.as_list()?.iter().any(is_respelt)).then(|| {
         let verdict = phrase!(
@@ -82,7 +82,7 @@ fn predict(scene: &Scene<'_>, change: &Change, input: &Path) -> Option<Predictio
             .because(phrase!(
                 "Fields that are empty in state are null in the plan, and nothing else about the element changes."
             ))
-            .fed_by_unknown(scene, &change.address, input, phrase!("may turn out unchanged"))
+            .fed_by_unknown(apply, &change.address, input, phrase!("may turn out unchanged"))
             .fails(change, &set, Kind::SetUncorrelated)
     })
 }

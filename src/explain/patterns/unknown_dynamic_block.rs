@@ -1,11 +1,10 @@
 //! A `dynamic` block over an unknown collection is planned as one block, and then expands.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{feed, glance, knowledge, names, shape};
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Change, Kind, Object, Path, Step, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -16,8 +15,8 @@ pub const PATTERN: Pattern = Pattern {
 };
 
 /// Later releases plan the whole collection as unknown.
-fn plans_placeholders(scene: &Scene<'_>) -> Option<bool> {
-    scene.engine_is_before(0, 15, 2)
+fn plans_placeholders(apply: &Apply<'_>) -> Option<bool> {
+    apply.engine_is_before(0, 15, 2)
 }
 
 /// How many fields of a block are unknown, and how many hold a real value.
@@ -40,28 +39,29 @@ fn is_sure_placeholder(block: &Value) -> bool {
     matches!(census(block), (4.., 0)) && block.as_object().is_some_and(|block| block.iter().any(is_filled))
 }
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { scene, address, path, planned, .. } = trouble;
-    if !trouble.during_apply() || trouble.feed().is_constant() || trouble.is_builtin() {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { apply, address, path, planned, .. } = inconsistency;
+    if !inconsistency.during_apply() || inconsistency.configured().is_constant() || inconsistency.is_builtin() {
         return None;
     }
     // What the provider computes is not written as blocks of any kind.
     if knowledge::ever_changed_by_update(address.resource_type()).any(|name| name == names::first(path)) {
         return None;
     }
-    let (is_old, is_dynamic) = (plans_placeholders(scene), trouble.feed().is_unset());
-    let in_plan = trouble.change.and_then(|change| change.after().at(path)).filter(|blocks| shape::is_shown(blocks));
+    let (is_old, is_dynamic) = (plans_placeholders(apply), inconsistency.configured().is_unset());
+    let in_plan =
+        inconsistency.change.and_then(|change| change.after().at(path)).filter(|blocks| shape::is_shown(blocks));
     let has_placeholder = in_plan.and_then(Value::as_list).is_some_and(|blocks| blocks.iter().any(is_placeholder));
-    let fit = match trouble.counts() {
+    let fit = match inconsistency.counts() {
         Some(_) if has_placeholder && (is_dynamic || is_old == Some(true)) => Fit::Traced,
         Some(_) if has_placeholder => Fit::Shaped,
 
         Some((1, _)) if in_plan.is_none() && is_old != Some(false) => Fit::Shaped,
         Some((1, _)) if in_plan.is_none() => Fit::Plausible,
         Some(_) if in_plan.is_none() => Fit::Remote,
-        None if trouble.is(Kind::SetUncorrelated) && is_placeholder(planned) => match (census(planned), is_old) {
+        None if inconsistency.is(Kind::SetUncorrelated) && is_placeholder(planned) => match (census(planned), is_old) {
             (_, Some(true)) if is_dynamic => Fit::Traced,
-            ((2.., 0), _) if !trouble.feed().is_set() => Fit::Shaped,
+            ((2.., 0), _) if !inconsistency.configured().is_set() => Fit::Shaped,
             (_, Some(false)) => Fit::Remote,
             _ => Fit::Plausible,
         },
@@ -71,7 +71,7 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
         "{} was planned with one stand-in {} block for a collection that was still unknown, and got ",
         *address,
         *path
-    ) + trouble.counts().map_or(phrase!("the real ones"), |(_, actual)| phrase!("{}", actual))
+    ) + inconsistency.counts().map_or(phrase!("the real ones"), |(_, actual)| phrase!("{}", actual))
         + phrase!(" during apply.");
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
@@ -84,26 +84,28 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
             (is_old == Some(false))
                 .then(|| phrase!("Your release has this fault only where an attribute is written as blocks.")),
         );
-    Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(trouble) })
+    Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(inconsistency) })
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let test = if plans_placeholders(scene) == Some(true) { is_placeholder } else { is_sure_placeholder };
-    let predict = |change| Some(predict(change, &find_lone(scene, change, change.after(), &Path::default(), test)?));
-    scene.replanned().filter(|change| glance::may_have_unknown_in_list(change)).filter_map(predict).collect_vec()
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    let test = if plans_placeholders(apply) == Some(true) { is_placeholder } else { is_sure_placeholder };
+    let predict = |change| Some(predict(change, &find_lone(apply, change, change.after(), &Path::default(), test)?));
+    apply.replanned().filter(|change| prefilter::may_have_unknown_in_list(change)).filter_map(predict).collect()
 }
 
 /// The path of a list of one block that passes `test`, and that the configuration does not mention.
-fn find_lone(scene: &Scene<'_>, change: &Change, block: &Value, at: &Path, test: fn(&Value) -> bool) -> Option<Path> {
+fn find_lone(apply: &Apply<'_>, change: &Change, block: &Value, at: &Path, test: fn(&Value) -> bool) -> Option<Path> {
     block.as_object()?.iter().find_map(|(name, blocks)| {
         let (inner, path) = (blocks.as_list()?, at.join(Step::named(name)));
-        if matches!(inner, [only] if test(only)) && feed::is_configured(scene, &change.address, &path) == Some(false) {
+        if matches!(inner, [only] if test(only))
+            && configured_value::is_configured(apply, &change.address, &path) == Some(false)
+        {
             return Some(path);
         }
         inner
             .iter()
             .enumerate()
-            .find_map(|(index, block)| find_lone(scene, change, block, &path.join(Step::Index(index)), test))
+            .find_map(|(index, block)| find_lone(apply, change, block, &path.join(Step::Index(index)), test))
     })
 }
 

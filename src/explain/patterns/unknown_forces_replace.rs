@@ -1,13 +1,12 @@
 //! An input that forces a replacement is planned as an update while it is unknown.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
-use crate::explain::clues::feed::{self, Feed};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{knowledge, names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::{Phrase, phrase};
-use crate::lists::CollectVec;
 use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -25,7 +24,7 @@ enum Sign {
     /// It forces the replacement of another resource of the type, in the same plan.
     Peer,
     /// The catalogue says so.
-    Fact,
+    KnownEffect,
     /// An attribute such as `x_replace_on_change` is set.
     Switch,
     /// The second plan says so.
@@ -37,7 +36,7 @@ impl Sign {
         let words = match self {
             Self::Sometimes => "Some changes to {} are known to replace a resource of this type.",
             Self::Peer => "In the same plan, {} forces the replacement of another resource of this type.",
-            Self::Fact => "A change to {} is known to replace a resource of this type.",
+            Self::KnownEffect => "A change to {} is known to replace a resource of this type.",
             Self::Switch => "The resource is configured to be replaced when {} changes.",
             Self::Replan => "The second plan replaces the resource because of {}.",
         };
@@ -45,23 +44,24 @@ impl Sign {
     }
 }
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { scene, address, change, .. } = *trouble;
-    let is_stated = matches!(trouble.error.problem, Problem::ActionChanged { planned: Action::Update, actual } if actual.replaces());
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { apply, address, change, .. } = *inconsistency;
+    let is_stated = matches!(inconsistency.error.problem, Problem::ActionChanged { planned: Action::Update, actual } if actual.replaces());
     // A paste often lacks the one error about the action, but only a replacement makes the id unknown.
-    let is_implied =
-        trouble.is(Kind::BecameUnknown) && *trouble.path == Path::attribute("id") && trouble.siblings.len() > 1;
-    if !trouble.during_apply() || !is_stated && !is_implied {
+    let is_implied = inconsistency.is(Kind::BecameUnknown)
+        && *inconsistency.path == Path::attribute("id")
+        && inconsistency.siblings.len() > 1;
+    if !inconsistency.during_apply() || !is_stated && !is_implied {
         return None;
     }
-    let forced_later = scene.later_change(address).map_or(&[][..], |later| &later.replace_paths);
-    let inputs = &[trouble.unknown_inputs(), &change.map(hidden_secrets).unwrap_or_default()].concat();
-    let signed = change.and_then(|change| strongest(scene, change, inputs, forced_later));
+    let forced_later = apply.later_change(address).map_or(&[][..], |later| &later.replace_paths);
+    let inputs = &[inconsistency.unknown_inputs(), &change.map(hidden_secrets).unwrap_or_default()].concat();
+    let signed = change.and_then(|change| strongest(apply, change, inputs, forced_later));
     let (fit, input, evidence) = match (signed, change) {
         (Some((sign, input)), _) => {
             (if sign == Sign::Replan { Fit::Proven } else { Fit::Traced }, Some(input), Some(sign.evidence(input)))
         }
-        (None, Some(change)) => match likeliest(scene, change, inputs) {
+        (None, Some(change)) => match likeliest(apply, change, inputs) {
             Some(input) if inputs.len() == 1 => {
                 (Fit::Traced, Some(input), Some(phrase!("No other input of the resource was unknown.")))
             }
@@ -70,15 +70,15 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
                 Some(input),
                 Some(phrase!("It is one of {} unknown inputs. A second plan would mark the right one.", inputs.len())),
             ),
-            None if trouble.feed_has_gap() => (Fit::Plausible, None, None),
+            None if inconsistency.has_untraced_input() => (Fit::Plausible, None, None),
             None => (Fit::Remote, None, None),
         },
         (None, None) => match forced_later.first() {
             Some(input) => (Fit::Traced, Some(input), Some(Sign::Replan.evidence(input))),
-            None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(trouble)),
+            None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(inconsistency)),
         },
     };
-    let doubt = (fit < Fit::Proven).then(|| doubt(trouble, forced_later, inputs)).flatten();
+    let doubt = (fit < Fit::Proven).then(|| doubt(inconsistency, forced_later, inputs)).flatten();
     let fit = if doubt.is_some() { fit.min(Fit::Plausible) } else { fit };
     let named = |input| phrase!(if fit >= Fit::Traced { "{}" } else { "an input, probably {}," }, input);
     let verdict = phrase!("{} was planned as an update while ", address)
@@ -88,22 +88,22 @@ fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
     if let Some(input) = input {
         hypothesis = hypothesis
             .caused_by(address, input)
-            .fed_by_unknown(scene, address, input, phrase!("planned as an update while unknown"))
+            .fed_by_unknown(apply, address, input, phrase!("planned as an update while unknown"))
             .at(address, &Path::default(), phrase!("has to be replaced"));
     }
     Some(Hypothesis { covers: doubt.is_none().then(Path::default), ..hypothesis })
 }
 
 /// What suggests that a known input changed, and forced the replacement, instead of an unknown one.
-fn doubt(trouble: &Trouble<'_>, forced_later: &[Path], inputs: &[Path]) -> Option<Phrase> {
-    if let Some(other) = forced_later.first().filter(|_| trouble.change.is_some()) {
+fn doubt(inconsistency: &Inconsistency<'_>, forced_later: &[Path], inputs: &[Path]) -> Option<Phrase> {
+    if let Some(other) = forced_later.first().filter(|_| inconsistency.change.is_some()) {
         let is_unknown = inputs.iter().any(|input| names::overlap(input, other));
         return (!is_unknown)
             .then(|| phrase!("The second plan puts the replacement down to {}, which was known.", other));
     }
-    let changed_input = trouble.siblings.iter().find(|error| {
+    let changed_input = inconsistency.siblings.iter().find(|error| {
         matches!(&error.problem, Problem::ValueChanged { planned, actual } if shape::is_real(planned) && shape::is_real(actual))
-            && Feed::of(trouble.scene, trouble.address, &error.path).varies()
+            && ConfiguredValue::of(inconsistency.apply, inconsistency.address, &error.path).varies()
     });
     changed_input.map(|error| phrase!("{} was known and changed too, which may be the real reason.", &error.path))
 }
@@ -112,13 +112,13 @@ fn doubt(trouble: &Trouble<'_>, forced_later: &[Path], inputs: &[Path]) -> Optio
 fn hidden_secrets(change: &Change) -> Vec<Path> {
     let attributes = change.after().as_object().into_iter().flat_map(Object::iter);
     let secrets = attributes.filter(|(_, value)| matches!(value, Value::Sensitive(_)) && !shape::is_shown(value));
-    secrets.map(|(name, _)| Path::attribute(name)).collect_vec()
+    secrets.map(|(name, _)| Path::attribute(name)).collect()
 }
 
-fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {
-    let Trouble { scene, address, .. } = *trouble;
+fn usual_suspect(inconsistency: &Inconsistency<'_>) -> Option<Phrase> {
+    let Inconsistency { apply, address, .. } = *inconsistency;
     let facts =
-        [knowledge::forcing_replacement(scene, address, None), knowledge::forcing_replacement_at_times(scene, address)];
+        [knowledge::forcing_replacement(apply, address, None), knowledge::forcing_replacement_at_times(apply, address)];
     let mut suspects =
         facts.iter().flatten().filter(|fact| !fact.is_fixed).take(3).map(|fact| phrase!("{}", &fact.path));
     let listed = suspects.next().map(|first| suspects.fold(first, |list, next| list + phrase!(", ") + next))?;
@@ -127,21 +127,23 @@ fn usual_suspect(trouble: &Trouble<'_>) -> Option<Phrase> {
 
 /// The unknown input with the strongest sign.
 fn strongest<'p>(
-    scene: &Scene<'_>,
+    apply: &Apply<'_>,
     change: &Change,
     inputs: &'p [Path],
     forced_later: &[Path],
 ) -> Option<(Sign, &'p Path)> {
-    let facts = knowledge::forcing_replacement(scene, &change.address, Some(change));
-    let at_times = knowledge::forcing_replacement_at_times(scene, &change.address);
+    let facts = knowledge::forcing_replacement(apply, &change.address, Some(change));
+    let at_times = knowledge::forcing_replacement_at_times(apply, &change.address);
     let sign = |input: &Path| {
         let is_in = |paths: &[Path]| paths.iter().any(|path| !path.is_empty() && names::overlap(path, input));
         // Whether a known change forces it can depend on the values, so only a whole attribute of a peer counts.
-        let has_peer = || scene.forces_a_replacement(change.address.resource_type(), input) && !has_switch_off(change);
+        let has_peer = || apply.forces_a_replacement(change.address.resource_type(), input) && !has_switch_off(change);
         match () {
             () if is_in(forced_later) => Some(Sign::Replan),
             () if is_switched_on(change, input) => Some(Sign::Switch),
-            () if facts.iter().any(|fact| !fact.is_fixed && names::overlap(&fact.path, input)) => Some(Sign::Fact),
+            () if facts.iter().any(|fact| !fact.is_fixed && names::overlap(&fact.path, input)) => {
+                Some(Sign::KnownEffect)
+            }
             () if has_peer() => Some(Sign::Peer),
             () if at_times.iter().any(|fact| names::overlap(&fact.path, input)) => Some(Sign::Sometimes),
             () => None,
@@ -165,29 +167,30 @@ fn has_switch_off(change: &Change) -> bool {
 }
 
 /// Of unknown inputs with no sign, one that is no tag and is sure to get a new value.
-fn likeliest<'p>(scene: &Scene<'_>, change: &Change, inputs: &'p [Path]) -> Option<&'p Path> {
-    inputs.iter().min_by_key(|input| (names::is_tags(names::first(input)), !will_differ(scene, change, input)))
+fn likeliest<'p>(apply: &Apply<'_>, change: &Change, inputs: &'p [Path]) -> Option<&'p Path> {
+    inputs.iter().min_by_key(|input| (names::is_tags(names::first(input)), !will_differ(apply, change, input)))
 }
 
 /// Whether an unknown input comes from a resource that changes, and not from a data source that is just read again.
-fn will_differ(scene: &Scene<'_>, change: &Change, input: &Path) -> bool {
-    let feed = Feed::of(scene, &change.address, input);
-    let Some(Origin::Resource(source, _)) = feed.unknown_source(scene).map(|source| &source.origin) else {
+fn will_differ(apply: &Apply<'_>, change: &Change, input: &Path) -> bool {
+    let configured = ConfiguredValue::of(apply, &change.address, input);
+    let Some(Origin::Resource(source, _)) = configured.unknown_source(apply).map(|source| &source.origin) else {
         return false;
     };
-    scene.change(source).is_some_and(|source| {
-        source.action.creates() || source.action == Action::Update && !feed::changed_attributes(source).is_empty()
+    apply.change(source).is_some_and(|source| {
+        source.action.creates()
+            || source.action == Action::Update && !configured_value::changed_attributes(source).is_empty()
     })
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let predict = |change: &Change| {
-        let (address, inputs) = (&change.address, feed::unknown_inputs(scene, change));
-        let (sign, input) = strongest(scene, change, &inputs, &[]).filter(|(sign, _)| *sign > Sign::Sometimes)?;
+        let (address, inputs) = (&change.address, configured_value::unknown_inputs(apply, change));
+        let (sign, input) = strongest(apply, change, &inputs, &[]).filter(|(sign, _)| *sign > Sign::Sometimes)?;
         let is_new = change.before().at(input).is_none_or(shape::is_blank);
         let fit = match sign {
-            Sign::Switch if is_new || will_differ(scene, change, input) => Fit::Traced,
-            Sign::Fact if is_new || will_differ(scene, change, input) => Fit::Shaped,
+            Sign::Switch if is_new || will_differ(apply, change, input) => Fit::Traced,
+            Sign::KnownEffect if is_new || will_differ(apply, change, input) => Fit::Shaped,
             _ => Fit::Plausible,
         };
         let verdict = phrase!(
@@ -198,9 +201,9 @@ fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
         let hypothesis = Hypothesis::new(fit, verdict)
             .caused_by(address, input)
             .because(sign.evidence(input))
-            .fed_by_unknown(scene, address, input, phrase!("planned as an update while unknown"))
+            .fed_by_unknown(apply, address, input, phrase!("planned as an update while unknown"))
             .at(address, &Path::default(), phrase!("would have to be replaced"));
         Some(hypothesis.fails(change, &Path::default(), Kind::ActionChanged))
     };
-    scene.uncertain_updates().filter_map(predict).collect_vec()
+    apply.uncertain_updates().filter_map(predict).collect()
 }

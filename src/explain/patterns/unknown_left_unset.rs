@@ -1,7 +1,7 @@
 //! The provider promises a value after apply and never fills it in.
 
 use super::{Fit, Hypothesis, Pattern};
-use crate::explain::clues::trouble::Trouble;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::Kind;
 
@@ -12,13 +12,13 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "The error would say that a value is still unknown after apply.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    trouble.is(Kind::StillUnknown).then(|| {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    inconsistency.is(Kind::StillUnknown).then(|| {
         let verdict = phrase!("The provider applied the change, but never filled in ")
-            + trouble.subject()
+            + inconsistency.subject()
             + phrase!(", which it had planned as known after apply.");
         Hypothesis::new(Fit::Proven, verdict)
-            .caused_by(trouble.address, trouble.path)
+            .caused_by(inconsistency.address, inconsistency.path)
             .because(phrase!("The values that it did return are saved in state."))
     })
 }

@@ -1,13 +1,12 @@
 //! The provider takes an unknown input for an empty one.
 
 use super::{Fit, Hypothesis, Pattern, Prediction};
-use crate::explain::clues::feed::{self, Feed};
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::trouble::Trouble;
-use crate::explain::clues::{glance, knowledge, names, shape};
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::clues::{knowledge, names, prefilter, shape};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -17,121 +16,132 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "The plan as JSON would have this attribute as null or empty, although what feeds it is unknown.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    if trouble.is_builtin() || trouble.path.is_empty() {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    if inconsistency.is_builtin() || inconsistency.path.is_empty() {
         return None;
     }
-    match trouble.error.check {
-        Check::FinalPlan => during_apply(trouble),
-        Check::InvalidPlan if trouble.actual.is_unknown() && !trouble.planned.is_unknown() => {
-            let fit = if shape::is_blank(&trouble.planned) { Fit::Proven } else { Fit::Shaped };
+    match inconsistency.error.check {
+        Check::FinalPlan => during_apply(inconsistency),
+        Check::InvalidPlan if inconsistency.actual.is_unknown() && !inconsistency.planned.is_unknown() => {
+            let fit = if shape::is_blank(&inconsistency.planned) { Fit::Proven } else { Fit::Shaped };
             let verdict = phrase!("The provider planned ")
-                + trouble.planned_or("a value of its own")
+                + inconsistency.planned_or("a value of its own")
                 + phrase!(" for ")
-                + trouble.subject()
+                + inconsistency.subject()
                 + phrase!(", although the configured value is not known yet.");
-            Some(Hypothesis::new(fit, verdict).caused_by(trouble.address, trouble.path))
+            Some(Hypothesis::new(fit, verdict).caused_by(inconsistency.address, inconsistency.path))
         }
         _ => None,
     }
 }
 
-fn during_apply(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { scene, address, path, planned, actual, .. } = trouble;
-    let was_blank = shape::is_blank(planned) || trouble.counts().is_some_and(|(planned, _)| planned == 0);
-    let is_fed_unknown = trouble.feed().unknown_source(scene).is_some() && !shows_unknown(trouble);
-    let beside =
-        trouble.unknown_inputs().iter().max_by_key(|input| names::share_word(names::last(input), names::last(path)));
+fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
+    let was_blank = shape::is_blank(planned) || inconsistency.counts().is_some_and(|(planned, _)| planned == 0);
+    let is_fed_unknown = inconsistency.configured().unknown_source(apply).is_some() && !shows_unknown(inconsistency);
+    let beside = inconsistency
+        .unknown_inputs()
+        .iter()
+        .max_by_key(|input| names::share_word(names::last(input), names::last(path)));
     let (fit, input) = match () {
-        () if is_fed_unknown && (was_blank || trouble.is(Kind::BecameNull) && planned.has_unknown()) => {
+        () if is_fed_unknown && (was_blank || inconsistency.is(Kind::BecameNull) && planned.has_unknown()) => {
             (Fit::Traced, *path)
         }
-        () if is_fed_unknown && trouble.is_about_content() => (Fit::Shaped, *path),
-        () if planned.is_null() && beside.is_some() && !trouble.feed().is_constant() => (
-            if trouble.feed().is_set() { Fit::Shaped } else { Fit::Traced },
-            beside.filter(|_| !trouble.feed().is_set()).unwrap_or(path),
+        () if is_fed_unknown && inconsistency.is_about_content() => (Fit::Shaped, *path),
+        () if planned.is_null() && beside.is_some() && !inconsistency.configured().is_constant() => (
+            if inconsistency.configured().is_set() { Fit::Shaped } else { Fit::Traced },
+            beside.filter(|_| !inconsistency.configured().is_set()).unwrap_or(path),
         ),
         // Not the old value kept, but one worked out from nothing.
         () if was_blank
             && !shape::is_blank(actual)
-            && trouble.is_computed()
-            && trouble.prior().is_none_or(|prior| prior.differs(planned))
+            && inconsistency.is_computed()
+            && inconsistency.prior().is_none_or(|prior| prior.differs(planned))
             && beside.is_some() =>
         {
             (Fit::Traced, beside.unwrap_or(path))
         }
-        () if trouble.feed().is_set() && !trouble.feed_has_gap() && scene.plan.is_some() => return None,
+        () if inconsistency.configured().is_set() && !inconsistency.has_untraced_input() && apply.plan.is_some() => {
+            return None;
+        }
         () if was_blank && shape::is_blank(actual) => (Fit::Remote, *path),
-        () if was_blank && (trouble.grew() || trouble.is_computed() && !planned.is_null()) => (Fit::Plausible, *path),
+        () if was_blank && (inconsistency.grew() || inconsistency.is_computed() && !planned.is_null()) => {
+            (Fit::Plausible, *path)
+        }
         () if was_blank => (Fit::Shaped, *path),
-        () if !shape::is_shown(planned) && (trouble.is(Kind::SensitiveChanged) || trouble.grew()) => {
+        () if !shape::is_shown(planned) && (inconsistency.is(Kind::SensitiveChanged) || inconsistency.grew()) => {
             (Fit::Remote, *path)
         }
         () => return None,
     };
     let verdict = if input != *path {
         phrase!("The provider planned ")
-            + trouble.subject()
+            + inconsistency.subject()
             + phrase!(" as ")
-            + trouble.planned_or("empty")
+            + inconsistency.planned_or("empty")
             + phrase!(" while {} was unknown, and gave it a value during apply.", input)
     } else if was_blank || !shape::is_shown(planned) {
         phrase!("The provider planned ")
-            + trouble.subject()
+            + inconsistency.subject()
             + phrase!(" as ")
-            + trouble.planned_or("empty")
+            + inconsistency.planned_or("empty")
             + phrase!(" while its value was still unknown, and put in ")
-            + trouble.actual_or("the real one")
+            + inconsistency.actual_or("the real one")
             + phrase!(" during apply.")
     } else {
         phrase!("The provider planned ")
-            + trouble.subject()
+            + inconsistency.subject()
             + phrase!(" as known although a part of it was not, and changed it during apply.")
     };
     let mut hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
     // The year, the day and all else that is worked out from a time of zero are wrong with it.
     hypothesis.covers = shape::is_zero_time(planned).then(Path::default);
-    Some(match (fit >= Fit::Shaped && trouble.change.is_some(), input == *path) {
+    Some(match (fit >= Fit::Shaped && inconsistency.change.is_some(), input == *path) {
         (false, _) => hypothesis,
         (true, true) => {
-            hypothesis.fed_by_unknown(scene, address, input, phrase!("planned as ") + trouble.planned_or("known"))
+            hypothesis.fed_by_unknown(apply, address, input, phrase!("planned as ") + inconsistency.planned_or("known"))
         }
-        (true, false) => hypothesis.fed_by_unknown(scene, address, input, phrase!("unknown in the plan")).at(
+        (true, false) => hypothesis.fed_by_unknown(apply, address, input, phrase!("unknown in the plan")).at(
             address,
             path,
-            phrase!("planned as ") + trouble.planned_or("empty"),
+            phrase!("planned as ") + inconsistency.planned_or("empty"),
         ),
     })
 }
 
 /// Whether the unknown that feeds the attribute is accounted for, in another part of the same argument.
-fn shows_unknown(trouble: &Trouble<'_>) -> bool {
-    let (Feed::Set { arguments, .. }, Some(change)) = (trouble.feed(), trouble.change) else { return false };
+fn shows_unknown(inconsistency: &Inconsistency<'_>) -> bool {
+    let (ConfiguredValue::Set { arguments, .. }, Some(change)) = (inconsistency.configured(), inconsistency.change)
+    else {
+        return false;
+    };
     let holds_unknown = |path: &[_]| change.after().at(path).is_some_and(Value::has_unknown);
-    let is_elsewhere = |argument: &&Argument| argument.path.len() < trouble.path.len() && holds_unknown(&argument.path);
-    holds_unknown(trouble.path) || arguments.iter().any(is_elsewhere) && !shape::is_blank(&trouble.planned)
+    let is_elsewhere =
+        |argument: &&Argument| argument.path.len() < inconsistency.path.len() && holds_unknown(&argument.path);
+    holds_unknown(inconsistency.path) || arguments.iter().any(is_elsewhere) && !shape::is_blank(&inconsistency.planned)
 }
 
-fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let Some(tracer) = scene.tracer else { return Vec::new() };
+fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    let Some(tracer) = apply.tracer else { return Vec::new() };
     let predict = |change: &Change| {
         let block =
-            tracer.block(&change.address).filter(|block| glance::may_set(block, change, glance::holds_blank))?;
-        block.arguments.iter().find_map(|argument| predict(scene, change, argument))
+            tracer.block(&change.address).filter(|block| prefilter::may_set(block, change, prefilter::holds_blank))?;
+        block.arguments.iter().find_map(|argument| predict(apply, change, argument))
     };
-    scene.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(scene, change))).collect_vec()
+    apply.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(apply, change))).collect()
 }
 
 /// No service means the year 1, so a provider that plans it has worked it out from a value that it does not have.
-fn predict_zero_time(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
-    if !glance::may_have_unknown(change) || !glance::may_mention(change, shape::ZERO_TIME) {
+fn predict_zero_time(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
+    if !prefilter::may_have_unknown(change) || !prefilter::may_mention(change, shape::ZERO_TIME) {
         return None;
     }
     let is_new = |name: &str| !change.before().get(name).is_some_and(shape::is_zero_time);
     let (name, _) =
         change.after().as_object()?.iter().find(|(name, value)| shape::is_zero_time(value) && is_new(name))?;
-    let (address, path, inputs) = (&change.address, Path::attribute(name), feed::unknown_inputs(scene, change));
-    let input = inputs.first().filter(|_| !Feed::of(scene, address, &path).is_constant())?;
+    let (address, path, inputs) =
+        (&change.address, Path::attribute(name), configured_value::unknown_inputs(apply, change));
+    let input = inputs.first().filter(|_| !ConfiguredValue::of(apply, address, &path).is_constant())?;
     let verdict = phrase!(
         "{} of {} is planned in the year 1 while {} is unknown, so it will change during apply.",
         &path,
@@ -140,27 +150,27 @@ fn predict_zero_time(scene: &Scene<'_>, change: &Change) -> Option<Prediction> {
     );
     let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
         .caused_by(address, input)
-        .fed_by_unknown(scene, address, input, phrase!("unknown in the plan"))
+        .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))
         .at(address, &path, phrase!("planned as the time zero"));
     Some(hypothesis.fails(change, &path, Kind::ValueChanged))
 }
 
-fn predict(scene: &Scene<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {
+fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {
     let (address, path) = (&change.address, &argument.path);
     // A write-only attribute is always planned as null.
     let is_candidate = matches!(argument.expression, Expression::References(_)) && !names::last(path).ends_with("_wo");
-    if !is_candidate || !glance::may_be_planned(change, path, glance::holds_blank) {
+    if !is_candidate || !prefilter::may_be_planned(change, path, prefilter::holds_blank) {
         return None;
     }
-    let sources = scene.tracer?.sources(address, &argument.expression);
+    let sources = apply.tracer?.sources(address, &argument.expression);
     let is_named = |source: &&Source| matches!(&source.origin, Origin::Resource(_, attribute) if !attribute.is_empty());
-    let unknown = sources.iter().filter(is_named).filter(|source| feed::is_unknown(scene, source)).count();
+    let unknown = sources.iter().filter(is_named).filter(|source| configured_value::is_unknown(apply, source)).count();
     let planned =
         (unknown > 0).then(|| change.after().at(path)).flatten().filter(|planned| shape::is_blank(planned))?;
     // With anything else in the expression, a condition may be what makes it empty.
     let has_local = sources.iter().any(|source| matches!(source.origin, Origin::Local(_)));
     let is_doubtful = unknown < sources.len() && (planned.as_str().is_none() || has_local);
-    if is_doubtful && !knowledge::is_reported(scene, address, path, PATTERN.id) || is_unknown_in_set(change, path) {
+    if is_doubtful && !knowledge::is_reported(apply, address, path, PATTERN.id) || is_unknown_in_set(change, path) {
         return None;
     }
     let verdict = phrase!(
@@ -175,7 +185,7 @@ fn predict(scene: &Scene<'_>, change: &Change, argument: &Argument) -> Option<Pr
             (unknown < sources.len())
                 .then(|| phrase!("A condition in the expression, or `ignore_changes`, could also explain it.")),
         )
-        .fed_by_unknown(scene, address, path, phrase!("planned as empty"));
+        .fed_by_unknown(apply, address, path, phrase!("planned as empty"));
     Some(hypothesis.fails(change, path, if planned.is_null() { Kind::WasNull } else { Kind::ValueChanged }))
 }
 

@@ -1,10 +1,9 @@
 //! The provider or the service respells a value.
 
 use super::{Fit, Hypothesis, Pattern};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
-use crate::explain::clues::trouble::Trouble;
 use crate::explain::phrase;
-use crate::model::letters::lower;
 use crate::model::{Check, Kind, Value};
 
 pub const PATTERN: Pattern = Pattern {
@@ -14,32 +13,47 @@ pub const PATTERN: Pattern = Pattern {
     decided_by: "If the error goes away once the configuration spells the value as the provider does, it was this.",
 };
 
-fn explain(trouble: &Trouble<'_>) -> Option<Hypothesis> {
-    let Trouble { planned, actual, .. } = trouble;
-    if trouble.is_builtin() || trouble.path.is_empty() || shape::is_blank(planned) || shape::is_blank(actual) {
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { planned, actual, .. } = inconsistency;
+    if inconsistency.is_builtin()
+        || inconsistency.path.is_empty()
+        || shape::is_blank(planned)
+        || shape::is_blank(actual)
+    {
         return None;
     }
     let respelling = respelling(planned, actual);
     let fit = match respelling {
-        Some(_) if trouble.feed().is_constant() || trouble.after_apply() && trouble.feed().is_set() => Fit::Traced,
+        Some(_)
+            if inconsistency.configured().is_constant()
+                || inconsistency.after_apply() && inconsistency.configured().is_set() =>
+        {
+            Fit::Traced
+        }
         Some(_) => Fit::Shaped,
-        None if !trouble.after_apply() || trouble.is_computed() => return None,
-        None if trouble.is(Kind::ValueChanged) => Fit::Plausible,
-        None if trouble.is(Kind::SensitiveChanged) || trouble.is(Kind::TypeChanged) => Fit::Remote,
+        None if !inconsistency.after_apply() || inconsistency.is_computed() => return None,
+        None if inconsistency.is(Kind::ValueChanged) => Fit::Plausible,
+        None if inconsistency.is(Kind::SensitiveChanged) || inconsistency.is(Kind::TypeChanged) => Fit::Remote,
         None => return None,
     };
-    let verdict = match trouble.error.check {
+    let verdict = match inconsistency.error.check {
         Check::InvalidPlan => {
             phrase!("The provider planned ")
-                + trouble.subject()
+                + inconsistency.subject()
                 + phrase!(" in another spelling than the configured one")
         }
-        Check::FinalPlan => phrase!("During apply the provider respelt ") + trouble.subject() + trouble.old_and_new(),
-        _ => phrase!("The provider or its service rewrote ") + trouble.subject() + trouble.old_and_new(),
+        Check::FinalPlan => {
+            phrase!("During apply the provider respelt ") + inconsistency.subject() + inconsistency.old_and_new()
+        }
+        _ => phrase!("The provider or its service rewrote ") + inconsistency.subject() + inconsistency.old_and_new(),
     };
     let evidence =
         respelling.map(|difference| phrase!("The two values differ only in ") + phrase!(difference) + phrase!("."));
-    Some(Hypothesis::new(fit, verdict + phrase!(".")).caused_by(trouble.address, trouble.path).because(evidence))
+    Some(
+        Hypothesis::new(fit, verdict + phrase!("."))
+            .caused_by(inconsistency.address, inconsistency.path)
+            .because(evidence),
+    )
 }
 
 /// How two values that mean the same differ.
@@ -70,13 +84,13 @@ fn respelt_text(left: &str, right: &str) -> Option<&'static str> {
     let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
     let same_without =
         |is_noise: fn(char) -> bool| left.chars().filter(|c| !is_noise(*c)).eq(right.chars().filter(|c| !is_noise(*c)));
-    let squeezed = |text: &str| lower(text).replace(char::is_whitespace, "");
+    let squeezed = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
     let is_qualified =
         long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with(['/', ':'])) && !shape::is_integer(short);
     let same_json = || Value::embedded_in(left).is_some_and(|json| Some(json) == Value::embedded_in(right));
     Some(match () {
         () if left == right => return None,
-        () if lower(left) == lower(right) => "upper and lower case",
+        () if left.to_lowercase() == right.to_lowercase() => "upper and lower case",
         () if same_without(char::is_whitespace) => "white space",
         () if squeezed(left) == squeezed(right) => "case and white space",
         () if left.trim_end_matches(['/', '.']) == right.trim_end_matches(['/', '.']) => "a trailing slash or dot",

@@ -6,7 +6,6 @@ use super::harness::{explained, gists, told};
 use super::inputs::{after_apply, block, captured, change, changed, disguised, final_plan, plan};
 use crate::catalogue::{self, Standing};
 use crate::explain::patterns::ALL;
-use crate::order::Order;
 
 fn check(name: &str, pattern: &str, inputs: &[&str]) {
     let explanation = explained(inputs);
@@ -21,8 +20,8 @@ fn check(name: &str, pattern: &str, inputs: &[&str]) {
 fn each_pattern_is_in_the_catalogue_and_the_other_way_round() {
     let mut recognised = ALL.map(|pattern| pattern.id);
     let mut described: Vec<_> = catalogue::patterns().iter().map(|pattern| pattern.id).collect();
-    recognised.order();
-    described.order();
+    recognised.sort_unstable();
+    described.sort_unstable();
     assert_eq!(described, recognised);
 }
 

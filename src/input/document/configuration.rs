@@ -1,93 +1,92 @@
 //! `configuration`.
 
 use super::{Result, Source, fields, named, strings};
-use crate::json::Reader;
+use crate::json::Cursor;
 use crate::model::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall, Object};
 use crate::model::{Path, ProviderConfig, Step, Value, Variable};
-use crate::order::Order;
 
-pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Configuration> {
+pub(super) fn read(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Configuration> {
     let mut configuration = Configuration::default();
-    fields!(reader {
-        "provider_config" => configuration.providers = named(reader, |key, reader| provider(key, reader, source))?,
-        "root_module" => configuration.root = module(reader, source)?,
+    fields!(cursor {
+        "provider_config" => configuration.providers = named(cursor, |key, cursor| provider(key, cursor, source))?,
+        "root_module" => configuration.root = module(cursor, source)?,
     });
     Ok(configuration)
 }
 
-fn provider(key: &str, reader: &mut Reader<'_>, source: &Source<'_>) -> Result<ProviderConfig> {
+fn provider(key: &str, cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<ProviderConfig> {
     let mut provider = ProviderConfig { key: key.into(), ..ProviderConfig::default() };
-    fields!(reader {
-        "name" => provider.name = reader.string()?.into(),
-        "full_name" => provider.full_name = reader.optional_string()?,
-        "version_constraint" => provider.version_constraint = reader.optional_string()?,
-        "expressions" => provider.arguments = source.lazy(reader, arguments)?,
+    fields!(cursor {
+        "name" => provider.name = cursor.string()?.into(),
+        "full_name" => provider.full_name = cursor.optional_string()?,
+        "version_constraint" => provider.version_constraint = cursor.optional_string()?,
+        "expressions" => provider.arguments = source.lazy(cursor, arguments)?,
     });
     Ok(provider)
 }
 
-fn module(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Module> {
+fn module(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Module> {
     let mut module = Module::default();
-    fields!(reader {
-        "resources" => module.resources = reader.list(|reader| resource(reader, source))?,
-        "module_calls" => module.calls = named(reader, |name, reader| call(name, reader, source))?,
-        "variables" => module.variables = named(reader, variable)?,
-        "outputs" => module.outputs = named(reader, output)?,
+    fields!(cursor {
+        "resources" => module.resources = cursor.list(|cursor| resource(cursor, source))?,
+        "module_calls" => module.calls = named(cursor, |name, cursor| call(name, cursor, source))?,
+        "variables" => module.variables = named(cursor, variable)?,
+        "outputs" => module.outputs = named(cursor, output)?,
     });
-    module.resources.order_by(|left, right| left.address.cmp(&right.address));
-    module.calls.order_by(|left, right| left.name.cmp(&right.name));
+    module.resources.sort_by(|left, right| left.address.cmp(&right.address));
+    module.calls.sort_by(|left, right| left.name.cmp(&right.name));
     Ok(module)
 }
 
-fn resource(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<ConfigResource> {
+fn resource(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<ConfigResource> {
     let mut resource = ConfigResource::default();
-    fields!(reader {
-        "address" => resource.address = reader.string()?.into(),
-        "provider_config_key" => resource.provider_key = reader.string()?.into(),
-        "expressions" => resource.arguments = source.lazy(reader, arguments)?,
-        "count_expression" | "for_each_expression" => resource.repetition = expression(&Value::read(reader)?),
-        "depends_on" => resource.depends_on = strings(reader)?,
-        "provisioners" => reader.elements(&mut |reader| {
-            fields!(reader { "type" => resource.provisioners.push(reader.string()?.into()) });
+    fields!(cursor {
+        "address" => resource.address = cursor.string()?.into(),
+        "provider_config_key" => resource.provider_key = cursor.string()?.into(),
+        "expressions" => resource.arguments = source.lazy(cursor, arguments)?,
+        "count_expression" | "for_each_expression" => resource.repetition = expression(&Value::read(cursor)?),
+        "depends_on" => resource.depends_on = strings(cursor)?,
+        "provisioners" => cursor.elements(&mut |cursor| {
+            fields!(cursor { "type" => resource.provisioners.push(cursor.string()?.into()) });
             Ok(())
         })?,
     });
     Ok(resource)
 }
 
-fn call(name: &str, reader: &mut Reader<'_>, source: &Source<'_>) -> Result<ModuleCall> {
+fn call(name: &str, cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<ModuleCall> {
     let mut call = ModuleCall { name: name.into(), ..ModuleCall::default() };
-    fields!(reader {
-        "expressions" => call.arguments = source.lazy(reader, arguments)?,
-        "count_expression" | "for_each_expression" => call.repetition = expression(&Value::read(reader)?),
-        "depends_on" => call.depends_on = strings(reader)?,
-        "module" => call.module = module(reader, source)?,
+    fields!(cursor {
+        "expressions" => call.arguments = source.lazy(cursor, arguments)?,
+        "count_expression" | "for_each_expression" => call.repetition = expression(&Value::read(cursor)?),
+        "depends_on" => call.depends_on = strings(cursor)?,
+        "module" => call.module = module(cursor, source)?,
     });
     Ok(call)
 }
 
-fn variable(name: &str, reader: &mut Reader<'_>) -> Result<Variable> {
+fn variable(name: &str, cursor: &mut Cursor<'_>) -> Result<Variable> {
     let mut variable = Variable { name: name.into(), ..Variable::default() };
-    fields!(reader {
-        "default" => variable.default = Some(Value::read(reader)?),
-        "sensitive" => variable.sensitive = reader.flag()?,
+    fields!(cursor {
+        "default" => variable.default = Some(Value::read(cursor)?),
+        "sensitive" => variable.sensitive = cursor.flag()?,
     });
     Ok(variable)
 }
 
-fn output(name: &str, reader: &mut Reader<'_>) -> Result<ConfigOutput> {
+fn output(name: &str, cursor: &mut Cursor<'_>) -> Result<ConfigOutput> {
     let mut output = ConfigOutput { name: name.into(), ..ConfigOutput::default() };
-    fields!(reader {
-        "expression" => output.expression = expression(&Value::read(reader)?).unwrap_or_default(),
-        "sensitive" => output.sensitive = reader.flag()?,
+    fields!(cursor {
+        "expression" => output.expression = expression(&Value::read(cursor)?).unwrap_or_default(),
+        "sensitive" => output.sensitive = cursor.flag()?,
     });
     Ok(output)
 }
 
 /// Reads `expressions`, with the arguments of nested blocks flattened into the list.
-fn arguments(reader: &mut Reader<'_>) -> Result<Vec<Argument>> {
+fn arguments(cursor: &mut Cursor<'_>) -> Result<Vec<Argument>> {
     let mut arguments = Vec::new();
-    collect_block(&Value::read(reader)?, &Path::default(), &mut arguments);
+    collect_block(&Value::read(cursor)?, &Path::default(), &mut arguments);
     Ok(arguments)
 }
 

@@ -8,7 +8,7 @@ mod state;
 
 use std::rc::Rc;
 
-use crate::json::{self, Lazy, Reader, Slice};
+use crate::json::{self, Cursor, Lazy, Slice};
 use crate::model::Evidence;
 
 type Result<T> = std::result::Result<T, json::Error>;
@@ -26,12 +26,12 @@ pub enum Document {
 
 /// Reads the JSON object that starts at `start`, and returns the offset at which it ends.
 pub fn read(text: &Rc<String>, start: usize) -> Result<(Document, usize)> {
-    let mut reader = Reader::at(text, start);
-    let document = plan::read(&mut reader, &mut Source::new(text)).map_err(|error| {
+    let mut cursor = Cursor::at(text, start);
+    let document = plan::read(&mut cursor, &mut Source::new(text)).map_err(|error| {
         // Skipping notices damage only some way after it. A full check finds the place itself.
-        Reader::at(text, start).validate().err().unwrap_or(error)
+        Cursor::at(text, start).validate().err().unwrap_or(error)
     })?;
-    Ok((document, reader.offset()))
+    Ok((document, cursor.offset()))
 }
 
 /// The document being read, for the parts that are kept as text.
@@ -48,17 +48,17 @@ impl<'a> Source<'a> {
         Self { text, providers: Vec::new(), blank_mask: Slice::new(&Rc::new("{}".into()), 0..2) }
     }
 
-    fn slice(&self, reader: &mut Reader<'_>) -> Result<Slice> {
-        Ok(Slice::new(self.text, reader.span()?))
+    fn slice(&self, cursor: &mut Cursor<'_>) -> Result<Slice> {
+        Ok(Slice::new(self.text, cursor.span()?))
     }
 
-    fn mask(&self, reader: &mut Reader<'_>) -> Result<Slice> {
-        let mask = self.slice(reader)?;
+    fn mask(&self, cursor: &mut Cursor<'_>) -> Result<Slice> {
+        let mask = self.slice(cursor)?;
         Ok(if json::holds(mask.as_str(), "true") { mask } else { self.blank_mask.clone() })
     }
 
-    fn lazy<T>(&self, reader: &mut Reader<'_>, read: fn(&mut Reader<'_>) -> Result<T>) -> Result<Lazy<T>> {
-        Ok(Lazy::new(self.slice(reader)?, read))
+    fn lazy<T>(&self, cursor: &mut Cursor<'_>, read: fn(&mut Cursor<'_>) -> Result<T>) -> Result<Lazy<T>> {
+        Ok(Lazy::new(self.slice(cursor)?, read))
     }
 
     fn provider(&mut self, name: &str) -> Rc<str> {
@@ -71,25 +71,25 @@ impl<'a> Source<'a> {
     }
 }
 
-fn strings(reader: &mut Reader<'_>) -> Result<Vec<String>> {
-    reader.list(|reader| Ok(reader.string()?.into_owned()))
+fn strings(cursor: &mut Cursor<'_>) -> Result<Vec<String>> {
+    cursor.list(|cursor| Ok(cursor.string()?.into_owned()))
 }
 
 /// Reads an object as a list of its members, with `read` for each.
-fn named<'a, T>(reader: &mut Reader<'a>, mut read: impl FnMut(&str, &mut Reader<'a>) -> Result<T>) -> Result<Vec<T>> {
+fn named<'a, T>(cursor: &mut Cursor<'a>, mut read: impl FnMut(&str, &mut Cursor<'a>) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    reader.members(&mut |name, reader| read(name, reader).map(|item| items.push(item)))?;
+    cursor.members(&mut |name, cursor| read(name, cursor).map(|item| items.push(item)))?;
     Ok(items)
 }
 
 /// Reads the members of an object that are listed, and skips the others.
 macro_rules! fields {
-    ($reader:ident { $($($name:literal)|+ => $read:expr),* $(,)? }) => {
-        $reader.members(&mut |name, $reader| {
+    ($cursor:ident { $($($name:literal)|+ => $read:expr),* $(,)? }) => {
+        $cursor.members(&mut |name, $cursor| {
             // Built for size, each comparison of strings is a call. The length rules most out.
             match name.len() {
                 $(len if $(len == $name.len() && name == $name)||+ => $read,)*
-                _ => $reader.skip()?,
+                _ => $cursor.skip()?,
             }
             Ok(())
         })?

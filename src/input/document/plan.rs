@@ -3,8 +3,7 @@
 use semver::Version;
 
 use super::{Document, Result, Source, change, configuration, fields, named, schema, state};
-use crate::json::Reader;
-use crate::lists::CollectVec;
+use crate::json::Cursor;
 use crate::model::{Action, Address, Component, Engine, Evidence, Path, Plan, ProviderConfig, RelevantAttribute};
 use crate::model::{Sighting, Value, VersionSource, provider_name};
 
@@ -19,19 +18,19 @@ const PLAN_MEMBERS: [&str; 7] = [
     "plan_format_version",
 ];
 
-pub(super) fn read(reader: &mut Reader<'_>, source: &mut Source<'_>) -> Result<Document> {
+pub(super) fn read(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<Document> {
     let (mut plan, mut evidence) = (Plan::default(), Evidence::default());
     let (mut format, mut version) = (None, None);
     let (mut is_plan, mut is_state, mut is_report) = (false, false, false);
-    reader.members(&mut |name, reader| {
+    cursor.members(&mut |name, cursor| {
         is_plan |= PLAN_MEMBERS.contains(&name);
         is_state |= matches!(name, "values" | "lineage");
         is_report |= name == "plandiff";
         match name {
-            "format_version" | "plan_format_version" => format = reader.optional_string()?,
-            "terraform_version" => version = reader.optional_string()?,
-            "provider_schemas" => evidence.schemas = Some(schema::read(reader, source)?),
-            _ => read_member(name, reader, source, &mut plan)?,
+            "format_version" | "plan_format_version" => format = cursor.optional_string()?,
+            "terraform_version" => version = cursor.optional_string()?,
+            "provider_schemas" => evidence.schemas = Some(schema::read(cursor, source)?),
+            _ => read_member(name, cursor, source, &mut plan)?,
         }
         Ok(())
     })?;
@@ -50,36 +49,36 @@ pub(super) fn read(reader: &mut Reader<'_>, source: &mut Source<'_>) -> Result<D
     Ok(Document::Evidence(Box::new(evidence)))
 }
 
-fn read_member(name: &str, reader: &mut Reader<'_>, source: &mut Source<'_>, plan: &mut Plan) -> Result<()> {
+fn read_member(name: &str, cursor: &mut Cursor<'_>, source: &mut Source<'_>, plan: &mut Plan) -> Result<()> {
     match name {
-        "resource_changes" => plan.changes = reader.list(|reader| change::resource(reader, source))?.into(),
-        "resource_drift" => plan.drift = reader.list(|reader| change::resource(reader, source))?,
-        "deferred_changes" => reader.elements(&mut |reader| {
-            fields!(reader { "resource_change" => plan.deferred.push(change::resource(reader, source)?) });
+        "resource_changes" => plan.changes = cursor.list(|cursor| change::resource(cursor, source))?.into(),
+        "resource_drift" => plan.drift = cursor.list(|cursor| change::resource(cursor, source))?,
+        "deferred_changes" => cursor.elements(&mut |cursor| {
+            fields!(cursor { "resource_change" => plan.deferred.push(change::resource(cursor, source)?) });
             Ok(())
         })?,
-        "output_changes" => plan.outputs = named(reader, |name, reader| change::output(name, reader, source))?,
-        "variables" => plan.variables = named(reader, variable)?,
-        "prior_state" => plan.state = state::read(reader, source)?,
-        "configuration" => plan.configuration = configuration::read(reader, source)?,
-        "relevant_attributes" => plan.relevant_attributes = source.lazy(reader, |reader| reader.list(relevant))?,
-        "timestamp" => plan.timestamp = reader.optional_string()?,
-        "errored" => plan.errored = reader.flag()?,
-        "complete" => plan.incomplete = !reader.flag()?,
-        _ => reader.skip()?,
+        "output_changes" => plan.outputs = named(cursor, |name, cursor| change::output(name, cursor, source))?,
+        "variables" => plan.variables = named(cursor, variable)?,
+        "prior_state" => plan.state = state::read(cursor, source)?,
+        "configuration" => plan.configuration = configuration::read(cursor, source)?,
+        "relevant_attributes" => plan.relevant_attributes = source.lazy(cursor, |cursor| cursor.list(relevant))?,
+        "timestamp" => plan.timestamp = cursor.optional_string()?,
+        "errored" => plan.errored = cursor.flag()?,
+        "complete" => plan.incomplete = !cursor.flag()?,
+        _ => cursor.skip()?,
     }
     Ok(())
 }
 
-fn variable(name: &str, reader: &mut Reader<'_>) -> Result<(String, Value)> {
-    Ok((name.into(), Value::read(reader)?.get("value").cloned().unwrap_or_default()))
+fn variable(name: &str, cursor: &mut Cursor<'_>) -> Result<(String, Value)> {
+    Ok((name.into(), Value::read(cursor)?.get("value").cloned().unwrap_or_default()))
 }
 
-fn relevant(reader: &mut Reader<'_>) -> Result<RelevantAttribute> {
+fn relevant(cursor: &mut Cursor<'_>) -> Result<RelevantAttribute> {
     let mut attribute = RelevantAttribute { resource: Address::new(""), path: Path::default() };
-    fields!(reader {
-        "resource" => attribute.resource = Address::new(&reader.string()?),
-        "attribute" => attribute.path = change::path(reader)?,
+    fields!(cursor {
+        "resource" => attribute.resource = Address::new(&cursor.string()?),
+        "attribute" => attribute.path = change::path(cursor)?,
     });
     Ok(attribute)
 }
@@ -127,5 +126,5 @@ fn notes(plan: &Plan, format: Option<&str>) -> Vec<String> {
     .into_iter()
     .filter_map(|(holds, note)| holds.then_some(note))
     .map(String::from)
-    .collect_vec()
+    .collect()
 }

@@ -1,16 +1,15 @@
 //! `providers schema -json`.
 
 use super::{Result, Source, fields, named};
-use crate::json::Reader;
-use crate::lists::CollectVec;
+use crate::json::Cursor;
 use crate::model::{Attribute, Block, BlockType, Nesting, Schemas, Type, Value};
 
-pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Schemas> {
+pub(super) fn read(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Schemas> {
     let mut schemas = Schemas::default();
-    reader.members(&mut |_provider, reader| {
-        fields!(reader {
-            "resource_schemas" => reader.members(&mut |resource_type, reader| {
-                fields!(reader { "block" => drop(schemas.0.insert(resource_type.into(), source.lazy(reader, block)?)) });
+    cursor.members(&mut |_provider, cursor| {
+        fields!(cursor {
+            "resource_schemas" => cursor.members(&mut |resource_type, cursor| {
+                fields!(cursor { "block" => drop(schemas.0.insert(resource_type.into(), source.lazy(cursor, block)?)) });
                 Ok(())
             })?,
         });
@@ -19,20 +18,20 @@ pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Schem
     Ok(schemas)
 }
 
-fn block(reader: &mut Reader<'_>) -> Result<Block> {
+fn block(cursor: &mut Cursor<'_>) -> Result<Block> {
     let mut block = Block::default();
-    fields!(reader {
-        "attributes" => block.attributes = named(reader, attribute)?,
-        "block_types" => block.blocks = named(reader, block_type)?,
+    fields!(cursor {
+        "attributes" => block.attributes = named(cursor, attribute)?,
+        "block_types" => block.blocks = named(cursor, block_type)?,
     });
     Ok(block)
 }
 
-fn block_type(name: &str, reader: &mut Reader<'_>) -> Result<(String, BlockType)> {
+fn block_type(name: &str, cursor: &mut Cursor<'_>) -> Result<(String, BlockType)> {
     let mut block_type = BlockType::default();
-    fields!(reader {
-        "nesting_mode" => block_type.nesting = nesting(&reader.string()?),
-        "block" => block_type.block = block(reader)?,
+    fields!(cursor {
+        "nesting_mode" => block_type.nesting = nesting(&cursor.string()?),
+        "block" => block_type.block = block(cursor)?,
     });
     Ok((name.into(), block_type))
 }
@@ -46,26 +45,25 @@ fn nesting(mode: &str) -> Nesting {
     }
 }
 
-fn attribute(name: &str, reader: &mut Reader<'_>) -> Result<(String, Attribute)> {
+fn attribute(name: &str, cursor: &mut Cursor<'_>) -> Result<(String, Attribute)> {
     let mut attribute = Attribute::default();
-    fields!(reader {
-        "type" => attribute.value_type = value_type(&Value::read(reader)?),
-        "nested_type" => attribute.value_type = nested_type(reader)?,
-        "sensitive" => attribute.sensitive = reader.flag()?,
-        "computed" => attribute.computed = reader.flag()?,
+    fields!(cursor {
+        "type" => attribute.value_type = value_type(&Value::read(cursor)?),
+        "nested_type" => attribute.value_type = nested_type(cursor)?,
+        "sensitive" => attribute.sensitive = cursor.flag()?,
+        "computed" => attribute.computed = cursor.flag()?,
     });
     Ok((name.into(), attribute))
 }
 
 /// To the consistency rules, nested attributes are plain objects.
-fn nested_type(reader: &mut Reader<'_>) -> Result<Type> {
+fn nested_type(cursor: &mut Cursor<'_>) -> Result<Type> {
     let (mut mode, mut attributes) = (Nesting::Single, Vec::new());
-    fields!(reader {
-        "nesting_mode" => mode = nesting(&reader.string()?),
-        "attributes" => attributes = named(reader, attribute)?,
+    fields!(cursor {
+        "nesting_mode" => mode = nesting(&cursor.string()?),
+        "attributes" => attributes = named(cursor, attribute)?,
     });
-    let object =
-        Type::Object(attributes.into_iter().map(|(name, attribute)| (name, attribute.value_type)).collect_vec());
+    let object = Type::Object(attributes.into_iter().map(|(name, attribute)| (name, attribute.value_type)).collect());
     Ok(collection(mode, object))
 }
 
@@ -84,10 +82,10 @@ fn value_type(json: &Value) -> Type {
     };
     match inner {
         Value::List(elements) if kind.as_str() == Some("tuple") => {
-            Type::Tuple(elements.items.iter().map(value_type).collect_vec())
+            Type::Tuple(elements.items.iter().map(value_type).collect())
         }
         Value::Object(attributes) => {
-            Type::Object(attributes.iter().map(|(name, json)| (name.into(), value_type(json))).collect_vec())
+            Type::Object(attributes.iter().map(|(name, json)| (name.into(), value_type(json))).collect())
         }
         element => collection(nesting(kind.as_str().unwrap_or_default()), value_type(element)),
     }

@@ -1,23 +1,23 @@
 //! `prior_state`.
 
 use super::{Result, Source, fields};
-use crate::json::{Lazy, Reader};
+use crate::json::{Cursor, Lazy};
 use crate::model::{Address, RawSide, StateResource, Value};
 
-pub(super) fn read(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<Vec<StateResource>> {
+pub(super) fn read(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Vec<StateResource>> {
     let mut resources = Vec::new();
-    fields!(reader {
-        "values" => fields!(reader { "root_module" => module(reader, source, &mut resources)? }),
+    fields!(cursor {
+        "values" => fields!(cursor { "root_module" => module(cursor, source, &mut resources)? }),
     });
     Ok(resources)
 }
 
-fn module(reader: &mut Reader<'_>, source: &Source<'_>, resources: &mut Vec<StateResource>) -> Result<()> {
+fn module(cursor: &mut Cursor<'_>, source: &Source<'_>, resources: &mut Vec<StateResource>) -> Result<()> {
     let (mut own, mut address) = (Vec::new(), None);
-    fields!(reader {
-        "resources" => own = reader.list(|reader| resource(reader, source))?,
-        "child_modules" => reader.elements(&mut |reader| module(reader, source, resources))?,
-        "address" => address = reader.optional_string()?,
+    fields!(cursor {
+        "resources" => own = cursor.list(|cursor| resource(cursor, source))?,
+        "child_modules" => cursor.elements(&mut |cursor| module(cursor, source, resources))?,
+        "address" => address = cursor.optional_string()?,
     });
     // Terraform 0.12 writes addresses relative to their module.
     if let Some(module) = address {
@@ -29,15 +29,15 @@ fn module(reader: &mut Reader<'_>, source: &Source<'_>, resources: &mut Vec<Stat
     Ok(())
 }
 
-fn resource(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<StateResource> {
+fn resource(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<StateResource> {
     let (mut address, mut index) = ("".into(), None);
     let (mut values, mut depends_on) = (RawSide::default(), Lazy::default());
-    fields!(reader {
-        "address" => address = reader.string()?,
-        "index" => index = Some(Value::read(reader)?),
-        "values" => values.value = source.slice(reader)?,
-        "sensitive_values" => values.sensitive = source.mask(reader)?,
-        "depends_on" => depends_on = source.lazy(reader, addresses)?,
+    fields!(cursor {
+        "address" => address = cursor.string()?,
+        "index" => index = Some(Value::read(cursor)?),
+        "values" => values.value = source.slice(cursor)?,
+        "sensitive_values" => values.sensitive = source.mask(cursor)?,
+        "depends_on" => depends_on = source.lazy(cursor, addresses)?,
     });
     // It also leaves out the instance key.
     if let Some(index) = index.filter(|index| !index.is_null() && !address.ends_with(']')) {
@@ -46,6 +46,6 @@ fn resource(reader: &mut Reader<'_>, source: &Source<'_>) -> Result<StateResourc
     Ok(StateResource { address: Address::new(&address), values, depends_on })
 }
 
-fn addresses(reader: &mut Reader<'_>) -> Result<Vec<Address>> {
-    reader.list(|reader| Ok(Address::new(&reader.string()?)))
+fn addresses(cursor: &mut Cursor<'_>) -> Result<Vec<Address>> {
+    cursor.list(|cursor| Ok(Address::new(&cursor.string()?)))
 }

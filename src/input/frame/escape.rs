@@ -2,7 +2,6 @@
 
 use super::{Budget, Lines};
 use crate::json;
-use crate::lists::CollectVec;
 use crate::model::quote::{quoted_len, unescape};
 
 /// How many earlier fields of a record a field is compared with, to see if it repeats one.
@@ -155,7 +154,7 @@ fn resolve(text: &str) -> String {
     }
     json::unescape(text).unwrap_or_else(|| {
         let pieces = text.split("\\\\").map(|piece| unescape(&piece.replace("\\/", "/").replace("\\'", "'")));
-        let resolved = pieces.collect_vec().join("\\");
+        let resolved = pieces.collect::<Vec<_>>().join("\\");
         // Python spells each byte of UTF-8 as `\xNN`.
         let bytes: Option<Vec<u8>> = resolved.chars().map(|c| u8::try_from(c).ok()).collect();
         bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or(resolved)

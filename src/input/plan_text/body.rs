@@ -37,7 +37,7 @@ pub fn resource(opening: &str, block: &mut Block<'_>, placeholders: &mut usize) 
     if row.text.ends_with('}') {
         return Body::hidden();
     }
-    let mut reader = Reader::new(block, placeholders, row.column);
+    let mut reader = BodyParser::new(block, placeholders, row.column);
     let (Pair { before, after }, _) = reader.members(Scope::Block);
     let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
     Body { before, after, replace_paths: reader.replace_paths, has_arrows: reader.has_arrows }
@@ -45,7 +45,7 @@ pub fn resource(opening: &str, block: &mut Block<'_>, placeholders: &mut usize) 
 
 /// Reads the lines under `Changes to Outputs:`.
 pub fn outputs(block: &mut Block<'_>, placeholders: &mut usize) -> Vec<Change> {
-    let mut reader = Reader::new(block, placeholders, 0);
+    let mut reader = BodyParser::new(block, placeholders, 0);
     let mut outputs = Vec::new();
     while let Some(line) = reader.line() {
         let row = Row::of(&line);
@@ -62,7 +62,7 @@ pub fn outputs(block: &mut Block<'_>, placeholders: &mut usize) -> Vec<Change> {
     outputs
 }
 
-struct Reader<'a, 'b> {
+struct BodyParser<'a, 'b> {
     block: &'b mut Block<'a>,
     placeholders: &'b mut usize,
     /// The column of the word `resource`.
@@ -78,7 +78,7 @@ struct Reader<'a, 'b> {
     has_arrows: bool,
 }
 
-impl<'a, 'b> Reader<'a, 'b> {
+impl<'a, 'b> BodyParser<'a, 'b> {
     fn new(block: &'b mut Block<'a>, placeholders: &'b mut usize, margin: usize) -> Self {
         Self {
             block,

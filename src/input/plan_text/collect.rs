@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::draft::{Draft, Section};
 use crate::input::MAX_PLANS;
-use crate::lists::PushAll;
 use crate::model::{Change, Evidence, Plan, PlanForm};
 
 /// The drafts that make up one plan.
@@ -119,9 +118,9 @@ impl Group {
             }
         }
         let plan = &mut self.all.plan;
-        plan.outputs.push_all(outputs);
-        plan.drift.push_all(drift);
-        plan.deferred.push_all(deferred);
+        plan.outputs.extend(outputs);
+        plan.drift.extend(drift);
+        plan.deferred.extend(deferred);
         plan.errored |= errored;
         plan.incomplete |= incomplete;
         plan.engine = plan.engine.or(engine);
@@ -166,7 +165,7 @@ impl Group {
             ),
             (plan.incomplete, "The plan is partial: it was made with -target, or has deferred changes."),
         ];
-        notes.push_all(fixed.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()));
+        notes.extend(fixed.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()));
         notes
     }
 

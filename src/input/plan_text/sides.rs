@@ -1,7 +1,6 @@
 //! Builds the two sides of a value from the lines of its diff, in the shape that plan JSON gives them.
 
 use super::row::Sign;
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{ListKind, Object, ObjectKind, Value};
 
 /// How many hidden elements of all lists in an input get a place. A line can claim any number.
@@ -121,7 +120,7 @@ impl Members {
 
     pub fn block(&mut self, name: &str, label: Option<&str>, pair: Pair) {
         for (side, block) in self.blocks_named(name).sides.iter_mut().zip(pair.into_sides()) {
-            side.push_all(block.map(|block| (label.map(String::from), block)));
+            side.extend(block.map(|block| (label.map(String::from), block)));
         }
     }
 
@@ -154,7 +153,7 @@ impl Members {
         for (name, pair) in self.attributes {
             for (side, value) in sides.iter_mut().zip(pair.into_sides()) {
                 // In a partial object, leaving the name out would say "not shown", and the sign shows more.
-                side.push_all(value.or(partial.then_some(Value::Null)).map(|value| (name.clone(), value)));
+                side.extend(value.or(partial.then_some(Value::Null)).map(|value| (name.clone(), value)));
             }
         }
         for Blocks { name, sides: [before, after], becomes_unknown } in self.blocks {
@@ -176,9 +175,9 @@ fn object(kind: ObjectKind, entries: Vec<(String, Value)>, partial: bool) -> Val
 fn collection(name: &str, blocks: Vec<(Option<String>, Value)>, is_map: bool, hides_some: bool) -> Value {
     if is_map {
         let entries = blocks.into_iter().map(|(label, block)| (label.unwrap_or_default(), block));
-        return object(ObjectKind::Map, entries.collect_vec(), hides_some);
+        return object(ObjectKind::Map, entries.collect(), hides_some);
     }
-    let mut blocks = blocks.into_iter().map(|(_, block)| block).collect_vec();
+    let mut blocks = blocks.into_iter().map(|(_, block)| block).collect::<Vec<_>>();
     // Text does not tell a single block from a list of one. With the plugin SDK, only this one is single.
     if name == "timeouts" && blocks.len() <= 1 {
         return blocks.pop().unwrap_or_default();
@@ -201,7 +200,7 @@ impl Elements {
 
     pub fn push(&mut self, sign: Sign, pair: Pair) {
         self.last_was_changed = sign != Sign::None;
-        self.sides.iter_mut().zip(pair.into_sides()).for_each(|(side, value)| side.push_all(value));
+        self.sides.iter_mut().zip(pair.into_sides()).for_each(|(side, value)| side.extend(value));
     }
 
     /// A list shows the neighbours of a change, and hides the rest in place. A set counts all that it hides at the end.

@@ -4,7 +4,6 @@ use insta::assert_snapshot;
 
 use super::{assert_rows, evidence, outcome, outline};
 use crate::model::{Action, Change, Plan, Value};
-use crate::order::Order;
 
 const JSON: &str = include_str!("../../../tests/fixtures/actions/plan.json");
 const TEXT: &str = include_str!("../../../tests/fixtures/actions/plan.txt");
@@ -29,7 +28,7 @@ fn sides(body: &str) -> String {
 fn actions(plan: &Plan) -> Vec<String> {
     let changes = plan.changes.iter().filter(|change| change.action != Action::NoOp);
     let mut lines: Vec<_> = changes.map(|change| format!("{} {:?}", change.address, change.action)).collect();
-    lines.order();
+    lines.sort();
     lines
 }
 
@@ -71,7 +70,7 @@ fn colours_and_terragrunt_give_the_same_actions() {
 fn the_stream_gives_the_same_actions_but_for_the_order_of_a_replacement() {
     let unordered = |line: &String| line.replace("CreateThenDelete", "DeleteThenCreate");
     let mut expected: Vec<_> = actions(&plan(JSON)).iter().map(unordered).collect();
-    expected.order();
+    expected.sort();
     assert_eq!(actions(&plan(include_str!("../../../tests/fixtures/actions/plan.stream.jsonl"))), expected);
 }
 

@@ -7,15 +7,13 @@ use semver::Version;
 
 pub use self::stored::{Members, Stored};
 use self::stored::{ObjectWriter, Result, parsed, record, separate, unexpected, words, write_spelling};
-use super::{Breach, ComparisonReport, Difference, OtherError, PlanReport, Report, ReportedError};
+use super::{Breach, ComparisonReport, Difference, OtherError, PlanReport, Report, ReportedError, Scope};
 use crate::catalogue::{Blame, IssueMatch, MatchReason, Standing};
 use crate::diff::{Aspect, Relation, Status, Warning};
 use crate::explain::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Phrase, Symptom, Term};
-use crate::json::{self, Reader};
-use crate::lists::CollectVec;
+use crate::json::{self, Cursor};
 use crate::model::{Action, Address, Change, Check, Component, Engine, Import, Kind, Path, PlanForm, Sides};
 use crate::model::{Sighting, Value, Values, VersionSource, Versions};
-use crate::view::Scope;
 
 record!(Report {
     format,
@@ -79,8 +77,8 @@ impl Stored for Version {
         write_spelling(out, self);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        parsed(reader)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        parsed(cursor)
     }
 }
 
@@ -89,8 +87,8 @@ impl Stored for Versions {
         self.0.store(out);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Vec::load(reader).map(Self)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Vec::load(cursor).map(Self)
     }
 }
 
@@ -103,11 +101,11 @@ impl Stored for Component {
         object.close();
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        if reader.peek()? == json::Token::Object {
-            return Members::load(reader)?.always("provider").map(Self::Provider);
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        if cursor.peek()? == json::Token::Object {
+            return Members::load(cursor)?.always("provider").map(Self::Provider);
         }
-        if reader.string()? == "engine" { Ok(Self::Engine) } else { Err(unexpected(reader)) }
+        if cursor.string()? == "engine" { Ok(Self::Engine) } else { Err(unexpected(cursor)) }
     }
 }
 
@@ -116,8 +114,8 @@ impl Stored for Address {
         json::push_quoted(out, self.as_str());
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.string().map(|text| Self::new(&text))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        cursor.string().map(|text| Self::new(&text))
     }
 }
 
@@ -127,19 +125,19 @@ impl Stored for Path {
         (!self.is_empty()).then(|| self.to_string()).store(out);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Self::parse(&Option::<String>::load(reader)?.unwrap_or_default()).ok_or_else(|| unexpected(reader))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Self::parse(&Option::<String>::load(cursor)?.unwrap_or_default()).ok_or_else(|| unexpected(cursor))
     }
 }
 
 /// As in plan JSON.
 impl Stored for Action {
     fn store(&self, out: &mut String) {
-        self.words().iter().map(|&word| word.to_owned()).collect_vec().store(out);
+        self.words().iter().map(|&word| word.to_owned()).collect::<Vec<_>>().store(out);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Vec::<String>::load(reader).map(|words| Self::from_words(&words))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Vec::<String>::load(cursor).map(|words| Self::from_words(&words))
     }
 }
 
@@ -148,8 +146,8 @@ impl Stored for Values {
         self.peek().store(out);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Sides::load(reader).map(|Sides { before, after }| Self::new(before, after))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Sides::load(cursor).map(|Sides { before, after }| Self::new(before, after))
     }
 }
 
@@ -174,22 +172,22 @@ impl Stored for Term {
         object.close();
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
         let mut term = None;
-        reader.members(&mut |kind, reader| {
+        cursor.members(&mut |kind, cursor| {
             term = Some(match kind {
-                "address" => Self::Address(Address::load(reader)?),
-                "path" => Self::Path(Path::load(reader)?),
-                "name" => Self::Name(String::load(reader)?),
-                "plain" => Self::Plain(String::load(reader)?),
-                "value" => match &mut reader.list(|reader| Ok((reader.fork(), reader.skip()?).0))?[..] {
+                "address" => Self::Address(Address::load(cursor)?),
+                "path" => Self::Path(Path::load(cursor)?),
+                "name" => Self::Name(String::load(cursor)?),
+                "plain" => Self::Plain(String::load(cursor)?),
+                "value" => match &mut cursor.list(|cursor| Ok((cursor.fork(), cursor.skip()?).0))?[..] {
                     [path, value] => Self::Value(Path::load(path)?, Value::load(value)?),
-                    _ => return Err(unexpected(reader)),
+                    _ => return Err(unexpected(cursor)),
                 },
-                _ => return Err(unexpected(reader)),
+                _ => return Err(unexpected(cursor)),
             });
             Ok(())
         })?;
-        term.ok_or_else(|| unexpected(reader))
+        term.ok_or_else(|| unexpected(cursor))
     }
 }

@@ -5,13 +5,13 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::str::FromStr;
 
-use crate::json::{self, Fault, Reader, Token};
+use crate::json::{self, Cursor, Fault, Token};
 
 pub type Result<T> = std::result::Result<T, json::Error>;
 
 pub trait Stored: Sized {
     fn store(&self, out: &mut String);
-    fn load(reader: &mut Reader<'_>) -> Result<Self>;
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self>;
 }
 
 /// Stores a struct as an object: `record!(Type { field, other as "name", rare: if_set } unsaved { cache })`.
@@ -28,8 +28,8 @@ macro_rules! record {
                 object.close();
             }
 
-            fn load(reader: &mut Reader<'_>) -> Result<Self> {
-                let object = Members::load(reader)?;
+            fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+                let object = Members::load(cursor)?;
                 Ok(Self {
                     $($field: record!(@use object $($rule)?, record!(@name $field $($name)?))?,)*
                     $($unsaved: None)?
@@ -51,8 +51,8 @@ macro_rules! words {
                 json::push_quoted(out, self.into());
             }
 
-            fn load(reader: &mut Reader<'_>) -> Result<Self> {
-                parsed(reader)
+            fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+                parsed(cursor)
             }
         }
     )*};
@@ -99,32 +99,32 @@ pub fn separate(out: &mut String) {
 
 /// The members of an object, each with a reader at its value. Those that nobody asks for are ignored.
 pub struct Members<'a> {
-    all: Vec<(String, Reader<'a>)>,
+    all: Vec<(String, Cursor<'a>)>,
     lacks_member: json::Error,
 }
 
 impl<'a> Members<'a> {
-    pub fn load(reader: &mut Reader<'a>) -> Result<Self> {
-        let (mut all, lacks_member) = (Vec::new(), reader.fail(Fault::Expected("an object with all its members")));
-        reader.members(&mut |name, reader| {
-            all.push((name.to_owned(), reader.fork()));
-            reader.skip()
+    pub fn load(cursor: &mut Cursor<'a>) -> Result<Self> {
+        let (mut all, lacks_member) = (Vec::new(), cursor.fail(Fault::Expected("an object with all its members")));
+        cursor.members(&mut |name, cursor| {
+            all.push((name.to_owned(), cursor.fork()));
+            cursor.skip()
         })?;
         Ok(Self { all, lacks_member })
     }
 
     /// Only a member that may be null may be missing.
     pub fn always<T: Stored>(&self, name: &str) -> Result<T> {
-        let (mut reader, is_missing) = self.find(name).map_or((Reader::new("null"), true), |reader| (reader, false));
-        T::load(&mut reader).map_err(|error| if is_missing { self.lacks_member } else { error })
+        let (mut cursor, is_missing) = self.find(name).map_or((Cursor::new("null"), true), |cursor| (cursor, false));
+        T::load(&mut cursor).map_err(|error| if is_missing { self.lacks_member } else { error })
     }
 
     pub fn if_set<T: Stored + Default>(&self, name: &str) -> Result<T> {
-        self.find(name).map_or_else(|| Ok(T::default()), |mut reader| T::load(&mut reader))
+        self.find(name).map_or_else(|| Ok(T::default()), |mut cursor| T::load(&mut cursor))
     }
 
-    pub fn find(&self, name: &str) -> Option<Reader<'a>> {
-        self.all.iter().find(|(other, _)| other == name).map(|(_, reader)| reader.clone())
+    pub fn find(&self, name: &str) -> Option<Cursor<'a>> {
+        self.all.iter().find(|(other, _)| other == name).map(|(_, cursor)| cursor.clone())
     }
 }
 
@@ -133,12 +133,12 @@ pub fn write_spelling(out: &mut String, value: &dyn Display) {
 }
 
 /// Reads a string that spells a `T`.
-pub fn parsed<T: FromStr>(reader: &mut Reader<'_>) -> Result<T> {
-    reader.string()?.parse().map_err(|_| unexpected(reader))
+pub fn parsed<T: FromStr>(cursor: &mut Cursor<'_>) -> Result<T> {
+    cursor.string()?.parse().map_err(|_| unexpected(cursor))
 }
 
-pub fn unexpected(reader: &Reader<'_>) -> json::Error {
-    reader.fail(Fault::Expected("a value of another kind"))
+pub fn unexpected(cursor: &Cursor<'_>) -> json::Error {
+    cursor.fail(Fault::Expected("a value of another kind"))
 }
 
 impl Stored for bool {
@@ -146,8 +146,8 @@ impl Stored for bool {
         out.push_str(if *self { "true" } else { "false" });
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.literal()?.parse().map_err(|_| unexpected(reader))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        cursor.literal()?.parse().map_err(|_| unexpected(cursor))
     }
 }
 
@@ -156,8 +156,8 @@ impl Stored for usize {
         out.push_str(&self.to_string());
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.literal()?.parse().map_err(|_| unexpected(reader))
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        cursor.literal()?.parse().map_err(|_| unexpected(cursor))
     }
 }
 
@@ -166,8 +166,8 @@ impl Stored for String {
         json::push_quoted(out, self);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.string().map(Cow::into_owned)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        cursor.string().map(Cow::into_owned)
     }
 }
 
@@ -176,8 +176,8 @@ impl Stored for Cow<'static, str> {
         json::push_quoted(out, self);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        String::load(reader).map(Cow::Owned)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        String::load(cursor).map(Cow::Owned)
     }
 }
 
@@ -189,8 +189,8 @@ impl<T: Stored> Stored for Option<T> {
         }
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        if reader.take_null() { Ok(None) } else { T::load(reader).map(Some) }
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        if cursor.take_null() { Ok(None) } else { T::load(cursor).map(Some) }
     }
 }
 
@@ -199,8 +199,8 @@ impl<T: Stored> Stored for Rc<Vec<T>> {
         Vec::store(self, out);
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Vec::load(reader).map(Self::new)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Vec::load(cursor).map(Self::new)
     }
 }
 
@@ -214,7 +214,7 @@ impl<T: Stored> Stored for Vec<T> {
         out.push(']');
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        if reader.peek()? == Token::Array { reader.list(T::load) } else { Err(unexpected(reader)) }
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        if cursor.peek()? == Token::Array { cursor.list(T::load) } else { Err(unexpected(cursor)) }
     }
 }

@@ -1,8 +1,7 @@
 //! Values in a report: plain JSON with exact numbers, and keys that start with `$` for what JSON lacks.
 
 use super::stored::{Result, Stored};
-use crate::json::Reader;
-use crate::lists::{CollectVec, PushAll};
+use crate::json::Cursor;
 use crate::model::{ListKind, Number, Object, ObjectKind, Value};
 
 impl Stored for Value {
@@ -10,8 +9,8 @@ impl Stored for Value {
         out.push_str(&encode(self).to_json());
     }
 
-    fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        Self::read(reader).map(decode)
+    fn load(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Self::read(cursor).map(decode)
     }
 }
 
@@ -26,7 +25,7 @@ fn encode(value: &Value) -> Value {
         Value::Sensitive(_) => encode(&Value::Masked(0)),
         Value::Masked(earlier) => object(vec![tag("sensitive", Value::Number(Number::from(*earlier as usize)))]),
         Value::List(list) => {
-            let items = Value::list(list.kind, list.items.iter().map(encode).collect_vec());
+            let items = Value::list(list.kind, list.items.iter().map(encode).collect());
             match list.kind {
                 ListKind::Unspecified => items,
                 ListKind::List => object(vec![tag("list", items)]),
@@ -36,9 +35,9 @@ fn encode(value: &Value) -> Value {
         }
         Value::Object(source) => {
             let escape = |name: &str| if name.starts_with('$') { ["$", name].concat() } else { name.into() };
-            let mut entries = source.iter().map(|(name, value)| (escape(name), encode(value))).collect_vec();
-            entries.push_all(source.partial.then(|| tag("partial", Value::Bool(true))));
-            entries.push_all((source.kind == ObjectKind::Map).then(|| tag("map", Value::Bool(true))));
+            let mut entries = source.iter().map(|(name, value)| (escape(name), encode(value))).collect::<Vec<_>>();
+            entries.extend(source.partial.then(|| tag("partial", Value::Bool(true))));
+            entries.extend((source.kind == ObjectKind::Map).then(|| tag("map", Value::Bool(true))));
             object(entries)
         }
         Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => value.clone(),
@@ -46,7 +45,7 @@ fn encode(value: &Value) -> Value {
 }
 
 fn decode(value: Value) -> Value {
-    let list = |kind, items: Vec<Value>| Value::list(kind, items.into_iter().map(decode).collect_vec());
+    let list = |kind, items: Vec<Value>| Value::list(kind, items.into_iter().map(decode).collect());
     let source = match value {
         Value::Object(source) => source,
         Value::List(source) => return list(source.kind, source.items),

@@ -9,8 +9,6 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, Url};
 
-use crate::lists::CollectVec;
-
 #[wasm_bindgen]
 extern "C" {
     /// Throws on a page that is served over plain HTTP, which has no `navigator.clipboard`.
@@ -58,7 +56,7 @@ pub fn find_all(selector: &str) -> Vec<HtmlElement> {
 
 pub fn find_all_in(parent: &Element, selector: &str) -> Vec<HtmlElement> {
     let nodes = parent.query_selector_all(selector).map(|nodes| Array::from(&nodes)).unwrap_or_default();
-    nodes.iter().map(JsCast::unchecked_into).collect_vec()
+    nodes.iter().map(JsCast::unchecked_into).collect::<Vec<_>>()
 }
 
 /// The element that an event happened in, or the nearest around it, that matches.

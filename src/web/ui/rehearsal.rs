@@ -14,7 +14,7 @@ use super::findings::FindingList;
 use super::header::Header;
 use super::intake::{Chips, Versions};
 use super::state::Page;
-use crate::view::{Reply, Request};
+use crate::protocol::{Reply, Request};
 use crate::web::bridge::Status;
 
 pub fn start(page: &'static Page) {

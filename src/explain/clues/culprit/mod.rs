@@ -4,14 +4,13 @@ mod infer;
 mod weigh;
 
 use crate::explain::clues::Fit;
-use crate::explain::clues::feed::{self, Feed};
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::history::Witness;
-use crate::explain::clues::scene::Scene;
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
-use crate::explain::clues::trouble::Trouble;
 use crate::explain::clues::{knowledge, names};
 use crate::explain::graph::{Origin, Source};
-use crate::lists::{CollectVec, PushAll};
 use crate::model::{Action, Address, Change, Path, Value};
 
 /// How many values of one resource are examined.
@@ -44,22 +43,22 @@ pub struct Culprit {
     weight: usize,
 }
 
-pub fn find(trouble: &Trouble<'_>) -> Option<Culprit> {
-    let (planned, actual) = (Haystack::of(&trouble.planned), Haystack::of(&trouble.actual));
-    let mut search = Search { trouble, planned, actual, best: None };
-    search.follow(trouble.feed(), &[], 0);
-    if !search.is_settled() && trouble.feed_has_gap() {
+pub fn find(inconsistency: &Inconsistency<'_>) -> Option<Culprit> {
+    let (planned, actual) = (Haystack::of(&inconsistency.planned), Haystack::of(&inconsistency.actual));
+    let mut search = Search { inconsistency, planned, actual, best: None };
+    search.follow(inconsistency.configured(), &[], 0);
+    if !search.is_settled() && inconsistency.has_untraced_input() {
         search.infer();
     }
-    search.best.map(|culprit| name_the_twin(trouble.scene, culprit))
+    search.best.map(|culprit| name_the_twin(inconsistency.apply, culprit))
 }
 
 /// A log and plan text show only the id. Where that is an ARN, say, and the catalogue knows that the `arn` goes stale
 /// on this release, the `arn` is what people refer to.
-fn name_the_twin(scene: &Scene<'_>, culprit: Culprit) -> Culprit {
+fn name_the_twin(apply: &Apply<'_>, culprit: Culprit) -> Culprit {
     let scheme = culprit.was.as_str().and_then(|id| id.split_once(':')).map(|(scheme, _)| Path::attribute(scheme));
     let is_stale = |path: &Path| {
-        knowledge::changed_by_update(scene, &culprit.address).iter().any(|fact| !fact.is_fixed && fact.path == *path)
+        knowledge::changed_by_update(apply, &culprit.address).iter().any(|fact| !fact.is_fixed && fact.path == *path)
     };
     match scheme.filter(|path| culprit.tie != Tie::Reference && culprit.path.names().eq(["id"]) && is_stale(path)) {
         Some(path) => Culprit { path, ..culprit },
@@ -68,7 +67,7 @@ fn name_the_twin(scene: &Scene<'_>, culprit: Culprit) -> Culprit {
 }
 
 struct Search<'t, 'a> {
-    trouble: &'t Trouble<'a>,
+    inconsistency: &'t Inconsistency<'a>,
     planned: Haystack,
     actual: Haystack,
     best: Option<Culprit>,
@@ -84,15 +83,19 @@ struct Suspect<'s> {
 }
 
 impl Search<'_, '_> {
-    fn follow(&mut self, feed: &Feed<'_>, nearer: &[Address], depth: usize) {
-        let scene = self.trouble.scene;
-        for Source { origin, via } in feed.sources() {
+    fn follow(&mut self, configured: &ConfiguredValue<'_>, nearer: &[Address], depth: usize) {
+        let apply = self.inconsistency.apply;
+        for Source { origin, via } in configured.sources() {
             let Origin::Resource(address, scope) = origin else { continue };
             let via = [nearer, via].concat();
             self.examine(&Suspect { address, scope, via: &via, tie: Tie::Reference });
             // A data source that waits for apply hands its arguments on unchecked.
-            if depth < 2 && scene.change(address).is_some_and(|change| change.action == Action::Read) {
-                self.follow(&Feed::of(scene, address, scope), &[via, vec![address.clone()]].concat(), depth + 1);
+            if depth < 2 && apply.change(address).is_some_and(|change| change.action == Action::Read) {
+                self.follow(
+                    &ConfiguredValue::of(apply, address, scope),
+                    &[via, vec![address.clone()]].concat(),
+                    depth + 1,
+                );
             }
         }
     }
@@ -102,17 +105,17 @@ impl Search<'_, '_> {
     }
 
     fn examine(&mut self, suspect: &Suspect<'_>) {
-        let (scene, address) = (self.trouble.scene, suspect.address);
-        let change = scene.change(address);
+        let (apply, address) = (self.inconsistency.apply, suspect.address);
+        let change = apply.change(address);
         // A resource that failed stops all that depend on it.
-        if address == self.trouble.address
-            || scene.history.has_failed(address)
+        if address == self.inconsistency.address
+            || apply.history.has_failed(address)
             || change.is_some_and(|c| !can_change(c))
         {
             return;
         }
-        let seen = scene.history.moves_of(address);
-        if !self.trouble.is_reported() {
+        let seen = apply.history.moves_of(address);
+        if !self.inconsistency.is_reported() {
             // Between two plans anything may differ, so there only a value that is seen to have moved counts.
             for moved in seen.iter().filter(|moved| moved.path.overlaps(suspect.scope)) {
                 self.offer(self.weigh(suspect, moved.path.clone(), moved.was.clone(), &seen));
@@ -122,14 +125,14 @@ impl Search<'_, '_> {
         let mut values = change.map(|change| known_values(change.after(), suspect.scope)).unwrap_or_default();
         let is_shown = |path: &Path| change.and_then(|change| change.after().at(path)).is_some_and(shape::is_shown);
         let unseen = seen.iter().filter(|moved| !is_shown(&moved.path) && moved.path.overlaps(suspect.scope));
-        values.push_all(unseen.map(|moved| (moved.path.clone(), moved.was.clone())));
+        values.extend(unseen.map(|moved| (moved.path.clone(), moved.was.clone())));
         for (path, was) in values {
             self.offer(self.weigh(suspect, path, was, &seen));
         }
-        match scene.later_change(address) {
-            Some(later) if scene.plan.is_none() => self.examine_afterwards(suspect, later),
+        match apply.later_change(address) {
+            Some(later) if apply.plan.is_none() => self.examine_afterwards(suspect, later),
             _ => {
-                let hidden = knowledge::changed_by_update(scene, address).into_iter().map(|fact| fact.path);
+                let hidden = knowledge::changed_by_update(apply, address).into_iter().map(|fact| fact.path);
                 hidden.filter(|path| !is_shown(path)).for_each(|path| self.offer(self.guess(suspect, path)));
             }
         }
@@ -140,7 +143,8 @@ impl Search<'_, '_> {
         for (path, now) in known_values(later.before(), suspect.scope) {
             let text = shape::scalar_text(&now).unwrap_or_default();
             let is_new = self.actual.count(text) > self.planned.count(text);
-            let is_computed = feed::is_configured(self.trouble.scene, suspect.address, &path) == Some(false);
+            let is_computed =
+                configured_value::is_configured(self.inconsistency.apply, suspect.address, &path) == Some(false);
             if is_new && is_computed && (suspect.tie == Tie::Reference || shape::is_distinctive(text)) {
                 let weight = text.len();
                 self.offer(Some(Culprit { now, carried: true, weight, ..suspect.culprit(path, Fit::Traced) }));
@@ -150,7 +154,7 @@ impl Search<'_, '_> {
 
     /// A version that the inputs do not show, on a resource whose every update is known to raise it.
     fn guess(&self, suspect: &Suspect<'_>, path: Path) -> Option<Culprit> {
-        let Trouble { planned, actual, path: blamed, address, .. } = self.trouble;
+        let Inconsistency { planned, actual, path: blamed, address, .. } = self.inconsistency;
         let is_counter = shape::scalar_text(planned).is_some_and(shape::is_integer);
         let is_named = blamed.names().chain([address.resource_type()]).any(|name| {
             names::share_word(name, suspect.address.resource_type().split_once('_').map_or("", |(_, kind)| kind))
@@ -193,5 +197,5 @@ fn known_values(object: &Value, scope: &Path) -> Vec<(Path, Value)> {
     values
         .filter(|(value, _)| shape::is_shown(value) && !value.has_unknown())
         .map(|(value, path)| (path, value))
-        .collect_vec()
+        .collect()
 }

@@ -2,20 +2,20 @@
 
 use super::{Culprit, Search, Suspect, Tie};
 use crate::explain::clues::history::Move;
-use crate::explain::clues::{Fit, feed, knowledge, names, shaky, shape};
+use crate::explain::clues::{Fit, configured_value, knowledge, names, shape, stale_values};
 use crate::model::{Action, Address, Kind, Path, Value};
 
 impl Search<'_, '_> {
     /// `was` is the planned value at `path`, and `seen` all that is known to have moved in the suspect.
     pub(super) fn weigh(&self, suspect: &Suspect<'_>, path: Path, was: Value, seen: &[Move]) -> Option<Culprit> {
-        let (scene, address, name) = (self.trouble.scene, suspect.address, names::last(&path));
+        let (apply, address, name) = (self.inconsistency.apply, suspect.address, names::last(&path));
         let text = shape::scalar_text(&was).filter(|_| shape::is_real(&was)).unwrap_or_default();
         let (in_planned, in_actual) = (self.planned.count(text), self.actual.count(text));
-        let is_whole = !text.is_empty() && shape::scalar_text(&self.trouble.planned) == Some(text);
+        let is_whole = !text.is_empty() && shape::scalar_text(&self.inconsistency.planned) == Some(text);
         let is_held = in_planned > in_actual || is_whole;
         let is_named = !suspect.scope.is_empty() && *suspect.scope == path;
-        let is_namesake = name == names::last(self.trouble.path);
-        let is_blank_copy = shape::is_blank(&was) && self.trouble.may_hold_blank() && (is_named || is_namesake);
+        let is_namesake = name == names::last(self.inconsistency.path);
+        let is_blank_copy = shape::is_blank(&was) && self.inconsistency.may_hold_blank() && (is_named || is_namesake);
         if !(is_held || is_blank_copy || is_named && in_planned == 0) || self.is_cleared(address, &path, &was) {
             return None;
         }
@@ -27,9 +27,9 @@ impl Search<'_, '_> {
         if suspect.tie != Tie::Reference && moved.is_some_and(|moved| self.went_elsewhere(moved)) {
             return None;
         }
-        let is_fact = knowledge::changed_by_update(scene, address).iter().any(|fact| names::overlap(&fact.path, &path));
+        let is_fact = knowledge::changed_by_update(apply, address).iter().any(|fact| names::overlap(&fact.path, &path));
         let signs = Signs {
-            held: if is_held && shape::is_shown(&self.trouble.actual) {
+            held: if is_held && shape::is_shown(&self.inconsistency.actual) {
                 Held::InChange
             } else if is_held || is_blank_copy {
                 Held::Somewhere
@@ -43,7 +43,7 @@ impl Search<'_, '_> {
                 || is_blank_copy
                 || self.resized(&was)
                 || is_named && self.is_shaky(address, &path),
-            configured: feed::is_configured(scene, address, &path) == Some(true),
+            configured: configured_value::is_configured(apply, address, &path) == Some(true),
         };
         let fit = match suspect.tie {
             Tie::Reference if is_named && signs.moved => Fit::Proven,
@@ -60,7 +60,8 @@ impl Search<'_, '_> {
         let now = moved
             .filter(|moved| moved.path == path || moved.is_twin_of(&was))
             .map_or(Value::NotShown, |moved| moved.now.clone());
-        let now = if is_whole && !shape::is_shown(&now) { shape::typed_like(&self.trouble.actual, &was) } else { now };
+        let now =
+            if is_whole && !shape::is_shown(&now) { shape::typed_like(&self.inconsistency.actual, &was) } else { now };
         let now = if was.has_sensitive() { now.into_sensitive() } else { now };
         let (witness, carried) = (moved.map(|moved| moved.witness), signs.held != Held::No);
         Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
@@ -77,28 +78,29 @@ impl Search<'_, '_> {
     /// Whether the value moved to something that the final value does not hold. Then the two were equal by chance.
     fn went_elsewhere(&self, moved: &Move) -> bool {
         let now = shape::scalar_text(&moved.now).filter(|now| !now.is_empty());
-        shape::is_real(&self.trouble.actual)
+        shape::is_real(&self.inconsistency.actual)
             && self.planned.count(shape::scalar_text(&moved.was).unwrap_or_default()) > 0
             && now.is_some_and(|now| self.actual.count(now) == 0)
     }
 
     fn is_shaky(&self, address: &Address, path: &Path) -> bool {
-        let scene = self.trouble.scene;
-        let update = scene.change(address).filter(|change| change.action == Action::Update);
+        let apply = self.inconsistency.apply;
+        let update = apply.change(address).filter(|change| change.action == Action::Update);
         update.is_some_and(|update| {
-            shaky::within(scene, update, names::first(path)).iter().any(|shaky| shaky.path == *path)
+            stale_values::within(apply, update, names::first(path)).iter().any(|stale| stale.path == *path)
         })
     }
 
     /// Whether a collection that grew or shrank could explain the error.
     fn resized(&self, was: &Value) -> bool {
         let is_collection = was.as_list().is_some() || was.as_object().is_some();
-        is_collection && (self.trouble.grew() || self.trouble.shrank() || self.trouble.is(Kind::TypeChanged))
+        is_collection
+            && (self.inconsistency.grew() || self.inconsistency.shrank() || self.inconsistency.is(Kind::TypeChanged))
     }
 
     /// Whether the second plan shows that the value stayed as planned.
     fn is_cleared(&self, address: &Address, path: &Path, was: &Value) -> bool {
-        let later = self.trouble.scene.later_change(address).and_then(|later| later.before().at(path));
+        let later = self.inconsistency.apply.later_change(address).and_then(|later| later.before().at(path));
         later.is_some_and(|later| shape::is_shown(later) && !later.differs(was))
     }
 }

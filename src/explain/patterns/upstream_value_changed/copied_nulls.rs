@@ -1,47 +1,46 @@
 //! Foresees the copying of a new resource's nulls, which older providers turn into `""`, `0` or `false` on create.
 
-use crate::explain::clues::scene::Scene;
-use crate::explain::clues::{feed, glance, names};
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::{configured_value, names, prefilter};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
-use crate::lists::CollectVec;
 use crate::model::{Argument, Change, Expression, Kind, Path, Value};
 
-pub fn foresee(scene: &Scene<'_>) -> Vec<Prediction> {
-    let Some(tracer) = scene.tracer else { return Vec::new() };
+pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
+    let Some(tracer) = apply.tracer else { return Vec::new() };
     let predict = |user: &Change| {
-        let block = tracer.block(&user.address).filter(|block| glance::may_set(block, user, has_null))?;
+        let block = tracer.block(&user.address).filter(|block| prefilter::may_set(block, user, has_null))?;
         let mut arguments = block.arguments.iter().filter(|argument| {
             matches!(argument.expression, Expression::References(_))
-                && glance::may_be_planned(user, &argument.path, has_null)
+                && prefilter::may_be_planned(user, &argument.path, has_null)
         });
         arguments.find_map(|argument| {
             tracer
                 .sources(&user.address, &argument.expression)
                 .iter()
-                .find_map(|source| predict(scene, user, argument, source))
+                .find_map(|source| predict(apply, user, argument, source))
         })
     };
-    scene.replanned().filter(|user| glance::may_mention(user, "null")).filter_map(predict).collect_vec()
+    apply.replanned().filter(|user| prefilter::may_mention(user, "null")).filter_map(predict).collect()
 }
 
 fn has_null(json: &str) -> bool {
     json.contains("null")
 }
 
-fn predict(scene: &Scene<'_>, user: &Change, argument: &Argument, source: &Source) -> Option<Prediction> {
+fn predict(apply: &Apply<'_>, user: &Change, argument: &Argument, source: &Source) -> Option<Prediction> {
     let Origin::Resource(address, attribute) = &source.origin else { return None };
     // The engine's own resources keep their nulls.
     let created =
-        scene.change(address).filter(|change| change.action.creates() && change.provider_name() != "terraform")?;
+        apply.change(address).filter(|change| change.action.creates() && change.provider_name() != "terraform")?;
     let planned = user.after().at(&argument.path)?;
     let (null, copy) = if attribute.is_empty() {
         copied_object(created.after(), planned)?
     } else {
         (attribute.clone(), copied_value(user, planned)?)
     };
-    if !created.after().at(&null)?.is_null() || feed::is_configured(scene, address, &null)? {
+    if !created.after().at(&null)?.is_null() || configured_value::is_configured(apply, address, &null)? {
         return None;
     }
     let path: Path = argument.path.iter().chain(copy.iter()).cloned().collect();

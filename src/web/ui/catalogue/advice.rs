@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Answer, Step};
+use crate::protocol::{Answer, Step};
 use crate::web::ui::widgets::{paragraph, part, span, steps, tone_class, when};
 
 pub fn answers(blame: Option<&Answer>, rerun: Option<&Answer>) -> AnyView {

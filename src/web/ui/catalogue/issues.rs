@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{ExternalLink, IssueCard};
+use crate::protocol::{ExternalLink, IssueCard};
 use crate::web::ui::state::Place;
 use crate::web::ui::widgets::{
     button, code, each, external_link, link, list, live, number, paragraph, remark, sentence, span, when,

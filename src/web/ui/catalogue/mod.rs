@@ -15,8 +15,7 @@ pub use self::issues::issue;
 use self::search::Words;
 use super::state::{Page, Place};
 use super::widgets::{SearchBox, counted, each, link, list, live, live_text, number, paragraph, remark, span, when};
-use crate::lists::CollectVec;
-use crate::view::{Catalogue, PatternCard, Reply, Request};
+use crate::protocol::{Catalogue, PatternCard, Reply, Request};
 
 #[component]
 pub fn CataloguePage() -> impl IntoView {
@@ -61,7 +60,7 @@ fn matches(catalogue: &Catalogue, words: &Words) -> AnyView {
     let patterns = each(catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern)), |pattern| {
         tile(catalogue, pattern)
     });
-    let issues = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect_vec();
+    let issues = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect::<Vec<_>>();
     view! {
         <h2 class="label">"Patterns" {span("count", number(patterns.len()))}</h2>
         {when(patterns.is_empty(), || remark("No pattern matches."))}

@@ -4,8 +4,7 @@ use leptos::prelude::*;
 
 use super::issues::IssueList;
 use super::{answers, remedies};
-use crate::lists::CollectVec;
-use crate::view::{Catalogue, PatternCard};
+use crate::protocol::{Catalogue, PatternCard};
 use crate::web::ui::state::Place;
 use crate::web::ui::widgets::{link, paragraph, part, remark, span, when};
 
@@ -15,7 +14,8 @@ pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
         return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }
             .into_any();
     };
-    let issues = catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect_vec();
+    let issues =
+        catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect::<Vec<_>>();
     view! { {back} {description(pattern)} {when(!issues.is_empty(), || view! { <IssueList issues /> })} }.into_any()
 }
 

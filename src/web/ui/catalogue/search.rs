@@ -1,7 +1,7 @@
 //! Finding words in the catalogue.
 
 use crate::json::holds;
-use crate::view::{IssueCard, PatternCard, Span};
+use crate::protocol::{IssueCard, PatternCard, Span};
 
 /// All of them must occur, in any case.
 pub struct Words(String);

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::foot::Foot;
 use super::verb;
-use crate::view::{Detail, EntryId, FacetTab, Item, Target};
+use crate::protocol::{Detail, EntryId, FacetTab, Item, Target};
 use crate::web::ui::diff::DiffTable;
 use crate::web::ui::state::{Page, Pane, Toast};
 use crate::web::ui::widgets::{button, each, finding_link, icon_button, live, paragraph, span, toggle, when};

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::modules::module_tree;
 use super::noise::NoiseMenu;
 use super::verb;
-use crate::view::{Filter, Group, Review, Verb};
+use crate::protocol::{Filter, Group, Review, Verb};
 use crate::web::ui::state::{Explorer, Page};
 use crate::web::ui::widgets::{
     Menu, SearchBox, button, code, counted, each, live, live_text, number, remark, span, toggle, when,

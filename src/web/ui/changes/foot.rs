@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Relative, Relatives, Reply, Request};
+use crate::protocol::{Relative, Relatives, Reply, Request};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Lane, Page, Pane};
 use crate::web::ui::widgets::{each, first_of, list, live, part, reference, remark, span, when};

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use super::verb;
-use crate::view::{EntryId, Item, Listing};
+use crate::protocol::{EntryId, Item, Listing};
 use crate::web::ui::state::{Explorer, ITEM_HEIGHT, Page};
 use crate::web::ui::widgets::{aria, counted, each, live, live_text, span};
 

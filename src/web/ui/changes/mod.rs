@@ -15,7 +15,7 @@ use self::filters::Filters;
 use self::list::ResourceList;
 use super::state::{Page, Place};
 use super::widgets::{button, each, live, paragraph, when};
-use crate::view::SectionTab;
+use crate::protocol::SectionTab;
 
 #[component]
 pub fn SideBySide() -> impl IntoView {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::filters::{MOST_CHOICES, choice, ending};
-use crate::view::{Filter, ModuleNode, Review};
+use crate::protocol::{Filter, ModuleNode, Review};
 use crate::web::ui::state::Explorer;
 use crate::web::ui::widgets::{code, each, number, span, when};
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Item, Verb};
+use crate::protocol::{Item, Verb};
 use crate::web::ui::widgets::span;
 
 /// The class that gives an action its colour.

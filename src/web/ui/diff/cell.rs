@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Cell, Segment};
+use crate::protocol::{Cell, Segment};
 use crate::web::ui::widgets::{counted, each, span};
 
 pub fn draw(cell: &Cell) -> AnyView {

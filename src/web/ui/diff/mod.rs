@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use self::row::Table;
 use super::state::{Page, Pane, ROW_HEIGHT};
 use super::widgets::{each, live, when};
-use crate::view::{Cell, Detail, Row, Shape};
+use crate::protocol::{Cell, Detail, Row, Shape};
 
 #[component]
 pub fn DiffTable(

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::cell;
-use crate::view::{Badge, Cell, Row, RowStatus, Secrecy, Shape};
+use crate::protocol::{Badge, Cell, Row, RowStatus, Secrecy, Shape};
 use crate::web::ui::state::{Page, Pane, Side};
 use crate::web::ui::widgets::{aria, button, finding_link, icon_button, span, when};
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::symptom::Symptom;
 use super::{chain, standing, support};
-use crate::view::{Basis, Confidence, FindingCard};
+use crate::protocol::{Basis, Confidence, FindingCard};
 use crate::web::ui::catalogue::{answers, remedies};
 use crate::web::ui::state::{Page, Place, Sheet, is_alarm};
 use crate::web::ui::widgets::{

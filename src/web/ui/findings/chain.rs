@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::ChainNode;
+use crate::protocol::ChainNode;
 use crate::web::ui::widgets::{each, paragraph, part, reference, span, when};
 
 pub fn draw(chain: &[ChainNode]) -> Option<AnyView> {

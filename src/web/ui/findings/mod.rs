@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use self::card::Finding;
 use super::state::{Page, is_alarm};
 use super::widgets::{button, each, live, number, sentence, when};
-use crate::view::{Basis, FindingCard, Summary};
+use crate::protocol::{Basis, FindingCard, Summary};
 
 #[component]
 pub fn FindingList() -> impl IntoView {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Hint, OtherErrorCard, Scope, Sentence, Summary};
+use crate::protocol::{Hint, OtherErrorCard, Scope, Sentence, Summary};
 use crate::web::ui::widgets::{code, counted, each, list, paragraph, sentence, snippet, span, when};
 
 pub fn shared(summary: &Summary) -> AnyView {

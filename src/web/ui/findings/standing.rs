@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{EntryRef, Section, State, StateGroup};
+use crate::protocol::{EntryRef, Section, State, StateGroup};
 use crate::web::ui::state::Place;
 use crate::web::ui::widgets::{
     and_more, each, first_of, link, number, paragraph, part, reference, span, tone_class, when,

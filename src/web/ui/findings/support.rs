@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{AlternativeCard, Confidence, FindingCard, MatchedIssue, UpstreamCard};
+use crate::protocol::{AlternativeCard, Confidence, FindingCard, MatchedIssue, UpstreamCard};
 use crate::web::ui::catalogue::issue;
 use crate::web::ui::state::Place;
 use crate::web::ui::widgets::{

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{Detail, DetailQuery, SymptomCard};
+use crate::protocol::{Detail, DetailQuery, SymptomCard};
 use crate::web::ui::diff::DiffTable;
 use crate::web::ui::state::{Page, Pane, WINDOW_ROWS};
 use crate::web::ui::widgets::{paragraph, reference};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use crate::view::{InputChip, InputId};
+use crate::protocol::{InputChip, InputId};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Inputs, Page, Setback};
 use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, when};

@@ -7,7 +7,6 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, File, FileList, HtmlTextAreaElement};
 
-use crate::lists::CollectVec;
 use crate::web::ui::browser;
 use crate::web::ui::state::{Inputs, Origin, Page};
 
@@ -64,7 +63,7 @@ fn take(page: &'static Page, event: &Event, transfer: &DataTransfer, origin: Ori
 }
 
 pub fn files(list: Option<&FileList>) -> Vec<File> {
-    list.iter().flat_map(|list| Array::from(list)).map(JsCast::unchecked_into).collect_vec()
+    list.iter().flat_map(|list| Array::from(list)).map(JsCast::unchecked_into).collect::<Vec<_>>()
 }
 
 fn show_drop_target(shown: bool) {

@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::lists::CollectVec;
-use crate::view::VersionField;
+use crate::protocol::VersionField;
 use crate::web::ui::state::{Inputs, Page};
 use crate::web::ui::widgets::{each, field, list, live, span};
 
@@ -14,7 +13,7 @@ pub fn Versions() -> impl IntoView {
         let summary = report.summary.read();
         let versions = summary.versions.iter().filter(|_| report.has_result());
         match summary.shared {
-            Some(_) => list("versions", versions.filter_map(fixed).collect_vec()),
+            Some(_) => list("versions", versions.filter_map(fixed).collect::<Vec<_>>()),
             None => list("versions", each(versions, |version| editable(inputs, version))),
         }
     })

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::json::holds;
-use crate::view::{Reply, Request, Scope, Share, ShareOptions};
+use crate::protocol::{Reply, Request, Scope, Share, ShareOptions};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Lane, Page};
 

@@ -9,7 +9,7 @@ use self::draft::{Draft, hosted_address, is_on_this_machine};
 use super::browser;
 use super::state::{Page, Toast};
 use super::widgets::{Dialog, button, counted, field, live, option, part, remark, span, when};
-use crate::view::{Scope, Share};
+use crate::protocol::{Scope, Share};
 
 const FILE_NAME: &str = "plandiff-report.json";
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::view::{ExternalLink, Share};
+use crate::protocol::{ExternalLink, Share};
 use crate::web::ui::browser;
 use crate::web::ui::widgets::{disclosure, each, external_link, list, remark, when};
 

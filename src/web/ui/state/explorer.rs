@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::pane::set_member;
 use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
-use crate::view::{
+use crate::protocol::{
     Detail, DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
 };
 use crate::web::lasting::Lasting;

@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 
 use super::Worker;
-use crate::lists::CollectVec;
-use crate::view::{Basis, Confidence, FindingCard, Reply, Request};
+use crate::protocol::{Basis, Confidence, FindingCard, Reply, Request};
 use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
@@ -27,7 +26,7 @@ impl Findings {
     }
 
     pub fn restart(self, cards: Vec<FindingCard>) {
-        self.open.set(cards.iter().find(|card| is_alarm(card)).map(|card| card.index).into_iter().collect_vec());
+        self.open.set(cards.iter().find(|card| is_alarm(card)).map(|card| card.index).into_iter().collect::<Vec<_>>());
         self.cards.set(cards);
     }
 

@@ -6,8 +6,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
 
 use super::{Place, Report, Route, Router, Setback, Worker};
-use crate::lists::CollectVec;
-use crate::view::{InputId, Setup};
+use crate::protocol::{InputId, Setup};
 use crate::web::bridge::Failure;
 use crate::web::lasting::Lasting;
 use crate::web::samples;
@@ -50,7 +49,7 @@ impl Inputs {
     }
 
     pub fn names(&'static self) -> Vec<(InputId, String)> {
-        self.given.read().inputs.iter().map(|input| (input.id, input.name.clone())).collect_vec()
+        self.given.read().inputs.iter().map(|input| (input.id, input.name.clone())).collect::<Vec<_>>()
     }
 
     pub fn typed_version(&'static self, component: &str) -> Option<String> {
@@ -214,7 +213,7 @@ impl Inputs {
 
     fn analyse(&'static self) {
         let given = self.given.read_untracked();
-        let inputs = given.inputs.iter().map(|input| input.id).collect_vec();
+        let inputs = given.inputs.iter().map(|input| input.id).collect::<Vec<_>>();
         let analysis =
             self.worker.bridge.analyse(Setup { inputs, swapped: given.swapped, versions: given.versions.clone() });
         spawn_local(async move {

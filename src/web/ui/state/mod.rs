@@ -24,7 +24,7 @@ pub use self::toast::Toast;
 pub use self::viewport::ROW_HEIGHT;
 use self::viewport::Viewport;
 pub use self::worker::{Lane, Setback, Worker};
-use crate::view::Rehearsal;
+use crate::protocol::Rehearsal;
 use crate::web::lasting::{Lasting, forever};
 
 /// A dialog over the page.

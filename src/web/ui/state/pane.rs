@@ -4,8 +4,7 @@ use leptos::prelude::*;
 use web_sys::Element;
 
 use super::{Lane, Toast, Viewport, Worker};
-use crate::lists::CollectVec;
-use crate::view::{Detail, DetailQuery, Reply, Request, Shape};
+use crate::protocol::{Detail, DetailQuery, Reply, Request, Shape};
 use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 
@@ -159,7 +158,7 @@ impl Pane {
         let rows = detail.iter().flat_map(|detail| &detail.rows);
         rows.filter(|row| matches!(row.shape, Shape::Fold { open: true, .. }) && !named.contains(&row.id))
             .map(|row| row.id.clone())
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use super::{Explorer, Findings, Place, Router};
-use crate::view::{PlanSource, Section, Summary};
+use crate::protocol::{PlanSource, Section, Summary};
 use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 

@@ -5,7 +5,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use crate::view::{EntryId, Section};
+use crate::protocol::{EntryId, Section};
 use crate::web::lasting::Lasting;
 use crate::web::ui::browser;
 

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::view::{Reply, Request};
+use crate::protocol::{Reply, Request};
 use crate::web::bridge::{Bridge, Failure};
 use crate::web::lasting::Lasting;
 

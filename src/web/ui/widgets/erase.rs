@@ -3,8 +3,6 @@
 
 use leptos::prelude::*;
 
-use crate::lists::CollectVec;
-
 type Draw = Box<dyn Fn() -> AnyView + Send + Sync>;
 
 /// A view that is drawn again when a signal that it read changes.
@@ -26,7 +24,7 @@ pub fn live_text(read: impl Fn() -> String + Send + Sync + 'static) -> Box<dyn F
 }
 
 pub fn each<T, V: IntoAny>(items: impl IntoIterator<Item = T>, mut draw: impl FnMut(T) -> V) -> Vec<AnyView> {
-    items.into_iter().map(|item| draw(item).into_any()).collect_vec()
+    items.into_iter().map(|item| draw(item).into_any()).collect::<Vec<_>>()
 }
 
 pub fn when<V: IntoAny>(condition: bool, draw: impl FnOnce() -> V) -> Option<AnyView> {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{span, when};
-use crate::view::{EntryRef, ExternalLink};
+use crate::protocol::{EntryRef, ExternalLink};
 use crate::web::ui::state::Place;
 
 pub fn link(class: &'static str, place: &Place, label: &str) -> AnyView {

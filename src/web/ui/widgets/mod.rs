@@ -13,4 +13,4 @@ pub use self::erase::*;
 pub use self::links::*;
 pub use self::menu::Menu;
 pub use self::text::*;
-pub(crate) use crate::view::{counted, number};
+pub(crate) use crate::protocol::{counted, number};

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{each, icon_button, number, when};
-use crate::view::{Span, Step, Tone};
+use crate::protocol::{Span, Step, Tone};
 use crate::web::ui::state::Page;
 
 pub fn sentence(spans: &[Span]) -> AnyView {

@@ -1,0 +1,284 @@
+//! One inconsistency, with all that the other inputs add to it.
+
+use std::cell::OnceCell;
+
+use super::apply::Apply;
+use super::configured_value::{self, ConfiguredValue};
+use super::{closest, names, shape};
+use crate::explain::{Phrase, Symptom, Term, phrase};
+use crate::model::{Address, Change, Check, Diagnostic, Kind, Path, Problem, Side, Step, Value, provider_name};
+
+/// The longest value that reads well inside a sentence.
+const MAX_QUOTED_LEN: usize = 100;
+
+pub struct Inconsistency<'a> {
+    pub apply: &'a Apply<'a>,
+    pub error: &'a Diagnostic,
+    /// The errors of the same check on the same resource, this one among them. A long list is cut short.
+    pub siblings: &'a [&'a Diagnostic],
+    pub address: &'a Address,
+    pub path: &'a Path,
+    /// The resource in the plan that failed.
+    pub change: Option<&'a Change>,
+    /// From the error, or else from the plan.
+    pub planned: Value,
+    /// From the error, or else from the second plan.
+    pub actual: Value,
+    configured: OnceCell<ConfiguredValue<'a>>,
+    unknown_inputs: OnceCell<Vec<Path>>,
+}
+
+impl<'a> Inconsistency<'a> {
+    pub fn new(apply: &'a Apply<'a>, error: &'a Diagnostic, siblings: &'a [&'a Diagnostic]) -> Self {
+        let (address, path) = (&error.address, &error.path);
+        let (planned, actual) = error.problem.values();
+        let (change, configured, unknown_inputs) = (apply.change(address), OnceCell::new(), OnceCell::new());
+        let mut inconsistency =
+            Self { apply, error, siblings, address, path, change, planned, actual, configured, unknown_inputs };
+        if !path.is_empty() {
+            inconsistency.fill_in_from_plans();
+        }
+        inconsistency
+    }
+
+    fn fill_in_from_plans(&mut self) {
+        let planned = self.change.and_then(|change| change.after().extract(self.path)).filter(shape::is_shown);
+        let later = self.later_value().filter(|later| planned.as_ref().is_none_or(|planned| planned.differs(later)));
+        // The engine prints the elements of a set of blocks even if they are sensitive.
+        let is_secret = planned.as_ref().is_some_and(Value::has_sensitive);
+        let keep = |printed: &Value| if is_secret { printed.clone().into_sensitive() } else { printed.clone() };
+        let (planned, actual) = match &self.error.problem {
+            Problem::SetUncorrelated { side: Side::Planned, element } => {
+                (Some(keep(element)), later.and_then(|later| closest::element(element, &later, planned.as_ref())))
+            }
+            Problem::SetUncorrelated { side: Side::Actual, element } => {
+                (planned.and_then(|planned| closest::element(element, &planned, None)), Some(keep(element)))
+            }
+            _ => (
+                if shape::is_shown(&self.planned) { Some(keep(&self.planned)) } else { planned },
+                if shape::is_shown(&self.actual) { Some(keep(&self.actual)) } else { later },
+            ),
+        };
+        let was_secret = self.is(Kind::SensitiveChanged);
+        for (slot, value) in [(&mut self.planned, planned), (&mut self.actual, actual)] {
+            if let Some(value) = value {
+                *slot = if was_secret && !value.has_sensitive() { value.into_sensitive() } else { value };
+            }
+        }
+    }
+
+    /// What the second plan has where the error has its final value.
+    pub fn later_value(&self) -> Option<Value> {
+        let later = self.apply.later_change(self.address)?;
+        let object = if self.during_apply() { later.after() } else { later.before() };
+        object.extract(self.path).filter(shape::is_shown)
+    }
+
+    /// Whether the second plan has the very value that the error prints as the final one.
+    pub fn is_borne_out(&self) -> bool {
+        let Some(later) = self.later_value().filter(|later| !later.has_unknown()) else { return false };
+        match &self.error.problem {
+            Problem::ElementAppeared(step) => later.at(std::slice::from_ref(step)).is_some_and(shape::is_shown),
+            Problem::ElementVanished(step) => later.at(std::slice::from_ref(step)).is_none(),
+            problem => {
+                let (_, printed) = problem.values();
+                let has_count =
+                    || self.counts().zip(later.as_list()).is_some_and(|((_, count), items)| items.len() == count);
+                shape::is_shown(&printed) && !printed.differs(&later) || has_count()
+            }
+        }
+    }
+
+    /// The value at the path before the change, in the plan that failed.
+    pub fn prior(&self) -> Option<&'a Value> {
+        self.change?.before().at(self.path)
+    }
+
+    /// Whether the plan made during apply is what contradicts the saved one.
+    pub fn during_apply(&self) -> bool {
+        self.error.check == Check::FinalPlan
+    }
+
+    /// Whether the engine raised the error, as opposed to two plans differing in that way.
+    pub fn is_reported(&self) -> bool {
+        self.apply.history.has_failed(self.address)
+    }
+
+    pub fn after_apply(&self) -> bool {
+        self.error.check == Check::ResultAfterApply
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.error.problem.kind() == Some(kind)
+    }
+
+    /// Whether the error is about what an attribute holds, so that a different input could explain it.
+    pub fn is_about_content(&self) -> bool {
+        !self.path.is_empty() && !self.is(Kind::BecameUnknown) && !self.actual.is_unknown()
+    }
+
+    /// How the number of elements or blocks changed, if that is the error.
+    pub fn counts(&self) -> Option<(usize, usize)> {
+        match self.error.problem {
+            Problem::LengthChanged { planned, actual } | Problem::BlockCountChanged { planned, actual } => {
+                Some((planned, actual))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the planned value could be, or hold, a copy of a blank one.
+    pub fn may_hold_blank(&self) -> bool {
+        let is_spelt_blank = |text: &str| text.contains("null") || text.contains("\"\"");
+        let is_blank = |part: &Value| shape::is_blank(part) || part.as_str().is_some_and(is_spelt_blank);
+        !shape::is_shown(&self.planned) || self.planned.any(&is_blank)
+    }
+
+    pub fn grew(&self) -> bool {
+        self.is(Kind::ElementAppeared)
+            || self.is(Kind::ObjectAppeared) && !self.path.is_empty()
+            || self.counts().is_some_and(|(planned, actual)| actual > planned)
+    }
+
+    pub fn shrank(&self) -> bool {
+        self.is(Kind::ElementVanished)
+            || self.is(Kind::ObjectVanished) && !self.path.is_empty()
+            || self.counts().is_some_and(|(planned, actual)| actual < planned)
+    }
+
+    pub fn configured(&self) -> &ConfiguredValue<'a> {
+        self.configured.get_or_init(|| ConfiguredValue::of(self.apply, self.address, self.path))
+    }
+
+    /// Whether the value may come from anywhere, for all that the configuration says.
+    pub fn has_untraced_input(&self) -> bool {
+        match self.configured() {
+            ConfiguredValue::Unseen => true,
+            ConfiguredValue::Unset => self.may_be_dynamic_block(),
+            set @ ConfiguredValue::Set { .. } => set.local().is_some(),
+        }
+    }
+
+    pub fn may_be_dynamic_block(&self) -> bool {
+        let is_in_list = self.path.iter().any(|step| matches!(step, Step::Index(_))) || self.counts().is_some();
+        self.change.map_or(is_in_list, |change| configured_value::may_be_dynamic_block(self.apply, change, self.path))
+    }
+
+    /// Whether the configuration is seen to leave the attribute to the provider.
+    pub fn is_computed(&self) -> bool {
+        self.configured().is_unset() && !self.may_be_dynamic_block()
+    }
+
+    pub fn unknown_inputs(&self) -> &[Path] {
+        let find =
+            || self.change.map(|change| configured_value::unknown_inputs(self.apply, change)).unwrap_or_default();
+        self.unknown_inputs.get_or_init(find)
+    }
+
+    /// Whether the provider may have worked the value out from another that changed, so that it tells nothing itself.
+    pub fn may_follow_from_another(&self) -> bool {
+        let is_own_output = self.is_builtin() && names::first(self.path) == "output";
+        self.during_apply()
+            && !self.path.is_empty()
+            && (self.is(Kind::BecameUnknown)
+                || is_own_output
+                || names::merged_from(names::first(self.path)).is_some()
+                || self.is_computed())
+    }
+
+    /// Whether it is a resource of the engine's own, which stores what it is given and calls no service.
+    pub fn is_builtin(&self) -> bool {
+        provider_name(self.apply.provider_of(self.address)) == "terraform"
+    }
+
+    /// "`path` of `address`".
+    pub fn subject(&self) -> Phrase {
+        if self.path.is_empty() { phrase!("{}", self.address) } else { phrase!("{} of {}", self.path, self.address) }
+    }
+
+    /// " from X to Y", if both are fit for a sentence.
+    pub fn old_and_new(&self) -> Phrase {
+        old_and_new(self.path, &self.planned, &self.actual)
+    }
+
+    /// The planned value, or `otherwise` if it is not fit for a sentence.
+    pub fn planned_or(&self, otherwise: &'static str) -> Phrase {
+        quote_or(self.path, &self.planned, otherwise)
+    }
+
+    pub fn actual_or(&self, otherwise: &'static str) -> Phrase {
+        quote_or(self.path, &self.actual, otherwise)
+    }
+
+    pub fn symptom(&self) -> Symptom {
+        let mut symptom = Symptom { planned: self.planned.clone(), actual: self.actual.clone(), ..printed(self.error) };
+        let Problem::SetUncorrelated { side, element } = &self.error.problem else {
+            let is_borrowed = !shape::is_shown(&self.error.problem.values().1) && shape::is_shown(&self.actual);
+            let note =
+                is_borrowed.then(|| phrase!("The error hides the final value. This one is from the second plan."));
+            return Symptom { detail: symptom.detail.take().or(note), ..symptom };
+        };
+        let prior = || closest::element(element, &self.change?.before().extract(self.path)?, None);
+        let partner = match side {
+            Side::Actual => shape::is_shown(&self.planned).then_some("Beside it is the closest element in the plan."),
+            Side::Planned if shape::is_shown(&self.actual) => {
+                Some("Beside it is the closest element in the second plan.")
+            }
+            Side::Planned => prior().map(|prior| {
+                (symptom.actual, symptom.actual_is_prior) = (prior, true);
+                "The error hides the final elements. Beside the planned one is the closest from before the change."
+            }),
+        };
+        Symptom { detail: partner.map(|words| phrase!(words)).or(symptom.detail.take()), ..symptom }
+    }
+}
+
+/// A symptom with no more than the error prints.
+pub fn printed(error: &Diagnostic) -> Symptom {
+    let (planned, actual) = error.problem.values();
+    let key = |step: &Step| Term::Path(error.path.join(step.clone()));
+    let detail = match &error.problem {
+        Problem::ActionChanged { planned, actual } => Some(phrase!("{} became {}.", *planned, *actual)),
+        Problem::ElementAppeared(step) => Some(phrase!("{} appeared.", key(step))),
+        Problem::ElementVanished(step) => Some(phrase!("{} vanished.", key(step))),
+        Problem::LengthChanged { planned, actual } => {
+            Some(phrase!("The number of elements went from {} to {}.", *planned, *actual))
+        }
+        Problem::BlockCountChanged { planned, actual } => {
+            Some(phrase!("The number of blocks went from {} to {}.", *planned, *actual))
+        }
+        Problem::TypeChanged { why } => Some(phrase!("The type changed: {}.", why.as_str())),
+        Problem::PlanInvalid { why, .. } | Problem::Other(why) if !why.is_empty() => Some(phrase!("{}", why.as_str())),
+        _ => None,
+    };
+    let detail = detail.or_else(|| error.cut_off.then(|| phrase!("The error is cut off, so a part is missing.")));
+    let (address, path, kind) = (error.address.clone(), error.path.clone(), error.problem.kind());
+    Symptom {
+        diagnostic: Some(error.check),
+        address,
+        path,
+        kind,
+        planned,
+        actual,
+        detail,
+        actual_is_prior: false,
+        side_effect: false,
+    }
+}
+
+fn is_quotable(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.len() <= MAX_QUOTED_LEN && !text.contains('\n'),
+        Value::Null | Value::Bool(_) | Value::Number(_) => true,
+        Value::List(_) | Value::Object(_) => value.is_empty(),
+        _ => false,
+    }
+}
+
+pub fn quote_or(path: &Path, value: &Value, otherwise: &'static str) -> Phrase {
+    if is_quotable(value) { phrase!("{}", (path, value)) } else { phrase!(otherwise) }
+}
+
+pub fn old_and_new(path: &Path, old: &Value, new: &Value) -> Phrase {
+    if is_quotable(old) && is_quotable(new) { phrase!(" from {} to {}", (path, old), (path, new)) } else { phrase!("") }
+}

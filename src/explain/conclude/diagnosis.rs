@@ -1,0 +1,100 @@
+//! Holds every pattern against one inconsistency, and picks the best.
+
+use std::cmp::Reverse;
+
+use super::draft::Draft;
+use super::known::{self, KnownIssues};
+use crate::catalogue::{self, MatchReason, Standing};
+use crate::explain::clues::Fit;
+use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::patterns::{self, Hypothesis, Pattern};
+use crate::explain::{Alternative, Basis, Symptom, phrase};
+use crate::model::{Check, Problem};
+
+const MAX_ALTERNATIVES: usize = 3;
+
+struct Candidate {
+    pattern: &'static Pattern,
+    hypothesis: Hypothesis,
+    /// A known issue says that this attribute fails in this way.
+    is_known: bool,
+}
+
+pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIssues<'_>) -> Draft {
+    let symptom = inconsistency.symptom();
+    let explained = |pattern: &'static Pattern| {
+        Some(Candidate { pattern, hypothesis: (pattern.explain)(inconsistency)?, is_known: false })
+    };
+    let mut candidates = patterns::ALL.into_iter().filter_map(explained).collect::<Vec<_>>();
+    back_with_known_issues(&mut candidates, &symptom, known);
+
+    let rank = |candidate: &Candidate| (candidate.hypothesis.fit, candidate.is_known);
+    let best = candidates.iter().enumerate().min_by_key(|(_, candidate)| Reverse(rank(candidate)));
+    let best = best.filter(|(_, best)| best.hypothesis.fit > Fit::Remote).map(|(at, _)| at);
+    let mut draft = match best.map(|at| candidates.remove(at)) {
+        Some(best) => Draft::new(basis, Some(best.pattern), best.hypothesis),
+        None => Draft::new(basis, None, unexplained(inconsistency)),
+    };
+    let fit = draft.hypothesis.fit;
+    draft.has_rival = candidates.iter().any(|other| other.hypothesis.fit == fit);
+    // What the plan shows leaves room only for what it shows too.
+    let worth_naming = match fit {
+        Fit::Proven => Fit::Proven,
+        Fit::Traced => Fit::Shaped,
+        Fit::Shaped => Fit::Plausible,
+        Fit::Typical | Fit::Plausible | Fit::Remote => Fit::Remote,
+    };
+    candidates.retain(|other| other.hypothesis.fit >= worth_naming);
+    candidates.sort_by_key(|other| Reverse(other.hypothesis.fit));
+    let alternative = |other: &Candidate| Alternative {
+        pattern: other.pattern.id.into(),
+        decided_by: phrase!(other.pattern.decided_by),
+    };
+    draft.alternatives = candidates.iter().take(MAX_ALTERNATIVES).map(alternative).collect::<Vec<_>>();
+    draft.symptoms.push(symptom);
+    draft
+}
+
+/// An issue can tip the balance among the patterns that fit. It never makes one fit, and never outweighs the plan.
+fn back_with_known_issues(candidates: &mut [Candidate], symptom: &Symptom, known: &KnownIssues<'_>) {
+    for found in known.matching(symptom, None, None).iter().filter(|found| known::is_exact(found)) {
+        let pattern = catalogue::issue(&found.id).and_then(|issue| issue.pattern);
+        let Some(candidate) = candidates.iter_mut().find(|candidate| Some(candidate.pattern.id) == pattern) else {
+            continue;
+        };
+        let floor = match found.standing {
+            Standing::HasFix => continue,
+            // People often name an older release than the one that ran.
+            Standing::OlderThanBug => Fit::Typical,
+            // That one configuration read a changing file there says little about another.
+            _ if pattern == Some(patterns::INPUT_CHANGED.id) => Fit::Typical,
+            _ if !found.reasons.contains(&MatchReason::Kind) => Fit::Typical,
+            _ => Fit::Shaped,
+        };
+        if !std::mem::replace(&mut candidate.is_known, true) && candidate.hypothesis.fit <= floor {
+            candidate.hypothesis.evidence.push(phrase!("A known issue describes this failure of this attribute."));
+        }
+        candidate.hypothesis.fit = candidate.hypothesis.fit.max(floor);
+    }
+}
+
+/// Says what the error says, and no more.
+fn unexplained(inconsistency: &Inconsistency<'_>) -> Hypothesis {
+    let (subject, values) = (inconsistency.subject(), inconsistency.old_and_new());
+    let fact = match (inconsistency.error.check, &inconsistency.error.problem) {
+        (_, Problem::ActionChanged { planned, actual }) => {
+            phrase!("The action for {} changed from {} to {} during apply", inconsistency.address, *planned, *actual)
+        }
+        (Check::FinalPlan, _) => subject + phrase!(" changed") + values + phrase!(" between plan and apply"),
+        (Check::ResultAfterApply, _) => subject + phrase!(" changed") + values + phrase!(" when it was applied"),
+        (Check::InvalidPlan, _) => {
+            phrase!("The provider's plan for ") + subject + phrase!(" contradicts the configuration")
+        }
+        (Check::InvalidResult, _) => phrase!("The provider returned an invalid result for ") + subject,
+    };
+    let mut hypothesis = Hypothesis::new(Fit::Remote, fact + phrase!(", and no known pattern says why."))
+        .because(inconsistency.error.cut_off.then(|| phrase!("The error is cut off. The whole of it may tell more.")));
+    // Only a final plan can be made inconsistent from outside the provider.
+    hypothesis.blame = (!inconsistency.during_apply()).then_some(catalogue::Blame::Provider);
+    hypothesis
+}

@@ -1,0 +1,165 @@
+//! Findings in the making, gathered by cause.
+
+use std::cmp::Reverse;
+
+use super::known::{self, KnownIssues};
+use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
+use crate::explain::clues::apply::Apply;
+use crate::explain::clues::{Fit, names};
+use crate::explain::graph::block_of;
+use crate::explain::patterns::{Hypothesis, Pattern};
+use crate::explain::{Alternative, Basis, Confidence, Finding, Symptom, phrase};
+use crate::hash::{HashMap, HashSet};
+use crate::model::Address;
+
+pub struct Draft {
+    pub basis: Basis,
+    pub pattern: Option<&'static str>,
+    pub hypothesis: Hypothesis,
+    pub symptoms: Vec<Symptom>,
+    pub alternatives: Vec<Alternative>,
+    /// Another pattern fits as well.
+    pub has_rival: bool,
+    /// The resource that fails, where no symptom names one.
+    pub address: Option<Address>,
+}
+
+impl Draft {
+    pub fn new(basis: Basis, pattern: Option<&Pattern>, hypothesis: Hypothesis) -> Self {
+        let (pattern, symptoms, alternatives) = (pattern.map(|pattern| pattern.id), Vec::new(), Vec::new());
+        Self { basis, pattern, hypothesis, symptoms, alternatives, has_rival: false, address: None }
+    }
+
+    /// The resource, local or provider at fault, unless it is the one that fails.
+    pub fn outside_cause(&self) -> Option<&Address> {
+        self.hypothesis.cause.as_ref().map(|cause| &cause.address).filter(|cause| Some(*cause) != self.victim())
+    }
+
+    fn victim(&self) -> Option<&Address> {
+        self.symptoms.first().map(|symptom| &symptom.address).or(self.address.as_ref())
+    }
+
+    /// Drafts with the same key have one cause: the same culprit, or the same fault in one type of resource.
+    fn key(&self) -> String {
+        let (cause, symptom) = (self.hypothesis.cause.as_ref(), self.symptoms.first());
+        let place = match (self.outside_cause(), self.victim()) {
+            (Some(culprit), _) => block_of(culprit),
+            (None, Some(victim)) if self.is_fault_of_the_type() => victim.resource_type().into(),
+            (None, victim) => victim.map(block_of).unwrap_or_default(),
+        };
+        let path = cause.map(|cause| &cause.attribute).or(symptom.map(|symptom| &symptom.path));
+        let attribute = path.filter(|_| self.outside_cause().is_none()).map_or("", |path| names::first(path));
+        [self.pattern.unwrap_or_default(), &place, attribute].join(" ")
+    }
+
+    /// A file is each resource's own, and so is an input that is traced to its replacement.
+    fn is_fault_of_the_type(&self) -> bool {
+        let is_traced_action =
+            !self.hypothesis.chain.is_empty() && self.symptoms.iter().any(|symptom| symptom.path.is_empty());
+        !is_traced_action && self.blame().is_some_and(|blame| blame != Blame::Configuration)
+    }
+
+    fn blame(&self) -> Option<Blame> {
+        self.hypothesis.blame.or_else(|| Some(catalogue::pattern(self.pattern?)?.blame))
+    }
+
+    /// The lesser tells the cause better. An error goes before a silent mistake.
+    fn rank(&self) -> (Basis, Reverse<Fit>, bool) {
+        (
+            self.basis,
+            Reverse(self.hypothesis.fit),
+            self.symptoms.first().is_some_and(|symptom| symptom.diagnostic.is_none()),
+        )
+    }
+
+    fn confidence(&self, issues: &[IssueMatch]) -> Confidence {
+        let is_guessed = self.hypothesis.chain.iter().any(|link| link.inferred);
+        let same_mechanism = || issues.iter().filter(|found| found.reasons.contains(&MatchReason::Pattern));
+        let is_affected = same_mechanism().any(|found| found.standing == Standing::Affected && known::is_exact(found));
+        let is_contradicted =
+            same_mechanism().next().is_some_and(|found| found.standing.conflicts() && known::is_exact(found));
+        match (self.basis, self.hypothesis.fit) {
+            (Basis::Predicted, _) if is_guessed => Confidence::Possible,
+            (Basis::Predicted, Fit::Shaped) if !is_affected => Confidence::Possible,
+            (_, Fit::Proven) => Confidence::Confirmed,
+            (_, Fit::Traced) => Confidence::Likely,
+            (_, Fit::Shaped) if is_affected || !(self.has_rival || is_contradicted) => Confidence::Likely,
+            _ => Confidence::Possible,
+        }
+    }
+
+    fn finish(self, apply: &Apply<'_>, known: &KnownIssues<'_>) -> Finding {
+        let cause = self.hypothesis.cause.as_ref();
+        let is_failure = self.pattern.is_some() || self.basis == Basis::Reported;
+        let symptom = self.symptoms.first().filter(|_| is_failure);
+        let known_issues = symptom.map(|symptom| known.matching(symptom, cause, self.pattern)).unwrap_or_default();
+        let at_fault = self.outside_cause().filter(|cause| names::is_resource(cause)).or(self.victim());
+        let provider = at_fault.map(|address| apply.provider_of(address).to_owned());
+        let (basis, confidence, address) = (self.basis, self.confidence(&known_issues), self.victim().cloned());
+
+        let blame = self.blame();
+        let Self { pattern, hypothesis, symptoms, alternatives, .. } = self;
+        let Hypothesis { verdict, cause, chain, mut evidence, .. } = hypothesis;
+        let victims: HashSet<_> = symptoms.iter().map(|symptom| &symptom.address).collect();
+        match victims.len() {
+            _ if pattern.is_none() && basis == Basis::Compared => {}
+            0 | 1 => {}
+            2 => evidence.push(phrase!("One other resource is affected in the same way.")),
+            all => evidence.push(phrase!("{} other resources are affected in the same way.", all - 1)),
+        }
+        // A verdict is written as a fact, and may be quoted without its confidence.
+        let is_guess = basis == Basis::Reported && confidence == Confidence::Possible && pattern.is_some();
+        let verdict =
+            if is_guess && !verdict.words.contains("probably") { phrase!("Best guess: ") + verdict } else { verdict };
+        let pattern = pattern.map(str::to_owned);
+        Finding {
+            basis,
+            confidence,
+            address,
+            pattern,
+            cause,
+            known_issues,
+            verdict,
+            blame,
+            provider,
+            symptoms,
+            chain,
+            evidence,
+            alternatives,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Drafts {
+    all: Vec<Draft>,
+    by_cause: HashMap<String, usize>,
+}
+
+impl Drafts {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn add(&mut self, mut draft: Draft) {
+        let at = *self.by_cause.entry(draft.key()).or_insert(self.all.len());
+        let Some(held) = self.all.get_mut(at) else { return self.all.push(draft) };
+        if draft.rank() < held.rank() {
+            std::mem::swap(held, &mut draft);
+        }
+        held.symptoms.append(&mut draft.symptoms);
+    }
+
+    /// The most important first, and otherwise in the order of the inputs.
+    pub fn finish(self, apply: &Apply<'_>, known: &KnownIssues<'_>) -> Vec<Finding> {
+        let mut findings = self.all.into_iter().map(|draft| draft.finish(apply, known)).collect::<Vec<_>>();
+        findings.sort_by_key(Finding::rank);
+        findings
+    }
+}
+
+impl Extend<Draft> for Drafts {
+    fn extend<I: IntoIterator<Item = Draft>>(&mut self, drafts: I) {
+        drafts.into_iter().for_each(|draft| self.add(draft));
+    }
+}

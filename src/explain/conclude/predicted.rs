@@ -1,0 +1,87 @@
+//! Findings from a plan that is yet to be applied, and what is left of them once it has been.
+
+use super::draft::{Draft, Drafts};
+use crate::explain::clues::apply::Apply;
+use crate::explain::graph::block_of;
+use crate::explain::patterns::{self, Prediction};
+use crate::explain::{Basis, Confidence, Finding, Symptom, phrase};
+use crate::hash::HashMap;
+
+pub fn collect(apply: &Apply<'_>, drafts: &mut Drafts) {
+    for pattern in patterns::ALL {
+        for Prediction { hypothesis, symptom } in pattern.foresee.map(|foresee| foresee(apply)).unwrap_or_default() {
+            drafts.add(Draft { symptoms: vec![symptom], ..Draft::new(Basis::Predicted, Some(pattern), hypothesis) });
+        }
+    }
+}
+
+/// Adds the predictions that events have not overtaken. `is_next`: they are of a plan made after those events.
+pub fn with_foreseen(
+    mut findings: Vec<Finding>,
+    foreseen: &[Finding],
+    apply: &Apply<'_>,
+    is_next: bool,
+) -> Vec<Finding> {
+    let told: HashMap<_, _> = findings.iter().enumerate().map(|(at, finding)| (cause_of(finding), at)).collect();
+    for prediction in foreseen {
+        match told.get(&cause_of(prediction)) {
+            Some(&at) if is_next => {
+                findings[at].evidence.push(phrase!("The later plan shows the same signs, so its apply may fail too."));
+            }
+            Some(&at) => add_silent_victims(&mut findings[at], prediction),
+            None if is_next => findings.push(prediction.clone()),
+            None => findings.extend(in_hindsight(prediction, apply)),
+        }
+    }
+    findings.sort_by_key(Finding::rank);
+    findings
+}
+
+fn cause_of(finding: &Finding) -> (Option<String>, Option<String>) {
+    let address = finding.cause.as_ref().map(|cause| &cause.address).or(finding.address.as_ref());
+    (finding.pattern.clone(), address.map(block_of))
+}
+
+fn is_silent(symptom: &Symptom) -> bool {
+    symptom.diagnostic.is_none()
+}
+
+/// The resources that use the same stale value, and that no error names because apply passed them over.
+fn add_silent_victims(finding: &mut Finding, prediction: &Finding) {
+    let is_same = finding.cause.as_ref().zip(prediction.cause.as_ref()).is_some_and(|(a, b)| a.address == b.address);
+    let silent = prediction.symptoms.iter().filter(|symptom| is_same && is_silent(symptom));
+    let detail = phrase!("It has no change in the plan, so it keeps the old value without an error.");
+    finding.symptoms.extend(silent.map(|symptom| Symptom { detail: Some(detail.clone()), ..symptom.clone() }));
+}
+
+/// What the log of its own apply leaves of a prediction.
+fn in_hindsight(prediction: &Finding, apply: &Apply<'_>) -> Option<Finding> {
+    let history = &apply.history;
+    let is_settled = |symptom: &Symptom| {
+        history.has_failed(&symptom.address)
+            || history.is_done(&symptom.address)
+            || history.succeeded && !is_silent(symptom)
+    };
+    // The verdict is about the first symptom.
+    let first = prediction.symptoms.first().filter(|first| !is_settled(first))?;
+    let mut finding = prediction.clone();
+    finding.symptoms.retain(|symptom| !is_settled(symptom));
+    if let Some(cause) = &prediction.cause
+        && let Some(planned) = apply.change(&cause.address).and_then(|change| change.after().at(&cause.attribute))
+        && let Some(moved) =
+            history.moves_of(&cause.address).into_iter().find(|moved| moved.speaks_for(&cause.attribute, planned))
+    {
+        let is_guessed = finding.chain.iter().any(|link| link.inferred);
+        finding.confidence = if is_guessed { Confidence::Likely } else { Confidence::Confirmed };
+        finding.evidence.insert(0, moved.witness.evidence(&cause.address));
+        if is_silent(first) {
+            let words =
+                "{} changed its {} during apply without having planned to, so {} kept the old value without any error.";
+            finding.verdict = phrase!(words, &cause.address, &cause.attribute, &first.address);
+            if let Some(last) = finding.chain.last_mut() {
+                last.note = phrase!("kept the old value");
+            }
+        }
+    }
+    Some(finding)
+}

@@ -1,0 +1,109 @@
+//! What the page asks of a report, and the answers: plain, redacted data that is ready to draw.
+//!
+//! The same questions are answered from live evidence and from a saved report. These types pass between the page and
+//! its worker, which are always of one release, so they are no stable format.
+
+mod catalogue;
+mod changes;
+mod counts;
+mod findings;
+mod lines;
+mod rows;
+mod summary;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::catalogue::*;
+pub use self::changes::*;
+pub(crate) use self::counts::{counted, number};
+pub use self::findings::*;
+pub(crate) use self::lines::unified;
+pub use self::rows::*;
+pub use self::summary::*;
+pub use crate::report::{EntryId, Scope, Section, Verb};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    /// Analyses the inputs that were added. Up to `Share`, the requests below are about the latest analysis.
+    Analyse(Setup),
+    /// The next few findings, from this one on.
+    Findings(usize),
+    List(ListQuery),
+    /// Reads every change in a section, so ask only once the first rows are on screen.
+    Review(Section, Folding),
+    Detail(DetailQuery),
+    /// Takes a pass over the configuration, so ask only once the rows of the item are on screen.
+    Relatives(EntryId),
+    Share(ShareOptions),
+    Catalogue,
+    /// A made-up result, to practise drawing on.
+    Rehearsal,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    Summary(Box<Summary>),
+    Findings(Vec<FindingCard>),
+    List(Listing),
+    Review(Review),
+    Detail(Box<Detail>),
+    Relatives(Relatives),
+    Share(Share),
+    Catalogue(Catalogue),
+    Rehearsal(Box<Rehearsal>),
+    /// Nothing is analysed, or the request names something that is not there.
+    NotFound,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rehearsal {
+    pub summary: Summary,
+    pub listing: Listing,
+    pub detail: Detail,
+}
+
+/// Prose with code in it.
+pub type Sentence = Vec<Span>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Span {
+    Words(String),
+    Code(String),
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        let (Self::Words(text) | Self::Code(text)) = self;
+        text
+    }
+}
+
+/// A link that comes from the catalogue, never from an input.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExternalLink {
+    pub label: String,
+    pub url: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShareOptions {
+    pub scope: Scope,
+    /// Replace account ids and IP addresses with consistent stand-ins.
+    pub stand_ins: bool,
+    /// The page's own address, without a fragment.
+    pub base_url: String,
+    pub folding: Folding,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    /// `BASE#r1=…`. Append `&finding=N`, counted from 1, to point at a finding.
+    pub link: String,
+    /// Exactly what the link holds: the report as JSON, which is also the report file.
+    pub file: String,
+    pub markdown: String,
+    /// What is in it and what is left out, a line each.
+    pub contents: Vec<String>,
+    /// Where the link is too long to survive.
+    pub warning: Option<String>,
+}

@@ -1,0 +1,90 @@
+//! Which differences are folded away, and why.
+
+use super::marks::Marks;
+use crate::diff::{Delta, Node, Noise};
+use crate::model::{Path, Step, Value};
+use crate::protocol::{Folding, Reason};
+
+/// In a path to ignore, any one step.
+const ANY: &str = "*";
+
+pub struct Folds {
+    noise: bool,
+    ignored: Vec<Path>,
+    /// The right side is a new object in place of the left.
+    is_replacement: bool,
+}
+
+impl Folds {
+    pub fn new(folding: &Folding, is_replacement: bool) -> Self {
+        let ignored = folding.ignore.iter().filter_map(|text| pattern(text)).collect::<Vec<_>>();
+        Self { noise: folding.noise, ignored, is_replacement }
+    }
+
+    /// Why the node at `path` is folded, if it is.
+    pub fn reason(&self, node: &Node<'_>, path: &Path, marks: Option<&Marks>) -> Option<Reason> {
+        let [left, right] = node.values();
+        if marks.is_some_and(|marks| marks.is_pinned) {
+            return None;
+        }
+        if node.delta == Delta::Same {
+            return marks.is_none().then_some(Reason::Unchanged);
+        }
+        if self.ignored.iter().any(|pattern| covers(pattern, path)) {
+            return Some(Reason::Ignored);
+        }
+        if self.is_replacement && right == Some(&Value::Unknown) && left.is_some() {
+            return Some(Reason::SideEffect);
+        }
+        // Null against empty is noise to a reviewer, but it can be the very thing that fails an apply.
+        node.noise.filter(|_| self.noise && marks.is_none()).map(noise_reason)
+    }
+}
+
+pub fn noise_reason(noise: Noise) -> Reason {
+    match noise {
+        Noise::NullOrEmpty => Reason::NullOrEmpty,
+        Noise::Reordered => Reason::Reordered,
+        Noise::SchemaChange => Reason::SchemaChange,
+        Noise::Reformatted => Reason::Reformatted,
+    }
+}
+
+/// Whether `text` is an attribute path that can be ignored.
+pub fn is_ignore_pattern(text: &str) -> bool {
+    pattern(text).is_some()
+}
+
+fn pattern(text: &str) -> Option<Path> {
+    let text = text.trim();
+    let dotted = if text.starts_with(['.', '[']) { text.to_owned() } else { [".", text].concat() };
+    let (mut pattern, mut rest) = (Path::default(), dotted.as_str());
+    while !rest.is_empty() {
+        let (steps, after) = match [".*", "[*]"].iter().find_map(|any| rest.strip_prefix(any)) {
+            Some(after) => (Path::attribute(ANY), after),
+            None => Some(Path::parse_prefix(rest)).filter(|(steps, _)| !steps.is_empty())?,
+        };
+        steps.iter().cloned().for_each(|step| pattern.push(step));
+        rest = after;
+    }
+    Some(pattern)
+}
+
+fn covers(pattern: &[Step], path: &[Step]) -> bool {
+    pattern.len() <= path.len()
+        && pattern.iter().zip(path).all(|(ours, theirs)| ours == theirs || ours.name() == Some(ANY))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_covers_its_path_and_all_below() {
+        let covered = |text, path| covers(&pattern(text).unwrap(), &Path::parse(path).unwrap());
+        assert!(covered("tags.Team", r#"tags["Team"]"#) && covered("tags", "tags.Team"));
+        assert!(covered("rule[*].id", "rule[3].id") && covered("*.Team", "tags_all.Team"));
+        assert!(!covered("tags", "tags_all") && !covered("tags.Team", "tags"));
+        assert!(!is_ignore_pattern("") && !is_ignore_pattern("tags["));
+    }
+}

@@ -1,0 +1,84 @@
+//! The items of a section, filtered and in order.
+
+use super::Responder;
+use crate::diff::embedded;
+use crate::model::quote::visible;
+use crate::model::{Address, Change, Value};
+use crate::protocol::{EntryId, Filter, ListQuery, Listing, Section, Verb};
+use crate::report::Entry;
+
+impl Responder {
+    pub fn list(&self, query: &ListQuery) -> Listing {
+        let ids = self.filtered(query.section, &query.filter);
+        Listing {
+            total: ids.len(),
+            start: query.start,
+            items: ids.iter().skip(query.start).take(query.count).filter_map(|&id| self.item(id)).collect(),
+            located: query.locate.and_then(|wanted| ids.iter().position(|&id| id == wanted)),
+        }
+    }
+
+    /// The most drastic first, and otherwise in the order of the plan.
+    pub fn filtered(&self, section: Section, filter: &Filter) -> Vec<EntryId> {
+        let search = filter.search.to_lowercase();
+        let words = search.split_whitespace().collect::<Vec<_>>();
+        let is_listed = |&(id, verb): &(EntryId, Verb)| match &filter.verbs[..] {
+            [] => verb != Verb::Unchanged || self.report.first_finding(id).is_some(),
+            verbs => verbs.contains(&verb),
+        };
+        let mut items = self.report.verbs(section).filter(is_listed).collect::<Vec<_>>();
+        items.retain(|&(id, _)| self.passes(id, filter) && self.holds(id, &words));
+        items.sort_by_key(|&(_, verb)| verb);
+        items.into_iter().map(|(id, _)| id).collect()
+    }
+
+    fn passes(&self, id: EntryId, filter: &Filter) -> bool {
+        let Filter { module, resource_type, with_finding, group, without_noise, verbs: _, search: _ } = filter;
+        let address_is = |test: &dyn Fn(&Address) -> bool| self.report.address(id).is_some_and(|it| test(&it));
+        let digest = || self.digest(id, without_noise.as_ref());
+        (!with_finding || self.report.first_finding(id).is_some())
+            && module.as_ref().is_none_or(|module| address_is(&|address| is_in(address, module)))
+            && resource_type.as_ref().is_none_or(|name| address_is(&|address| address.resource_type() == name))
+            && group.as_ref().is_none_or(|key| digest().changes.iter().any(|leaf| leaf.key() == *key))
+            && (without_noise.is_none() || !digest().is_only_noise || self.report.first_finding(id).is_some())
+    }
+
+    fn holds(&self, id: EntryId, words: &[&str]) -> bool {
+        if words.is_empty() {
+            return true;
+        }
+        let mut searchable = self.searchable.borrow_mut();
+        let text =
+            searchable.entry(id).or_insert_with(|| self.report.entry(id).map(|it| text_of(&it)).unwrap_or_default());
+        words.iter().all(|word| text.contains(word))
+    }
+}
+
+fn is_in(address: &Address, module: &str) -> bool {
+    if module.is_empty() { address.module().is_empty() } else { address.modules().any(|it| visible(it.1) == module) }
+}
+
+/// The address, paths and values of a redacted item, in lower case and each once.
+fn text_of(entry: &Entry<'_>) -> String {
+    let changes: Vec<&Change> = match entry {
+        Entry::Planned(_, change) => vec![change],
+        Entry::Compared(_, difference) => difference.a.iter().chain(&difference.b).collect(),
+    };
+    let mut lines = vec![entry.address().to_string()];
+    for change in changes {
+        lines.extend(change.moved_from.iter().map(Address::to_string));
+        for side in [change.before(), change.after()] {
+            side.for_each_leaf(&mut |path, leaf| {
+                lines.push(path.names().collect::<Vec<_>>().join("."));
+                match leaf {
+                    Value::String(text) => lines.push(embedded::decode(text).map_or_else(|| text.clone(), |it| it.1)),
+                    Value::Bool(_) | Value::Number(_) => lines.push(leaf.to_json()),
+                    _ => {}
+                }
+            });
+        }
+    }
+    lines.sort();
+    lines.dedup();
+    lines.join("\n").to_lowercase()
+}

@@ -1,0 +1,44 @@
+//! Answers the questions in [`crate::protocol`] from a report. Only redacted data gets here, but for [`reveal`].
+
+mod catalogue;
+mod cells;
+mod detail;
+mod digest;
+mod facets;
+mod findings;
+mod folds;
+mod items;
+mod list;
+mod marks;
+mod place;
+mod remarks;
+mod reveal;
+mod review;
+mod rows;
+mod summary;
+pub mod words;
+
+use std::cell::RefCell;
+
+pub use self::catalogue::catalogue;
+use self::digest::Digests;
+pub use self::folds::is_ignore_pattern;
+use crate::hash::HashMap;
+use crate::protocol::{Detail, DetailQuery, EntryId};
+use crate::report::Reader;
+
+/// A report, and what has been worked out about it so far.
+pub struct Responder {
+    pub report: Reader,
+    digests: RefCell<Digests>,
+    /// The lower-case text of the items that have been searched.
+    searchable: RefCell<HashMap<EntryId, String>>,
+    /// All rows of the table that is being scrolled.
+    scrolled: RefCell<Option<(DetailQuery, Detail)>>,
+}
+
+impl Responder {
+    pub fn new(report: Reader) -> Self {
+        Self { report, digests: RefCell::default(), searchable: RefCell::default(), scrolled: RefCell::default() }
+    }
+}

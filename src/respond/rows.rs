@@ -1,0 +1,199 @@
+//! Walks a tree of differences, and makes the rows of the part that is on screen.
+
+use std::ops::Range;
+
+use super::facets::Pair;
+use super::folds::Folds;
+use super::marks::Marks;
+use super::place::{Contents, Place};
+use super::words::{counted, number};
+use super::{cells, reveal};
+use crate::diff::{Delta, Differ, Form, Inside, Node};
+use crate::model::quote::visible;
+use crate::model::{Step, Value};
+use crate::protocol::{Badge, Cell, DetailQuery, Reason, Row, RowStatus, Secrecy, Shape};
+use crate::report::Unredacted;
+
+#[derive(Default)]
+pub struct Table {
+    pub rows: Vec<Row>,
+    pub total: usize,
+    pub focused: Option<usize>,
+    pub copied: Option<[String; 2]>,
+    pub is_approximate: bool,
+}
+
+/// The rows in `window`, and what there is to know about all of them.
+pub fn table(
+    pair: &Pair<'_>,
+    raw: Option<&Unredacted<[&Value; 2]>>,
+    query: &DetailQuery,
+    window: Range<usize>,
+) -> Table {
+    let (differ, folds) = (Differ::default(), Folds::new(&query.folding, pair.is_replacement));
+    let mut walk = Walk { differ: &differ, folds, pair, raw, query, window, table: Table::default() };
+    let root = Place { path: pair.path.clone(), marks: Some(&pair.marks), ..Place::default() };
+    if let Some(children) = pair.attributes(&differ) {
+        let contents = if pair.sides.iter().any(|side| side.is_null()) { Contents::Whole } else { root.contents };
+        walk.children(&Inside { form: Form::Object, encoding: None, children }, &Place { contents, ..root });
+    } else if let Some(node) = pair.single(&differ) {
+        // Where nothing is known to differ, as in an error that prints one side, all of the value is of interest.
+        let (contents, is_open) =
+            if node.delta == Delta::Same { (Contents::Whole, true) } else { (root.contents, false) };
+        walk.node(&node, &pair.label, &Place { id: "0".into(), contents, is_open, ..root });
+    }
+    Table { is_approximate: differ.is_approximate(), ..walk.table }
+}
+
+struct Walk<'a> {
+    differ: &'a Differ,
+    folds: Folds,
+    pair: &'a Pair<'a>,
+    raw: Option<&'a Unredacted<[&'a Value; 2]>>,
+    query: &'a DetailQuery,
+    window: Range<usize>,
+    table: Table,
+}
+
+impl<'a> Walk<'a> {
+    fn node(&mut self, node: &Node<'a>, label: &str, place: &Place<'a>) {
+        if self.query.reveal.contains(&place.id)
+            && let Some(values) = self.secrets(node, place)
+        {
+            return self.revealed(node.step(), values, label, place);
+        }
+        let opened = if node.inside.is_none() && !place.is_line { self.differ.open(node) } else { None };
+        let inside = node.inside.as_ref().or(opened.as_ref()).filter(|inside| !inside.children.is_empty());
+        if place.marks.is_some_and(|marks| marks.leads_to_focus) {
+            self.table.focused = Some(self.table.total);
+        }
+        if self.query.copy.as_ref() == Some(&place.id) {
+            self.table.copied = Some(node.values().map(cells::copy));
+        }
+        self.push(|walk| walk.row(node, inside, label, place));
+        if let Some(inside) = inside {
+            self.children(inside, &place.inside(node));
+        }
+    }
+
+    fn revealed(&mut self, step: &Step, values: [Option<Value>; 2], label: &str, place: &Place<'a>) {
+        let node = self.differ.values(step, values.map(|value| value.map(|value| self.differ.keep(value))));
+        let (first, is_on_screen) = (self.table.rows.len(), self.window.contains(&self.table.total));
+        self.node(&node, label, &Place { is_revealed: true, is_open: true, ..place.clone() });
+        if is_on_screen {
+            self.table.rows[first].secrecy = Secrecy::Revealed;
+        }
+    }
+
+    fn children(&mut self, inside: &Inside<'a>, parent: &Place<'a>) {
+        let reasons = parent.reasons(inside, &self.folds);
+        if inside.children.first().is_some_and(|child| child.step().name().is_some()) {
+            self.attributes(inside, &reasons, parent);
+        } else {
+            self.sequence(inside, &reasons, parent);
+        }
+    }
+
+    /// The order of attributes means nothing, so each reason gets one fold, after the rows that are shown.
+    fn attributes(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
+        let positions = |reason| (0..reasons.len()).filter(|&at| reasons[at] == reason).collect::<Vec<_>>();
+        let mut folded = reasons.iter().flatten().copied().collect::<Vec<_>>();
+        folded.sort_by_key(|reason| (matches!(reason, Reason::Unchanged | Reason::Unset), *reason));
+        folded.dedup();
+        for position in positions(None) {
+            self.child(inside, position, parent);
+            let marks = parent.marks_of(&inside.children[position]);
+            if folded.first() == Some(&Reason::SideEffect) && marks.is_some_and(Marks::forces_replacement) {
+                let under = Place { depth: parent.depth + 1, ..parent.clone() };
+                self.fold(inside, folded.remove(0), &positions(Some(Reason::SideEffect)), &under);
+            }
+        }
+        folded.into_iter().for_each(|reason| self.fold(inside, reason, &positions(Some(reason)), parent));
+    }
+
+    /// Elements and lines keep their order, so each run is a fold.
+    fn sequence(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
+        let positions = (0..reasons.len()).collect::<Vec<_>>();
+        for run in positions.chunk_by(|&left, &right| reasons[left] == reasons[right]) {
+            match reasons[run[0]] {
+                Some(reason) => self.fold(inside, reason, run, parent),
+                None => run.iter().for_each(|&position| self.child(inside, position, parent)),
+            }
+        }
+    }
+
+    fn child(&mut self, inside: &Inside<'a>, position: usize, parent: &Place<'a>) {
+        let child = &inside.children[position];
+        let label = match (child.step(), inside.form) {
+            (Step::Index(index), Form::Lines) => (index + 1).to_string(),
+            (Step::Index(index), _) => format!("[{index}]"),
+            (named, _) => visible(named.name().unwrap_or_default()),
+        };
+        self.node(child, &label, &parent.of_child(position, child, inside.form));
+    }
+
+    fn fold(&mut self, inside: &Inside<'a>, reason: Reason, positions: &[usize], parent: &Place<'a>) {
+        let id = format!("{}/{}", parent.id, positions[0]);
+        let open = self.query.open_all || self.query.open.contains(&id);
+        let label = match (inside.form, reason) {
+            (Form::Lines, Reason::Unchanged) => counted(positions.len(), "unchanged line"),
+            (Form::Lines, _) => format!("{} {}", counted(positions.len(), "line"), reason.label()),
+            _ => format!("{} {}", number(positions.len()), reason.label()),
+        };
+        self.push(|_| Row {
+            id,
+            path: parent.path.bare(),
+            depth: parent.depth,
+            label,
+            shape: Shape::Fold { reason, open },
+            status: RowStatus::Same,
+            left: Cell::Absent,
+            right: Cell::Absent,
+            badges: Vec::new(),
+            secrecy: Secrecy::Plain,
+        });
+        if open {
+            let parent = Place { is_open: true, ..parent.clone() };
+            positions.iter().for_each(|&position| self.child(inside, position, &parent));
+        }
+    }
+
+    /// Counts a row, and makes it only if it is on screen.
+    fn push(&mut self, row: impl FnOnce(&Self) -> Row) {
+        if self.window.contains(&self.table.total) {
+            let row = row(self);
+            self.table.rows.push(row);
+        }
+        self.table.total += 1;
+    }
+
+    fn row(&self, node: &Node<'a>, inside: Option<&Inside<'a>>, label: &str, place: &Place<'a>) -> Row {
+        let (shape, [left, mut right]) = match inside {
+            Some(inside) => (Shape::Heading, cells::headings(node, inside)),
+            None => (if place.is_line { Shape::Line } else { Shape::Value }, cells::leaves(node, place.is_line)),
+        };
+        if place.contents == Contents::Former && !place.is_line {
+            right = Cell::Unknown;
+        }
+        let badges = |marks: &Marks| if inside.is_some() { marks.badges().to_vec() } else { marks.all_badges() };
+        let mut badges = place.marks.map(badges).unwrap_or_default();
+        if self.pair.is_judged && left == Cell::Unknown && node.delta == Delta::Changed && badges.is_empty() {
+            badges.push(Badge::Allowed);
+        }
+        let status = match node.delta {
+            Delta::Same => RowStatus::Same,
+            Delta::Added => RowStatus::Added,
+            Delta::Removed => RowStatus::Removed,
+            Delta::Changed => RowStatus::Changed,
+        };
+        let is_revealable = reveal::holds_secret(node, inside) && self.secrets(node, place).is_some();
+        let secrecy = if is_revealable { Secrecy::Revealable } else { Secrecy::Plain };
+        let (id, path, depth, label) = (place.id.clone(), place.path.bare(), place.depth, label.into());
+        Row { id, path, depth, label, shape, status, left, right, badges, secrecy }
+    }
+
+    fn secrets(&self, node: &Node<'a>, place: &Place<'a>) -> Option<[Option<Value>; 2]> {
+        let raw = self.raw.filter(|_| !place.is_revealed && !place.is_line)?;
+        reveal::at(raw, [0, 1].map(|side| node.values()[side].map(|_| &place.sides[side])))
+    }
+}
