@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use semver::Version;
-use strum::EnumString;
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
 
 use crate::model::{Check, Engine, Kind};
 
@@ -38,8 +39,8 @@ pub struct Issue {
 }
 
 /// What an entry rests on, the firmest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum IssueBasis {
     /// A changelog or a fix.
     Changelog,
@@ -73,8 +74,8 @@ impl Issue {
             provider,
             resource_types: words(cell()?),
             attributes: words(cell()?),
-            diagnostic: cell()?.parse().ok(),
-            kinds: words(cell()?).into_iter().filter_map(|kind| kind.parse().ok()).collect(),
+            diagnostic: variant(cell()?),
+            kinds: words(cell()?).into_iter().filter_map(variant).collect(),
             pattern: filled(cell()?),
             pattern_guess: filled(cell()?),
             introduced_in: Version::parse(cell()?).ok(),
@@ -82,7 +83,7 @@ impl Issue {
             urls: words(cell()?).iter().map(|url| url.replace('*', number)).collect(),
             summary: cell()?,
             workaround: filled(cell()?),
-            basis: cell()?.parse().ok()?,
+            basis: variant(cell()?)?,
             listed_only: !cell()?.is_empty(),
         })
     }
@@ -107,4 +108,8 @@ pub fn issues() -> &'static [Issue] {
 
 pub fn issue(id: &str) -> Option<&'static Issue> {
     issues().iter().find(|issue| issue.id == id)
+}
+
+fn variant<T: Deserialize<'static>>(word: &'static str) -> Option<T> {
+    T::deserialize(StrDeserializer::<Error>::new(word)).ok()
 }

@@ -1,18 +1,20 @@
 //! What a finding keeps of the catalogue. These types are written into reports: see `docs/report-format.md`.
 
 use semver::Version;
-use strum::{EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
+
+use crate::model::saved;
 
 /// Whose bug it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Blame {
     Provider,
     Engine,
     Configuration,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IssueMatch {
     /// The entry's stable id. Whatever shows a match looks it up by this, and trusts no field below for a link.
     pub id: String,
@@ -20,14 +22,15 @@ pub struct IssueMatch {
     pub fixed_in: Option<Version>,
     /// The provider's short name, or `terraform` for the engine.
     pub fixed_component: String,
+    #[serde(deserialize_with = "saved::known_items")]
     pub reasons: Vec<MatchReason>,
     pub standing: Standing,
     pub version_in_use: Option<Version>,
 }
 
 /// What an entry and a finding have in common.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MatchReason {
     Provider,
     ResourceType,
@@ -40,8 +43,8 @@ pub enum MatchReason {
 }
 
 /// How the version in use stands to an entry's range.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Standing {
     /// At or after a known first affected release, and before any fix.
     Affected,

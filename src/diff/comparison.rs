@@ -1,6 +1,6 @@
 //! Plan A against plan B.
 
-use strum::{EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Path, Problem};
 
@@ -16,18 +16,19 @@ pub struct Comparison {
 }
 
 /// How the state that B starts from stands to A's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Relation {
     SameState,
     /// Some or all of A was applied in between.
     AfterApply,
     /// The state differs, but not in a way that A explains.
+    #[serde(other)]
     OtherState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Warning {
     /// B's timestamp is before A's.
     Swapped,
@@ -36,17 +37,18 @@ pub enum Warning {
     OnlyWhatBothShow,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Status {
     Added,
     Removed,
+    #[serde(other)]
     Changed,
 }
 
 /// Which part of a change differs between the plans.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Aspect {
     Action,
     PriorState,

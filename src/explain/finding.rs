@@ -1,14 +1,13 @@
 //! What the evidence means. These types are written into reports: see `docs/report-format.md`.
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr};
 
 use super::Phrase;
 use crate::catalogue::{Blame, IssueMatch};
-use crate::model::{Address, Check, Kind, Path, Value};
+use crate::model::{Address, Check, Kind, Path, Value, saved};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Basis {
     /// An error says so.
     Reported,
@@ -16,19 +15,23 @@ pub enum Basis {
     Compared,
     /// One plan foretells it.
     Predicted,
+    /// A basis in a report from a newer release.
+    #[serde(other)]
+    Unrecognised,
 }
 
 /// The surest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Confidence {
     Confirmed,
     Likely,
+    #[serde(other)]
     Possible,
 }
 
 /// One cause, with every inconsistency that it leads to.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub basis: Basis,
     pub confidence: Confidence,
@@ -37,10 +40,12 @@ pub struct Finding {
     /// The id of a pattern in the catalogue.
     pub pattern: Option<String>,
     pub cause: Option<Cause>,
+    #[serde(deserialize_with = "saved::known_items")]
     pub known_issues: Vec<IssueMatch>,
     /// What happened, in one sentence.
     pub verdict: Phrase,
     /// Whose bug it is, if that can be told.
+    #[serde(default, deserialize_with = "saved::if_known")]
     pub blame: Option<Blame>,
     /// The provider of the resource at fault: its source address, or its short name where no input has more.
     pub provider: Option<String>,
@@ -61,7 +66,7 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
     pub address: Address,
     /// Empty for the whole object or its action.
@@ -69,17 +74,20 @@ pub struct Cause {
 }
 
 /// One inconsistency: reported, seen between two plans, or expected.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Symptom {
+    #[serde(default, deserialize_with = "saved::if_known")]
     pub diagnostic: Option<Check>,
     pub address: Address,
     pub path: Path,
+    #[serde(default, deserialize_with = "saved::if_known")]
     pub kind: Option<Kind>,
     /// The planned value at `path`. Where the error does not print it, it is taken from the plan.
     pub planned: Value,
     /// The final value; for an invalid plan, the configured one.
     pub actual: Value,
     /// No input has the final value, so `actual` is the closest from before the change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub actual_is_prior: bool,
     /// What the values cannot say: the two actions, the counts, the key that appeared, that the text was cut off.
     pub detail: Option<Phrase>,
@@ -88,7 +96,7 @@ pub struct Symptom {
 }
 
 /// A place that the value passes through on its way from the cause to the symptom.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     /// A resource; or a variable, output or local, such as `module.a.var.name`.
     pub address: Address,
@@ -99,7 +107,7 @@ pub struct Link {
     pub inferred: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alternative {
     pub pattern: String,
     /// Which input would decide, and what to look for in it.
@@ -107,7 +115,7 @@ pub struct Alternative {
 }
 
 /// Where a failed apply left things.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aftermath {
     pub applied: Vec<Address>,
     pub failed: Vec<Address>,

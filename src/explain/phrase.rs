@@ -4,17 +4,21 @@ use std::borrow::Cow;
 use std::ops::Add;
 
 use semver::Version;
+use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::model::saved::IfKnown;
 use crate::model::{Action, Address, Engine, Path, Value};
 
 /// Our words with a `{}` for each term. Backticks in the words mark code.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Phrase {
     pub words: Cow<'static, str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "terms_or_gaps")]
     pub terms: Vec<Term>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Term {
     Address(Address),
     Path(Path),
@@ -26,6 +30,12 @@ pub enum Term {
     Plain(String),
 }
 
+/// A term of a kind from a newer release leaves a gap, so that the others keep their places.
+fn terms_or_gaps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Term>, D::Error> {
+    let terms = Vec::<IfKnown<Term>>::deserialize(deserializer)?;
+    Ok(terms.into_iter().map(|IfKnown(term)| term.unwrap_or_else(|| Term::Plain("…".into()))).collect())
+}
+
 /// `phrase!("{} planned {} as unchanged.", address, path)`.
 macro_rules! phrase {
     ($words:expr $(, $term:expr)* $(,)?) => {
@@ -35,8 +45,6 @@ macro_rules! phrase {
 pub(crate) use phrase;
 
 impl Phrase {
-    /// The terms are copied here, so that the hundreds of callers need no code for it.
-    #[inline(never)]
     pub fn new(words: impl Into<Cow<'static, str>>, terms: &[&dyn ToTerm]) -> Self {
         Self { words: words.into(), terms: terms.iter().map(ToTerm::to_term).collect() }
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::scan::{container_len, quote_or_backslash};
-use super::string::unescape;
 
 /// How deep objects and arrays may nest, in any input.
 pub const MAX_DEPTH: usize = 128;
@@ -52,7 +51,8 @@ pub enum Token {
 pub struct Cursor<'a> {
     text: &'a str,
     at: usize,
-    depth: usize,
+    /// How much deeper objects and arrays may nest.
+    levels_left: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -61,12 +61,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn at(text: &'a str, offset: usize) -> Self {
-        Self { text, at: offset, depth: 0 }
+        Self { text, at: offset, levels_left: MAX_DEPTH }
     }
 
-    /// A reader at the same place, for which the next value is a document of its own.
-    pub fn fork(&self) -> Self {
-        Self::at(self.text, self.at)
+    #[must_use]
+    pub fn nesting_at_most(self, levels: usize) -> Self {
+        Self { levels_left: levels, ..self }
     }
 
     pub fn offset(&self) -> usize {
@@ -77,7 +77,7 @@ impl<'a> Cursor<'a> {
         self.next_byte().is_err()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn peek(&mut self) -> Result<Token> {
         Ok(match self.next_byte()? {
             b'{' => Token::Object,
@@ -131,22 +131,16 @@ impl<'a> Cursor<'a> {
 
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
         let (range, has_escapes) = self.string_range()?;
-        let inside = &self.text[range.start + 1..range.end - 1];
         if !has_escapes {
-            return Ok(Cow::Borrowed(inside));
+            return Ok(Cow::Borrowed(&self.text[range.start + 1..range.end - 1]));
         }
         let invalid = Error { fault: Fault::Expected("a valid string"), offset: range.start };
-        unescape(inside).map(Cow::Owned).ok_or(invalid)
+        serde_json::from_str(&self.text[range]).map(Cow::Owned).map_err(|_| invalid)
     }
 
     /// A string, or `None` for a value of any other type.
     pub fn optional_string(&mut self) -> Result<Option<String>> {
         if self.peek()? == Token::String { Ok(Some(self.string()?.into_owned())) } else { self.skip().map(|()| None) }
-    }
-
-    /// Passes over the next value if it is `null`.
-    pub fn take_null(&mut self) -> bool {
-        self.next_byte() == Ok(b'n') && self.literal().is_ok()
     }
 
     /// Whether the next value is `true`.
@@ -228,29 +222,29 @@ impl<'a> Cursor<'a> {
         if self.next_byte()? == b'n' {
             return self.literal().map(|_| false);
         }
-        if self.depth == MAX_DEPTH {
+        if self.levels_left == 0 {
             return Err(self.fail(Fault::TooDeep));
         }
         self.expect(open, what)?;
         let is_empty = self.next_byte()? == close;
         self.at += usize::from(is_empty);
-        self.depth += usize::from(!is_empty);
+        self.levels_left -= usize::from(!is_empty);
         Ok(!is_empty)
     }
 
     /// Steps over a comma or out of the container, and tells whether there is more in it.
-    #[inline(always)]
+    #[inline]
     fn advance(&mut self, close: u8, what: &'static str) -> Result<bool> {
         if self.next_byte()? == close {
             self.at += 1;
-            self.depth -= 1;
+            self.levels_left += 1;
             return Ok(false);
         }
         self.expect(b',', what).map(|()| true)
     }
 
     /// The range of a string with its quotes, and whether it holds escapes.
-    #[inline(always)]
+    #[inline]
     fn string_range(&mut self) -> Result<(Range<usize>, bool)> {
         self.expect(b'"', "a string")?;
         let (bytes, start) = (self.text.as_bytes(), self.at - 1);
@@ -267,7 +261,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
         if self.next_byte()? != byte {
             return Err(self.fail(Fault::Expected(what)));
@@ -277,7 +271,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes over white space and returns the byte after it, unconsumed.
-    #[inline(always)]
+    #[inline]
     fn next_byte(&mut self) -> Result<u8> {
         loop {
             match self.text.as_bytes().get(self.at) {

@@ -4,28 +4,36 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Action, Address, Path, Value, provider_name};
 use crate::json::{Slice, holds};
 
 /// Cheap to clone. It is written into reports: see `docs/report-format.md`.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
     pub address: Address,
     /// The key of a deposed object. Together with the address it identifies a change.
     pub deposed: Option<String>,
     /// The provider's source address, or its short name before Terraform 0.13.
+    #[serde(skip)]
     pub provider: Option<Rc<str>>,
+    #[serde(rename = "actions")]
     pub action: Action,
     /// Why the action was chosen, in the words of plan JSON: `replace_because_tainted`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The attributes that force a replacement.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replace_paths: Vec<Path>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_from: Option<Address>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub import: Option<Import>,
     pub values: Values,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Import {
     pub id: Option<String>,
 }
@@ -61,7 +69,7 @@ impl Change {
 }
 
 /// An object before and after its change. A side that does not exist is null.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sides {
     pub before: Value,
     pub after: Value,

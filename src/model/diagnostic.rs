@@ -1,12 +1,12 @@
 //! The errors that the engine raises when a provider contradicts itself.
 
-use strum::{EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
 
 use super::{Action, Address, Path, Step, Value};
 
 /// Which of the engine's checks failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Check {
     /// The plan made during apply contradicts the saved one.
     FinalPlan,
@@ -90,8 +90,8 @@ pub enum Problem {
 }
 
 /// The kind of a [`Problem`], without its details.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Kind {
     ActionChanged,
     ValueChanged,

@@ -11,6 +11,7 @@ mod number;
 mod path;
 mod plan;
 pub mod quote;
+pub mod saved;
 mod schema;
 mod value;
 mod value_json;

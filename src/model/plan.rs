@@ -3,23 +3,26 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use strum::{EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
 
 use super::{Address, Change, Configuration, Engine, Path, RawSide, Value};
 use crate::hash::HashMap;
 use crate::json::Lazy;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PlanForm {
     #[default]
     Json,
     /// Whole plan text. It leaves out the resources that do not change.
     Text,
-    /// A part of plan text: a resource that it lacks may still be in the plan.
-    Fragment,
     /// The `-json` stream, which has actions but no values.
     Stream,
+    /// A part of plan text: a resource that it lacks may still be in the plan.
+    ///
+    /// It promises the least, so it also stands for a form from a newer release.
+    #[serde(other)]
+    Fragment,
 }
 
 #[derive(Default)]

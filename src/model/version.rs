@@ -1,14 +1,14 @@
 //! Which releases of the engine and of providers were in use.
 
 use semver::Version;
-use strum::{EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Engine {
     #[default]
     Terraform,
-    #[strum(serialize = "opentofu")]
+    #[serde(rename = "opentofu")]
     OpenTofu,
 }
 
@@ -28,7 +28,8 @@ impl Engine {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Component {
     /// Terraform or OpenTofu.
     Engine,
@@ -37,8 +38,8 @@ pub enum Component {
 }
 
 /// Where a version was seen, the most trusted first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum VersionSource {
     /// The user typed it in.
     Typed,
@@ -51,7 +52,7 @@ pub enum VersionSource {
     BugReport,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sighting {
     pub component: Component,
     pub version: Version,
@@ -59,8 +60,8 @@ pub struct Sighting {
 }
 
 /// Every version seen in all inputs. They may disagree.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Versions(pub Vec<Sighting>);
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Versions(#[serde(deserialize_with = "super::saved::known_items")] pub Vec<Sighting>);
 
 impl Versions {
     /// The most trusted sighting; of equals, the first.

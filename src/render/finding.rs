@@ -13,6 +13,7 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
         Basis::Reported => "from the error",
         Basis::Compared => "from the two plans",
         Basis::Predicted => "foreseen",
+        Basis::Unrecognised => "from a newer plandiff",
     };
     let confidence = match card.confidence {
         Confidence::Confirmed => "confirmed",

@@ -2,19 +2,22 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::{EntryId, PlanReport, Report, Section, Verb};
 use crate::diff::{Aspect, Status};
-use crate::model::{Action, Address, Change, Kind, Path, Values};
+use crate::model::{Action, Address, Change, Kind, Path, Values, saved};
 use crate::redact::{Mask, Redact, redact_fields};
 
 /// An object that plans A and B do not agree on.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Difference {
     pub address: Address,
     pub deposed: Option<String>,
     pub status: Status,
     /// B starts from A's result.
     pub applied: bool,
+    #[serde(deserialize_with = "saved::known_items")]
     pub aspects: Vec<Aspect>,
     /// Where B, taken as the re-plan of A, breaks the consistency rules.
     pub violations: Vec<Breach>,
@@ -25,9 +28,10 @@ pub struct Difference {
 }
 
 /// A broken consistency rule.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Breach {
     pub path: Path,
+    #[serde(default, deserialize_with = "saved::if_known")]
     pub kind: Option<Kind>,
     pub certain: bool,
 }

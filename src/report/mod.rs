@@ -5,38 +5,42 @@
 
 mod build;
 mod entry;
-mod format;
+mod file;
 mod link;
 mod reader;
-mod saved;
 mod section;
 mod trim;
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::entry::{Breach, Difference, Entry, Part};
+pub use self::file::{ReportError, SavedReport, from_json};
 pub use self::link::{from_link, to_link};
 pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
-pub use self::saved::{ReportError, SavedReport, from_json};
 pub use self::section::{EntryId, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};
-use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions};
+use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions, saved};
 use crate::redact::redact_fields;
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT: usize = 1;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Report {
     format: usize,
     /// The release that wrote it. This member is also what marks a JSON file as a report.
     plandiff: String,
+    #[serde(deserialize_with = "saved::known_or_default")]
     scope: Scope,
+    #[serde(deserialize_with = "saved::known_or_default")]
     engine: Engine,
     versions: Versions,
     findings: Vec<Finding>,
     aftermath: Option<Aftermath>,
+    #[serde(deserialize_with = "saved::known_items")]
     diagnostics: Vec<ReportedError>,
     other_errors: Vec<OtherError>,
     notes: Vec<String>,
@@ -46,15 +50,16 @@ pub struct Report {
 }
 
 /// A consistency error. Its values are in the finding that it is a symptom of.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct ReportedError {
     diagnostic: Check,
     address: Address,
     path: Path,
+    #[serde(default, deserialize_with = "saved::if_known")]
     kind: Option<Kind>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct OtherError {
     pub summary: String,
     pub detail: String,
@@ -62,7 +67,7 @@ pub struct OtherError {
     pub place: Option<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct PlanReport {
     form: PlanForm,
     /// Resources without a change that are not listed.
@@ -75,9 +80,10 @@ struct PlanReport {
     outputs: Vec<Change>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct ComparisonReport {
     relation: Relation,
+    #[serde(deserialize_with = "saved::known_items")]
     warnings: Vec<Warning>,
     /// Resources that are the same in both plans.
     same: usize,

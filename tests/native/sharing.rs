@@ -4,7 +4,7 @@ use plandiff::protocol::{Filter, Scope};
 use plandiff::{Analysis, Format};
 use serde_json::{Value, json};
 
-use crate::support::{Page, error, file, plain, plan, stale_arn, update};
+use crate::support::{Page, error, file, path, plain, plan, report, stale_arn, update, with};
 
 fn sample(name: &str) -> Vec<Vec<u8>> {
     ["plan.json", "apply.log", "versions.txt"].map(|part| file(&format!("samples/{name}/{part}"))).into()
@@ -35,21 +35,88 @@ fn a_report_that_is_saved_and_loaded_gives_the_same_rows_and_findings() {
     }
 }
 
-/// These two files were made by the first release. They must open in every later one, so never make them again.
+/// The golden files were made by the first release. They must open in every later one, so never make them again.
 #[test]
-fn format_1_opens() {
-    for name in ["format-1.link", "format-1.json"] {
-        let saved = file(&format!("tests/fixtures/golden/{name}"));
-        let mut page = Page::open([saved.clone()]);
-        let finding = &page.summary.findings[0];
-        assert_eq!(finding.pattern.as_deref(), Some("upstream-value-changed"));
-        assert_eq!(finding.chain[0].place.address, "aws_batch_job_definition.render");
-        assert!(page.lines("aws_batch_job_definition.render").contains(&"- revision = 2".into()));
-
-        let mut again: Value = serde_json::from_str(&Analysis::new([saved]).render(&Format::Json).unwrap()).unwrap();
-        let golden: Value = serde_json::from_slice(&file("tests/fixtures/golden/format-1.json")).unwrap();
+fn every_golden_report_opens_whole() {
+    let saved = std::fs::read_dir(path("tests/fixtures/golden")).unwrap().map(|entry| entry.unwrap().path());
+    let saved: Vec<_> = saved.collect();
+    assert!(saved.len() >= 20);
+    for saved in saved {
+        let golden: Value = serde_json::from_slice(&std::fs::read(saved.with_extension("json")).unwrap()).unwrap();
+        let input = std::fs::read(&saved).unwrap();
+        let mut again = report([input.clone()]);
         keep_members_of(&golden, &mut again);
-        assert_eq!(again, golden, "{name} did not open whole");
+        assert_eq!(again, golden, "{} did not open whole", saved.display());
+
+        let Page { summary, .. } = Page::open([input]);
+        assert_eq!(summary.findings.len(), golden["findings"].as_array().unwrap().len());
+        assert_eq!(summary.sections.is_empty(), golden["plans"] == json!([]));
+    }
+}
+
+#[test]
+fn a_golden_link_shows_its_finding_and_rows() {
+    let mut page = Page::open([file("tests/fixtures/golden/format-1.link")]);
+    let finding = &page.summary.findings[0];
+    assert_eq!(finding.pattern.as_deref(), Some("upstream-value-changed"));
+    assert_eq!(finding.chain[0].place.address, "aws_batch_job_definition.render");
+    assert!(page.lines("aws_batch_job_definition.render").contains(&"- revision = 2".into()));
+}
+
+#[test]
+fn a_report_from_a_newer_release_shows_what_is_understood_and_says_so() {
+    let known = report(stale_arn());
+    let text = |report: &Value| Analysis::new([report.to_string().into()]).render(&Format::Text).unwrap();
+    assert!(!text(&known).contains("newer plandiff"));
+    let words = [
+        "/scope",
+        "/engine",
+        "/versions/0/source",
+        "/versions/0/component",
+        "/diagnostics/0/diagnostic",
+        "/diagnostics/0/kind",
+        "/findings/0/basis",
+        "/findings/0/confidence",
+        "/findings/0/blame",
+        "/findings/0/verdict/terms/0",
+        "/findings/0/symptoms/0/kind",
+        "/findings/0/symptoms/0/diagnostic",
+        "/findings/0/known_issues/0/standing",
+        "/findings/0/known_issues/0/reasons/0",
+        "/plans/0/form",
+        "/plans/0/resources/0/actions/0",
+        "/comparison/relation",
+        "/comparison/resources/0/status",
+        "/comparison/resources/0/aspects/0",
+    ];
+    let with_new_word = |pointer| {
+        let mut newer = known.clone();
+        *newer.pointer_mut(pointer).unwrap() = json!("novel");
+        (pointer, newer)
+    };
+    for (what, newer) in
+        words.map(with_new_word).into_iter().chain([("a member", with(known.clone(), &json!({"novel": 1})))])
+    {
+        let shown = text(&newer);
+        assert!(shown.contains("is from a newer plandiff, and is not shown"), "{what}: {shown}");
+        assert!(shown.contains("aws_batch_job_definition.render"), "{what}: {shown}");
+    }
+}
+
+#[test]
+fn a_report_of_the_deepest_values_opens_again() {
+    let nested = |open: &str, leaf: &str, close: &str, depth| open.repeat(depth) + leaf + &close.repeat(depth);
+    let [was, now] = ["a", "b"].map(|leaf| format!("cty.StringVal(\"{leaf}\")"));
+    let errors = [70, 127, 300].map(|depth| {
+        let [was, now] = [&was, &now].map(|leaf| nested("cty.ListVal([]cty.Value{", leaf, "})", depth));
+        error("demo_item.a", ".deep", &was, &now)
+    });
+    let blocks = nested("      ~ rule {\n", "      ~ a = 1 -> 2\n", "# (1 unchanged block hidden)\n}\n", 200);
+    let text =
+        format!("  # demo_item.a will be updated in-place\n  ~ resource \"demo_item\" \"a\" {{\n{blocks}    }}\n");
+    for input in errors.into_iter().chain([text.into()]) {
+        let saved = Analysis::new([input]).render(&Format::Json).unwrap();
+        assert_eq!(Analysis::new([saved.clone().into()]).render(&Format::Json), Some(saved));
     }
 }
 

@@ -1,7 +1,6 @@
 //! Output that another tool has quoted or escaped.
 
 use super::{Budget, Lines};
-use crate::json;
 use crate::model::quote::{quoted_len, unescape};
 
 /// How many earlier fields of a record a field is compared with, to see if it repeats one.
@@ -152,7 +151,7 @@ fn resolve(text: &str) -> String {
     if !text.contains('\\') {
         return text.into();
     }
-    json::unescape(text).unwrap_or_else(|| {
+    serde_json::from_str(&format!("\"{text}\"")).unwrap_or_else(|_| {
         let pieces = text.split("\\\\").map(|piece| unescape(&piece.replace("\\/", "/").replace("\\'", "'")));
         let resolved = pieces.collect::<Vec<_>>().join("\\");
         // Python spells each byte of UTF-8 as `\xNN`.

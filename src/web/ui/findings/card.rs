@@ -25,6 +25,7 @@ pub fn Finding(
         Basis::Compared => ("finding compared", "Seen in two plans"),
         Basis::Predicted if is_ahead(&card) => ("finding predicted", "Before apply"),
         Basis::Predicted => ("finding predicted", "No error raised"),
+        Basis::Unrecognised => ("finding compared", "From a newer plandiff"),
     };
     let class = if is_alarm(&card) { class } else { "finding quiet" };
     let title = match &card.pattern {
