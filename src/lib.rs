@@ -10,6 +10,7 @@ mod gzip;
 mod hash;
 mod input;
 mod json;
+mod limits;
 mod model;
 #[doc(hidden)]
 pub mod protocol;

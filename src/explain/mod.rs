@@ -13,6 +13,8 @@ mod phrase;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Symptom};
 pub use graph::{Graph, Neighbour};
 pub(crate) use phrase::phrase;
@@ -22,18 +24,30 @@ use self::clues::apply::Apply;
 use self::clues::history::History;
 use self::clues::roles::Roles;
 use crate::diff::{self, Comparison};
+use crate::limits::Limit;
 use crate::model::{Case, Engine, Plan, Versions};
 
 pub struct Explanation {
     /// The most important first.
     pub findings: Vec<Finding>,
     pub aftermath: Option<Aftermath>,
+    /// The limits that cut the work short, those of the foresight among them.
+    pub limits: BTreeSet<Limit>,
+}
+
+/// What one plan foretells.
+#[derive(Default)]
+pub struct Foresight {
+    pub findings: Vec<Finding>,
+    /// The limits that cut the work short.
+    pub limits: BTreeSet<Limit>,
 }
 
 /// What the apply of a plan is likely to hit.
-pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Vec<Finding> {
+pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Foresight {
     let roles = Roles { plan: Some(plan), replan: None };
-    conclude::before_apply(&Apply::new(roles, graph, History::default(), versions, engine))
+    let apply = Apply::new(roles, graph, History::default(), versions, engine);
+    Foresight { findings: conclude::before_apply(&apply), limits: apply.limits.to_set() }
 }
 
 /// All findings of a case. `graph` is that of plan A, and `foreseen` comes from the latest plan.
@@ -41,7 +55,7 @@ pub fn explain(
     case: &Case<'_>,
     graph: Option<&Graph>,
     comparison: Option<&Comparison>,
-    foreseen: &[Finding],
+    foreseen: &Foresight,
 ) -> Explanation {
     let roles = Roles::of(case);
     let is_b = |plan: Option<&Plan>| plan.zip(case.replan).is_some_and(|(plan, b)| std::ptr::eq(plan, b));
@@ -56,7 +70,8 @@ pub fn explain(
     let foresees_next_apply = !b_failed && roles.replan.is_some();
     let findings = conclude::after_apply(&apply, case, comparison);
     Explanation {
-        findings: conclude::with_foreseen(findings, foreseen, &apply, foresees_next_apply),
+        findings: conclude::with_foreseen(findings, &foreseen.findings, &apply, foresees_next_apply),
         aftermath: aftermath::of(&apply, case, comparison),
+        limits: &apply.limits.to_set() | &foreseen.limits,
     }
 }

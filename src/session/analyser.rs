@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 
 use super::inputs::Selection;
 use crate::diff::{Comparison, compare};
-use crate::explain::{Finding, explain, foresee};
+use crate::explain::{Foresight, explain, foresee};
 use crate::model::{Case, Engine, Evidence, Sighting, Versions};
 use crate::redact::{Redactor, Secrets};
 use crate::report::{LivePlan, Reader, Report};
@@ -13,7 +13,7 @@ use crate::respond::words::{agreeing, counted};
 #[derive(Default)]
 pub struct Analyser {
     comparison: Memo<(Vec<PlanId>, Vec<SchemasId>), Option<Comparison>>,
-    foreseen: Memo<(Option<PlanId>, Versions, Engine), Vec<Finding>>,
+    foreseen: Memo<(Option<PlanId>, Versions, Engine), Foresight>,
 }
 
 type PlanId = Identity<LivePlan>;
@@ -40,9 +40,12 @@ impl Analyser {
         });
         let explanation = explain(&case, plans.first().map(|live| &live.graph), comparison, foreseen);
 
+        let mut notes = notes(selection);
+        notes.extend(explanation.limits.iter().map(ToString::to_string));
+
         let secrets = selection.live.iter().map(|live| Rc::clone(&live.secrets));
         let redactor = Redactor::new(secrets.chain([Rc::new(Secrets::across_inputs(&case))]).collect());
-        Some(Reader::live(Report::new(&case, comparison, explanation, notes(selection)), redactor, plans.clone()))
+        Some(Reader::live(Report::new(&case, comparison, explanation, notes), redactor, plans.clone()))
     }
 }
 

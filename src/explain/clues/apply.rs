@@ -8,10 +8,8 @@ use super::prefilter;
 use super::roles::Roles;
 use crate::explain::graph::{Graph, Tracer};
 use crate::hash::HashSet;
+use crate::limits::{Limit, LimitsHit};
 use crate::model::{Action, Address, Change, Engine, Path, Plan, PlanForm, Versions};
-
-/// How many searches of a whole plan one explanation may make. Past that, only references are followed.
-const MAX_SEARCHES: usize = 64;
 
 pub struct Apply<'a> {
     pub engine: Engine,
@@ -23,6 +21,7 @@ pub struct Apply<'a> {
     /// Follows references in whichever of the two is at hand.
     pub tracer: Option<Tracer<'a>>,
     pub history: History<'a>,
+    pub limits: LimitsHit,
     searches: Cell<usize>,
     writers: OnceCell<Vec<Writer>>,
     /// Whether any change that did not fail is an update, and whether any creates.
@@ -49,7 +48,8 @@ impl<'a> Apply<'a> {
             replan,
             tracer,
             history,
-            searches: Cell::new(MAX_SEARCHES),
+            limits: LimitsHit::default(),
+            searches: Cell::new(0),
             writers,
             survivors,
             forcing,
@@ -102,7 +102,8 @@ impl<'a> Apply<'a> {
 
     /// Takes one search of the whole plan from the budget, if any is left.
     pub fn may_search(&self) -> bool {
-        self.searches.replace(self.searches.get().saturating_sub(1)) > 0
+        self.searches.update(|count| count + 1);
+        self.limits.allows(Limit::SearchSteps, self.searches.get())
     }
 
     /// Whether the engine is older than that release of Terraform, if its version is known.

@@ -1,0 +1,50 @@
+//! The caps on work that can change an answer. Each one that is hit becomes a note, and fails a gate.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::fmt;
+
+/// A cap that keeps a huge or hostile input from running without end. `Display` gives the note for users.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    /// Steps in the search for the causes of errors, or for the failures that a plan foretells.
+    SearchSteps,
+}
+
+impl Limit {
+    pub const fn cap(self) -> usize {
+        match self {
+            Self::SearchSteps => 64,
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cap = self.cap();
+        match self {
+            Self::SearchSteps => {
+                write!(f, "The search for causes stopped after {cap} steps, so a cause or a warning may be missing.")
+            }
+        }
+    }
+}
+
+/// Collects the limits that a computation hits, through a shared reference.
+#[derive(Debug, Default)]
+pub struct LimitsHit(RefCell<BTreeSet<Limit>>);
+
+impl LimitsHit {
+    /// Whether `count` is within the limit. If it is not, the limit is recorded as hit.
+    pub fn allows(&self, limit: Limit, count: usize) -> bool {
+        let is_within = count <= limit.cap();
+        if !is_within {
+            self.0.borrow_mut().insert(limit);
+        }
+        is_within
+    }
+
+    pub fn to_set(&self) -> BTreeSet<Limit> {
+        self.0.borrow().clone()
+    }
+}
