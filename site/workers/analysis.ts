@@ -1,5 +1,5 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
-import { Analyser, Incoming, initSync, rehearse } from "plandiff:worker";
+import { Incoming, WorkerSession, initSync, makeRoom } from "plandiff:worker";
 import type { Job, Report } from "../worker-messages.ts";
 import { panic } from "./panic.ts";
 import { readChunks } from "./read.ts";
@@ -7,7 +7,6 @@ import { readChunks } from "./read.ts";
 declare const self: DedicatedWorkerGlobalScope;
 
 const PROGRESS_INTERVAL_MS = 100;
-const REHEARSALS = 40;
 
 class Unreadable extends Error {
   constructor(
@@ -18,21 +17,19 @@ class Unreadable extends Error {
   }
 }
 
-/** The ids of the inputs that the analyser holds. */
+/** The ids of the inputs that the session holds. */
 let held = new Set<number>();
 
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   const { memory } = initSync({ module });
-  const analyser = new Analyser();
+  const session = new WorkerSession();
   // Reading is asynchronous, and no job may overtake another.
   let queue = Promise.resolve();
-  const stopRehearsing = rehearseWhileIdle(analyser);
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
-    if (job.inputs) stopRehearsing();
     queue = queue
       .then(async () => {
-        if (job.inputs) await load(analyser, job.inputs);
-        const bytes = analyser.answer(job.request);
+        if (job.inputs) await load(session, job.inputs);
+        const bytes = session.answer(job.request);
         report({ kind: "reply", ticket: job.ticket, bytes, memory: memory.buffer.byteLength });
       })
       .catch((error: unknown) => {
@@ -41,31 +38,17 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   };
 };
 
-/** Each rehearsal is a task of its own, so that a real job waits for one at most. Returns a way to end them. */
-function rehearseWhileIdle(analyser: Analyser): () => void {
-  let left = REHEARSALS;
-  const timer = setInterval(() => {
-    rehearse();
-    if (--left > 0) return;
-    clearInterval(timer);
-    analyser.warmMemory();
-  });
-  return () => {
-    clearInterval(timer);
-  };
-}
-
-async function load(analyser: Analyser, inputs: Map<number, Blob>): Promise<void> {
+async function load(session: WorkerSession, inputs: Map<number, Blob>): Promise<void> {
   const missing = [...inputs].filter(([id]) => !held.has(id));
-  const refused = await add(analyser, missing, false);
-  if (refused.length > 0) await add(analyser, refused, true);
+  const refused = await add(session, missing, false);
+  if (refused.length > 0) await add(session, refused, true);
   held = new Set(inputs.keys());
 }
 
-/** Reads the inputs all at once, and returns those that the analyser wants whole. If one is unreadable, none is added. */
-async function add(analyser: Analyser, inputs: [number, Blob][], whole: boolean): Promise<[number, Blob][]> {
+/** Reads the inputs all at once, and returns those that the session wants whole. If one is unreadable, none is added. */
+async function add(session: WorkerSession, inputs: [number, Blob][], whole: boolean): Promise<[number, Blob][]> {
   const total = inputs.reduce((sum, [, blob]) => sum + blob.size, 0);
-  if (total > 0) analyser.makeRoom(total);
+  if (total > 0) makeRoom(total);
   const advance = progress(total);
   const reads = inputs.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size, whole) }));
   const results = await Promise.allSettled(reads.map(({ id, blob, incoming }) => read(id, blob, incoming, advance)));
@@ -75,7 +58,7 @@ async function add(analyser: Analyser, inputs: [number, Blob][], whole: boolean)
     throw failed.reason;
   }
   report({ kind: "analysing" });
-  return reads.flatMap(({ id, blob, incoming }) => (analyser.add(id, incoming) ? [] : [[id, blob]]));
+  return reads.flatMap(({ id, blob, incoming }) => (session.add(id, incoming) ? [] : [[id, blob]]));
 }
 
 async function read(id: number, blob: Blob, incoming: Incoming, advance: (bytes: number) => void): Promise<void> {

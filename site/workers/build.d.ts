@@ -2,7 +2,7 @@
 declare module "plandiff:worker" {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 
-  export function rehearse(): void;
+  export function makeRoom(inputBytes: number): void;
 
   export class Incoming {
     constructor(size: number, whole: boolean);
@@ -10,9 +10,7 @@ declare module "plandiff:worker" {
     free(): void;
   }
 
-  export class Analyser {
-    warmMemory(): void;
-    makeRoom(inputBytes: number): void;
+  export class WorkerSession {
     add(id: number, input: Incoming): boolean;
     answer(request: Uint8Array): Uint8Array;
   }

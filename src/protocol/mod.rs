@@ -36,8 +36,6 @@ pub enum Request {
     Relatives(EntryId),
     Share(ShareOptions),
     Catalogue,
-    /// A made-up result, to practise drawing on.
-    Rehearsal,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,16 +48,8 @@ pub enum Reply {
     Relatives(Relatives),
     Share(Share),
     Catalogue(Catalogue),
-    Rehearsal(Box<Rehearsal>),
     /// Nothing is analysed, or the request names something that is not there.
     NotFound,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rehearsal {
-    pub summary: Summary,
-    pub listing: Listing,
-    pub detail: Detail,
 }
 
 /// Prose with code in it.

@@ -14,7 +14,6 @@ impl Arrival {
         Self { filter: PlannedValuesFilter::default(), content: Content::with_capacity(size) }
     }
 
-    #[cfg_attr(not(any(feature = "worker", test)), expect(dead_code, reason = "only the worker reads a file twice"))]
     pub fn whole(size: usize) -> Self {
         Self { filter: PlannedValuesFilter::Idle, ..Self::filtered(size) }
     }

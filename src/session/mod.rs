@@ -5,14 +5,12 @@ mod arrival;
 mod chips;
 mod hint;
 mod inputs;
-mod rehearsal;
 mod share;
 mod versions;
 
 use self::analyser::Analyser;
-pub(crate) use self::arrival::Arrival;
+pub use self::arrival::Arrival;
 use self::inputs::{Loaded, Selection, source};
-pub(crate) use self::rehearsal::rehearse;
 use crate::hash::HashMap;
 use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 use crate::report::Reader;
@@ -37,7 +35,7 @@ impl Session {
     }
 
     /// Reads an input that came in chunks. `false` asks for it again, [`Arrival::whole`].
-    pub(crate) fn receive(&mut self, id: InputId, arrival: Arrival) -> bool {
+    pub fn receive(&mut self, id: InputId, arrival: Arrival) -> bool {
         arrival.read().map(|loaded| self.inputs.insert(id, loaded)).is_some()
     }
 
@@ -46,7 +44,6 @@ impl Session {
         let reply = match request {
             Request::Analyse(setup) => Some(Reply::Summary(Box::new(self.analyse(&setup)))),
             Request::Catalogue => Some(Reply::Catalogue(respond::catalogue())),
-            Request::Rehearsal => rehearse().map(Box::new).map(Reply::Rehearsal),
             Request::Findings(from) => responder.map(|it| Reply::Findings(it.findings(from))),
             Request::List(query) => responder.map(|it| Reply::List(it.list(&query))),
             Request::Review(section, folding) => responder.map(|it| Reply::Review(it.review(section, &folding))),

@@ -187,7 +187,7 @@ impl State {
 
     fn ask(&mut self, request: Request) -> oneshot::Receiver<Answer> {
         match request {
-            Request::Catalogue | Request::Rehearsal => {}
+            Request::Catalogue => {}
             Request::Analyse(_) => {
                 // Dropping a job tells whoever awaits it that it is stale.
                 self.jobs.retain(|job| matches!(job.request, Request::Catalogue));

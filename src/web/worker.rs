@@ -8,9 +8,7 @@ use std::panic::{self, PanicHookInfo};
 use wasm_bindgen::prelude::*;
 
 use crate::protocol::InputId;
-use crate::session::{self, Arrival, Session};
-
-const WARM_BYTES: usize = 16 << 20;
+use crate::session::{Arrival, Session};
 
 #[wasm_bindgen(raw_module = "plandiff:panic")]
 extern "C" {
@@ -19,10 +17,14 @@ extern "C" {
     fn note_panic(place: &str);
 }
 
-/// Makes a small analysis and drops it, so that the browser optimises the code before the real input comes.
-#[wasm_bindgen]
-pub fn rehearse() {
-    black_box(session::rehearse());
+/// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would grow
+/// it 64 KiB at a time, and each step is a call into the browser.
+#[wasm_bindgen(js_name = makeRoom)]
+pub fn make_room(input_bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    // Failure is no error yet: the inputs may still fit one by one.
+    let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4));
+    black_box(room);
 }
 
 /// An input that is being read into the buffer that its evidence will own.
@@ -43,49 +45,24 @@ impl Incoming {
 }
 
 #[wasm_bindgen]
-pub struct Analyser {
-    session: Session,
-    /// Memory that has been warmed, and not yet counted on.
-    spare_bytes: usize,
-}
+pub struct WorkerSession(Session);
 
 #[wasm_bindgen]
-impl Analyser {
+impl WorkerSession {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         panic::set_hook(Box::new(report_panic));
-        Self { session: Session::new(), spare_bytes: 0 }
-    }
-
-    /// Fills and frees enough memory for most plans, because the first use of each page of memory is slow.
-    #[wasm_bindgen(js_name = warmMemory)]
-    pub fn warm_memory(&mut self) {
-        let mut room = Vec::new();
-        if room.try_reserve_exact(WARM_BYTES).is_ok() {
-            room.resize(WARM_BYTES, 1_u8);
-        }
-        self.spare_bytes = black_box(room).len();
-    }
-
-    /// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would
-    /// grow it 64 KiB at a time, and each step is a call into the browser.
-    #[wasm_bindgen(js_name = makeRoom)]
-    pub fn make_room(&mut self, input_bytes: usize) {
-        let needed = input_bytes.saturating_add(input_bytes / 4);
-        let mut room = Vec::<u8>::new();
-        // Failure is no error yet: the inputs may still fit one by one.
-        let _ = room.try_reserve_exact(needed.saturating_sub(std::mem::take(&mut self.spare_bytes)));
-        black_box(room);
+        Self(Session::new())
     }
 
     /// `false` asks for the input again, whole.
     pub fn add(&mut self, id: u32, input: Incoming) -> bool {
-        self.session.receive(InputId(id), input.0)
+        self.0.receive(InputId(id), input.0)
     }
 
     /// Answers a `Request` with a `Reply`, and anything else with nothing, which the page reports as a crash.
     pub fn answer(&mut self, request: &[u8]) -> Vec<u8> {
-        let reply = postcard::from_bytes(request).ok().map(|request| self.session.answer(request));
+        let reply = postcard::from_bytes(request).ok().map(|request| self.0.answer(request));
         reply.and_then(|reply| postcard::to_allocvec(&reply).ok()).unwrap_or_default()
     }
 }

@@ -109,16 +109,3 @@ test("nothing of an input enters the address or the browser's storage", async ({
   expect(stored).toEqual({ cookies: [], origins: [] });
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
-
-test("the made-up result that warms the page up leaves no trace", async ({ app, page }) => {
-  await page.addInitScript(() => {
-    new MutationObserver((changes) => {
-      const nodes = changes.flatMap((change) => [...change.removedNodes]);
-      if (nodes.some((node) => node instanceof Element && node.matches(".rehearsal"))) performance.mark("rehearsed");
-    }).observe(document, { childList: true, subtree: true });
-  });
-  await app.open();
-  await page.waitForFunction(() => performance.getEntriesByName("rehearsed").length === 3);
-  await expect(page.locator(".rehearsal").or(app.chips).or(app.findings).or(app.items)).toHaveCount(0);
-  await expect(page).toHaveURL(/\/$/);
-});

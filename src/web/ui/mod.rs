@@ -12,7 +12,6 @@ mod header;
 mod intake;
 mod keyboard;
 mod navigation;
-mod rehearsal;
 mod share;
 mod state;
 mod widgets;
@@ -37,7 +36,6 @@ pub fn App() -> impl IntoView {
     navigation::listen(page);
     intake::listen(page);
     keyboard::listen(page);
-    rehearsal::start(page);
 
     let in_catalogue = Memo::new(move |_| page.router.in_catalogue());
     let has_result = Memo::new(move |_| page.report.has_result());

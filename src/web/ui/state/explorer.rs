@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::pane::set_member;
 use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
 use crate::protocol::{
-    Detail, DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
+    DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
 };
 use crate::web::lasting::Lasting;
 use crate::web::ui::browser::{self, pixels};
@@ -82,13 +82,6 @@ impl Explorer {
         self.listing.set(None);
         self.review.set(None);
         self.deselect();
-    }
-
-    /// Shows answers that are already at hand.
-    pub fn preset(&'static self, listing: Listing, detail: Detail) {
-        self.section.set(listing.items.first().map(|item| item.id.section));
-        self.listing.set(Some(listing));
-        self.pane.detail.set(Some(detail));
     }
 
     /// Opens a section at its first item. `then` runs when that item's rows have come.

@@ -57,11 +57,6 @@ impl Inputs {
         given.versions.iter().find(|(other, _)| other == component).map(|(_, typed)| typed.clone())
     }
 
-    /// Lists an input that is not there, and is never analysed.
-    pub fn preset(&'static self, id: InputId) {
-        self.given.write().inputs.extend(Blob::new().map(|blob| Input { id, name: "input".to_owned(), blob }));
-    }
-
     pub fn add_files(&'static self, files: Vec<File>) {
         if files.is_empty() {
             return;

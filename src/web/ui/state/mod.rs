@@ -24,7 +24,6 @@ pub use self::toast::Toast;
 pub use self::viewport::ROW_HEIGHT;
 use self::viewport::Viewport;
 pub use self::worker::{Lane, Setback, Worker};
-use crate::protocol::Rehearsal;
 use crate::web::lasting::{Lasting, forever};
 
 /// A dialog over the page.
@@ -51,17 +50,6 @@ impl Page {
     pub fn provide() -> &'static Self {
         let page = Self::new(Worker::new(), Router::new());
         provide_context(page);
-        page
-    }
-
-    /// Another page's state, which holds this result and is tied to nothing on the screen.
-    pub fn showing(&self, Rehearsal { mut summary, listing, detail }: Rehearsal) -> &'static Self {
-        let page = Self::new(self.worker, self.router);
-        page.findings.restart(std::mem::take(&mut summary.findings));
-        (0..summary.finding_count).for_each(|index| page.findings.set_open(index, true));
-        summary.inputs.iter().for_each(|chip| page.inputs.preset(chip.id));
-        page.report.summary.set(summary);
-        page.explorer.preset(listing, detail);
         page
     }
 
