@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::check::{self, Entry, Faults, Verdict, require};
 use super::patterns::Pattern;
+use super::words::IssueBasis;
 
 const DIAGNOSTICS: [&str; 4] = ["final_plan", "result_after_apply", "invalid_plan", "invalid_result"];
 const KINDS: [&str; 16] = [
@@ -47,7 +48,7 @@ pub struct Issue {
     urls: Vec<String>,
     summary: String,
     workaround: Option<String>,
-    basis: String,
+    basis: IssueBasis,
     #[serde(default)]
     listed_only: bool,
 }
@@ -66,28 +67,36 @@ impl Entry<Issue> {
         self.id.split_once('-').unwrap_or_default()
     }
 
-    /// In the order in which `src/catalogue/issue.rs` reads them.
-    fn cells(&self) -> [String; 14] {
-        let issue = &self.data;
-        let text = |text: &Option<String>| text.clone().unwrap_or_default();
-        let version = |version: &Option<Version>| version.as_ref().map(Version::to_string).unwrap_or_default();
-        [
-            self.id.clone(),
-            issue.resource_types.join(" "),
-            issue.attributes.join(" "),
-            text(&issue.diagnostic),
-            issue.kinds.join(" "),
-            text(&issue.pattern),
-            text(&issue.pattern_guess),
-            version(&issue.introduced_in),
-            version(&issue.fixed_in),
-            issue.urls.join(" ").replace(self.split_id().1, "*"),
-            issue.summary.clone(),
-            text(&issue.workaround),
-            issue.basis.clone(),
-            if issue.listed_only { "x" } else { "" }.into(),
-        ]
+    /// The entry as a Rust value.
+    fn value(&self) -> String {
+        let Issue { resource_types, attributes, pattern, pattern_guess, urls, summary, workaround, .. } = &self.data;
+        let Issue { diagnostic, kinds, introduced_in, fixed_in, basis, listed_only, .. } = &self.data;
+        let (id, provider) = (&self.id, self.split_id().0);
+        let diagnostic = optional(diagnostic.as_ref().map(|word| variant("Check", word)));
+        let kinds: String = kinds.iter().map(|word| variant("Kind", word) + ",").collect();
+        let [introduced_in, fixed_in] = [introduced_in, fixed_in].map(|it| optional(it.as_ref().map(version)));
+        format!(
+            "Issue {{ id: {id:?}, provider: {provider:?}, resource_types: &{resource_types:?}, \
+             attributes: &{attributes:?}, diagnostic: {diagnostic}, kinds: &[{kinds}], pattern: {pattern:?}, \
+             pattern_guess: {pattern_guess:?}, introduced_in: {introduced_in}, fixed_in: {fixed_in}, \
+             urls: &{urls:?}, summary: {summary:?}, workaround: {workaround:?}, basis: IssueBasis::{basis:?}, \
+             listed_only: {listed_only} }}"
+        )
     }
+}
+
+/// `Kind::WasNull` for `was_null`.
+fn variant(name: &str, word: &str) -> String {
+    let parts: Vec<_> = word.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect();
+    format!("{name}::{}", parts.concat())
+}
+
+fn version(Version { major, minor, patch, .. }: &Version) -> String {
+    format!("Version::new({major}, {minor}, {patch})")
+}
+
+fn optional(value: Option<String>) -> String {
+    value.map_or_else(|| "None".into(), |value| format!("Some({value})"))
 }
 
 pub fn load(root: &Path, patterns: &[Entry<Pattern>], faults: &mut Faults) -> io::Result<Vec<Entry<Issue>>> {
@@ -124,14 +133,10 @@ fn validate(entry: &Entry<Issue>, provider: &str, patterns: &[&str]) -> Verdict 
     require(!issue.urls.is_empty(), "`urls` needs at least one link")?;
     issue.urls.iter().try_for_each(|url| check::url(url))?;
     check::sentence("summary", &issue.summary)?;
-    issue.workaround.iter().try_for_each(|text| check::sentence("workaround", text))?;
-    check::one_of("basis", &issue.basis, &["changelog", "thread", "report"])
+    issue.workaround.iter().try_for_each(|text| check::sentence("workaround", text))
 }
 
-/// One line for each field, with a cell for each entry: like values side by side compress best.
-/// In a link, `*` stands for what follows the provider in the id.
-pub fn table(issues: &[Entry<Issue>]) -> String {
-    let rows: Vec<_> = issues.iter().map(Entry::cells).collect();
-    let column = |at: usize| rows.iter().map(|row| row[at].as_str()).collect::<Vec<_>>().join("\t");
-    (0..rows.first().map_or(0, |row| row.len())).map(column).collect::<Vec<_>>().join("\n")
+pub fn source(issues: &[Entry<Issue>]) -> String {
+    let values: Vec<_> = issues.iter().map(Entry::<Issue>::value).collect();
+    format!("&[{}]", values.join(",\n"))
 }

@@ -1,9 +1,11 @@
-//! Turns the catalogue's data files into what the crate embeds, so that no TOML parser is shipped.
+//! Turns the catalogue's data files into Rust values, which the crate includes.
 
 mod check;
 mod facts;
 mod issues;
 mod patterns;
+#[path = "../src/catalogue/words.rs"]
+mod words;
 
 use std::io;
 use std::path::Path;
@@ -23,7 +25,7 @@ pub fn compile(root: &Path) -> io::Result<Compiled> {
     let facts = facts::load(&root.join("facts"), &mut faults)?;
     let files = [
         ("patterns.rs", patterns::source(&patterns)),
-        ("issues.txt", issues::table(&issues)),
+        ("issues.rs", issues::source(&issues)),
         ("facts.rs", facts::source(&facts)),
     ];
     Ok(Compiled { files, faults })

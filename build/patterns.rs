@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::check::{self, Entry, Faults, Verdict, require};
+use super::words::{Blame, Rerun, When};
 
 /// `src/advice/blanks.rs` fills these in.
 const IN_TEXT: [&str; 3] = ["engine", "attribute", "cause_attribute"];
@@ -25,37 +26,6 @@ pub struct Pattern {
     rerun_after_apply: Option<Outlook>,
     unblock: Vec<Recipe>,
     prevent: Vec<Recipe>,
-}
-
-// The `Debug` form of these three is the name of the variant that the crate has for them.
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Blame {
-    Provider,
-    Engine,
-    Configuration,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Rerun {
-    Helps,
-    Destroys,
-    Maybe,
-    No,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum When {
-    #[default]
-    Always,
-    Foreseen,
-    Failed,
-    FinalPlan,
-    AfterApply,
-    NoFix,
 }
 
 #[derive(Deserialize)]

@@ -20,7 +20,7 @@ impl<'a> Fix<'a> {
         let fixes = relevant(finding).filter_map(|(found, issue)| {
             let may_lack_it = match found.standing {
                 Standing::Affected | Standing::OlderThanFix | Standing::VersionUnknown => true,
-                // That is most often a constraint that was quoted for the release in use.
+                // People often give their constraint's lower bound, while a newer release ran.
                 Standing::OlderThanBug => is_close(found),
                 _ => false,
             };

@@ -44,7 +44,7 @@ pub fn why_matched(found: &IssueMatch) -> String {
         (has(MatchReason::Kind), "kind of difference"),
         (has(MatchReason::Pattern), "pattern"),
     ];
-    let same = names.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect::<Vec<_>>();
+    let same: Vec<_> = names.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect();
     let list = match same.split_last() {
         None => return "No reason is recorded.".into(),
         Some((only, [])) => (*only).to_owned(),

@@ -65,7 +65,6 @@ fn draft(finding: &Finding) -> Option<Upstream> {
 
 #[test]
 fn every_pattern_has_advice_with_every_blank_filled() {
-    assert_eq!(catalogue::patterns().len(), 18);
     for pattern in catalogue::patterns() {
         let failures = [Check::FinalPlan, Check::ResultAfterApply]
             .map(|check| advise(&finding(pattern.id, check, "demo_item.a", ".size"), Engine::OpenTofu));

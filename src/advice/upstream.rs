@@ -100,7 +100,7 @@ fn heading(check: Option<Check>) -> &'static str {
 
 fn errors(symptoms: &[Symptom]) -> String {
     let telling = symptoms.iter().filter(|symptom| !symptom.side_effect);
-    let mut errors = telling.take(MAX_SYMPTOMS).map(error).collect::<Vec<_>>();
+    let mut errors: Vec<_> = telling.take(MAX_SYMPTOMS).map(error).collect();
     if symptoms.len() > errors.len() {
         errors.push(format!("({} more from the same cause)", symptoms.len() - errors.len()));
     }

@@ -5,15 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::saved;
 
-/// Whose bug it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Blame {
-    Provider,
-    Engine,
-    Configuration,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IssueMatch {
     /// The entry's stable id. Whatever shows a match looks it up by this, and trusts no field below for a link.

@@ -230,13 +230,13 @@ impl<'a> Candidate<'a> {
             (MatchReason::Pattern, self.pattern == Agreement::Same),
             (MatchReason::UpstreamCause, self.upstream),
         ];
-        let reasons = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect::<Vec<_>>();
+        let reasons: Vec<_> = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect();
         // A conflict weighs more than all that is left open, and that more than the basis.
         let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Agreement::Differs);
         let doubt = 100 * conflicts + 10 * (fits.len() - reasons.len()) + issue.basis as usize;
         let found = IssueMatch {
             id: issue.id.into(),
-            url: issue.urls.first()?.clone(),
+            url: (*issue.urls.first()?).into(),
             fixed_in: issue.fixed_in.clone(),
             fixed_component: issue.provider.into(),
             reasons,

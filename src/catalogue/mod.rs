@@ -8,9 +8,11 @@ mod pattern;
 mod standing;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use facts::{Condition, Fact, Facts, facts};
 pub use issue::{Issue, issue, issues};
-pub use issue_match::{Blame, IssueMatch, MatchReason, Standing};
+pub use issue_match::{IssueMatch, MatchReason, Standing};
 pub use matcher::{Query, Subject, matching};
-pub use pattern::{Pattern, Recipe, Rerun, When, pattern, patterns};
+pub use pattern::{Pattern, Recipe, pattern, patterns};
+pub use words::{Blame, IssueBasis, Rerun, When};

@@ -1,6 +1,6 @@
 //! The mechanisms behind inconsistent plans, and what to do about each.
 
-use super::Blame;
+use super::{Blame, Rerun, When};
 
 static PATTERNS: &[Pattern] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
@@ -23,16 +23,6 @@ pub struct Pattern {
     pub prevent: &'static [Recipe],
 }
 
-/// What a new plan and apply would do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rerun {
-    Helps,
-    /// It gets past the error by replacing the resource.
-    Destroys,
-    Maybe,
-    No,
-}
-
 /// A remedy before it is fitted to a finding.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Recipe {
@@ -40,22 +30,6 @@ pub struct Recipe {
     pub text: &'static str,
     /// The language, `shell` or `hcl`, and the code.
     pub code: Option<(&'static str, &'static str)>,
-}
-
-/// The findings that a remedy is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    Always,
-    /// Nothing has been applied yet.
-    Foreseen,
-    /// Either of the two below.
-    Failed,
-    /// The engine stopped before it changed the resource.
-    FinalPlan,
-    /// The provider made the change, and its result was rejected.
-    AfterApply,
-    /// No known issue offers a release to upgrade to.
-    NoFix,
 }
 
 pub fn patterns() -> &'static [Pattern] {

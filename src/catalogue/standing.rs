@@ -5,7 +5,7 @@ use semver::Version;
 use super::{Issue, Standing};
 use crate::model::{Engine, Versions};
 
-/// Terraform's releases before this one are also the history of its fork.
+/// OpenTofu forked from Terraform here, so it shares the bugs and fixes of all earlier releases.
 static FORK: Version = Version::new(1, 6, 0);
 
 impl Standing {

@@ -69,7 +69,7 @@ fn every_file_is_embedded_whole() {
         let written: toml::Table = toml::from_str(&std::fs::read_to_string(&file).unwrap()).unwrap();
         let entry = issue(file.file_stem().unwrap().to_str().unwrap()).unwrap();
         let list = |field| written.get(field).and_then(toml::Value::as_array).cloned().unwrap_or_default();
-        assert_eq!(entry.urls.iter().map(|url| url.as_str().into()).collect::<Vec<toml::Value>>(), list("urls"));
+        assert_eq!(entry.urls.iter().map(|url| (*url).into()).collect::<Vec<toml::Value>>(), list("urls"));
         assert_eq!(entry.kinds.len(), list("kinds").len(), "{}", entry.id);
         assert_eq!(entry.diagnostic.is_some(), written.contains_key("diagnostic"), "{}", entry.id);
         assert_eq!(Some(entry.summary), written["summary"].as_str());

@@ -13,7 +13,7 @@ use crate::model::{Address, Check, Path, Problem};
 /// How many lines of a paste that has a blank line after each are put together.
 const MAX_SPACED_LINES: usize = 2000;
 
-/// After a targeted apply, the engine prints this to one stream while it prints the errors to the other, in a like box.
+/// After a targeted apply, this warning goes to stdout while the errors go to stderr, so their lines can be mixed.
 const TARGET_WARNING: &str = "Warning: Applied changes may be incomplete The plan was created with the -target option \
     in effect, so some changes requested in the configuration may have been ignored and the output values may not be \
     fully updated. Run the following command to verify that no other changes are pending: terraform plan tofu plan \
@@ -21,37 +21,39 @@ const TARGET_WARNING: &str = "Warning: Applied changes may be incomplete The pla
     as recovering from errors or mistakes, or when Terraform specifically suggests to use it as part of an error message.";
 const MIN_WARNING_PIECE: usize = "terraform plan".len();
 
-/// Which of a block's lines are those of one message.
+/// A guess at how a paste lays out one message, and so at where the message ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layout {
+    /// It ends at the first blank line.
     Paragraph,
-    /// Blank lines do not end it.
+    /// The paste has a blank line after every line.
     Spaced,
-    /// Lines outside the box are someone else's.
+    /// Only lines inside the box belong to it. Other output was printed between them.
     Box,
 }
 
-/// What a line inside an error is to that error.
+/// What a line is, when it is met while an error is being read.
 pub enum Role {
+    /// The error's own text.
     Text,
-    /// Progress or logging that was printed at the same time.
-    Intruder,
-    /// Something else starts at this offset.
+    /// Progress or logging that was printed in the middle of the error.
+    Interleaved,
+    /// Another error starts at this offset.
     Boundary(usize),
 }
 
 pub fn role(content: &str) -> Role {
     const LEVELS: [&str; 5] = [" [TRACE] ", " [DEBUG] ", " [INFO] ", " [WARN] ", " [ERROR] "];
     if content.starts_with(|c: char| c.is_ascii_digit()) && LEVELS.iter().any(|level| content.contains(level)) {
-        return Role::Intruder;
+        return Role::Interleaved;
     }
     let is_provisioner = || content.split_once("-exec): ").is_some_and(|(name, _)| name.matches(' ').count() == 1);
     let is_warning = content.len() >= MIN_WARNING_PIECE && TARGET_WARNING.contains(content);
     if is_warning || content.starts_with("Releasing state lock") || is_provisioner() {
-        return Role::Intruder;
+        return Role::Interleaved;
     }
     let role = |(at, cue)| match cue {
-        Cue::Progress(operation, stage) => progress::event(content, at, operation, stage).map(|_| Role::Intruder),
+        Cue::Progress(operation, stage) => progress::event(content, at, operation, stage).map(|_| Role::Interleaved),
         Cue::Error if at == 0 => Some(Role::Boundary(0)),
         Cue::Message if starts_message(content, at) => Some(Role::Boundary(at)),
         _ => None,
@@ -59,7 +61,7 @@ pub fn role(content: &str) -> Role {
     cue::find(content).find_map(role).unwrap_or(Role::Text)
 }
 
-/// A first word at the end of a line is too little to end the message before it.
+/// Whether a new message starts at `at`. One word at the end of a line, such as "When", is not enough to tell.
 fn starts_message(text: &str, at: usize) -> bool {
     opens(&text[at..]) && text[at..].trim_end().contains(' ')
 }
@@ -78,7 +80,7 @@ pub fn tail(first: &str, address: Option<&Address>, block: &mut Block<'_>) -> Op
     best_reading(first, block, &|text| template::parse_tail(text, address))
 }
 
-/// A paste does not say how it was framed, but the grammar tells a right guess from a wrong one.
+/// Tries each way of joining the lines, and keeps the first that parses whole, or else the one that parses furthest.
 fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Option<Parsed>) -> Option<Message> {
     if let Some(parsed) = parse(first).filter(|parsed| parsed.is_whole) {
         return Some(parsed.message);
@@ -90,7 +92,7 @@ fn best_reading(first: &str, block: &mut Block<'_>, parse: &dyn Fn(&str) -> Opti
         for mut guess in frames.iter().flatten().cloned() {
             let text = paragraph(first, &mut guess, layout);
             let Some(parsed) = parse(&text) else { continue };
-            // Lines that a wrong guess has joined may pass for a sentence of unknown form.
+            // Wrongly joined lines can parse as a problem of unknown kind, so keep looking for a better reading.
             if parsed.is_whole && !matches!(&parsed.message, Message::Error(error) if error.problem.kind().is_none()) {
                 if text.len().saturating_sub(parsed.understood) <= ".\n".len() {
                     *block = guess;
@@ -131,11 +133,11 @@ fn paragraph(first: &str, block: &mut Block<'_>, layout: Layout) -> String {
             _ if content.is_empty() && is_spaced => continue,
             _ if content.is_empty() => break,
             _ if has_box_ended && !is_boxed => break,
-            Role::Intruder => {
+            Role::Interleaved => {
                 block.leave_line();
                 continue;
             }
-            // Another heading may be words in a value. If it is not, the grammar stops before it.
+            // `Error: ` may be text inside a value, so keep the line. If it is a real heading, the parser stops before it.
             Role::Boundary(at) if !content.starts_with("Error: ") || heading(content) == Heading::Consistency => at,
             Role::Boundary(_) | Role::Text => content.len(),
         };

@@ -64,7 +64,7 @@ pub fn other_error(summary: &str, block: &mut Block<'_>) -> OtherError {
         let content = content.trim_end();
         let boxes = gutter.matches(|c| is_box(c) || c == '|').count();
         match role(content) {
-            Role::Intruder => block.leave_line(),
+            Role::Interleaved => block.leave_line(),
             Role::Boundary(0) if content.starts_with("Error: ") => break,
             _ if gutter.contains(['╵', '╷']) || content.starts_with("Warning: ") || content.starts_with("```") => {
                 break;

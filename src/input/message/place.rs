@@ -3,7 +3,7 @@
 use crate::model::quote::{quoted_len, unescape};
 use crate::model::{Address, Path, Step};
 
-/// The text in one line and without Markdown. A break is a space only inside a key.
+/// Removes Markdown and line breaks. Inside a quoted key, a line break becomes a space.
 fn tidy(text: &str) -> String {
     let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '`' | ','));
     let mut rest = text.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(text);

@@ -73,7 +73,7 @@ pub fn subject<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
         if near[..at].ends_with('[') {
             at += quoted_len(&near[at..]).unwrap_or(0);
         } else if near[at..].starts_with(char::is_whitespace) || starts_problem(&text[at..]) {
-            // An attribute of an object may have a colon in its name, but hardly one with a space after it.
+            // An attribute's name may hold a colon, so only a colon before a space or a problem ends the path.
             first = Some(at);
             break;
         } else if near[at..].starts_with("planned") || first.is_none() {

@@ -1,11 +1,11 @@
-//! A cursor over a message that is indifferent to where the message was wrapped, and to white space that was lost.
+//! A cursor over a message that ignores line wrapping and missing white space.
 
 use crate::model::quote::unescape;
 
 /// How far a phrase is looked for past text of unknown form, such as an address.
 const WINDOW: usize = 2048;
 
-/// Where the text was wrapped it has a line feed. That stands for a space in a string, and for nothing elsewhere.
+/// The text has a line feed wherever it was wrapped. Inside a string that is read as a space; elsewhere it is skipped.
 #[derive(Clone)]
 pub struct Scanner<'a> {
     pub rest: &'a str,
@@ -106,7 +106,7 @@ impl<'a> Scanner<'a> {
         self.take(|c| c.is_ascii_digit()).parse().ok()
     }
 
-    /// A quoted string that `next` follows. Any other quote is taken to be one that has lost its backslash.
+    /// Reads a quoted string, which ends at the first quote before `next`. Pastes often lose the backslash of inner quotes.
     pub fn string_before(&mut self, next: &str) -> Option<String> {
         self.skip_filler();
         let inside = self.rest.strip_prefix('"')?;

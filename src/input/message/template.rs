@@ -135,7 +135,7 @@ fn action(scanner: &mut Scanner<'_>) -> Action {
     let longest_first =
         [DeleteThenCreate, CreateThenDelete, CreateThenForget, ForgetThenCreate, Create, Delete, Forget];
     let mut all = longest_first.into_iter().chain([Action::Update, Action::NoOp, Action::Read]);
-    // `Delete` before `Th` is a longer name that is cut off.
+    // `DeleteTh` is `DeleteThenCreate` cut off, not `Delete`.
     let found = all.find(|action| scanner.eat(action.name())).filter(|_| !scanner.rest.starts_with('T'));
     found.unwrap_or_else(|| {
         scanner.fail();
