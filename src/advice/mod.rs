@@ -95,7 +95,7 @@ impl Moment {
         match (finding.basis, finding.symptoms.iter().find_map(|symptom| symptom.diagnostic)) {
             (Basis::Predicted, _) if finding.confidence != Confidence::Confirmed => Self::Foreseen,
             (Basis::Predicted | Basis::Compared | Basis::Unrecognised, _) => Self::Silent,
-            (Basis::Reported, Some(Check::InvalidPlan)) => Self::Planning,
+            (Basis::Reported, Some(Check::InvalidPlan | Check::InvalidRead)) => Self::Planning,
             (Basis::Reported, Some(Check::ResultAfterApply | Check::InvalidResult)) => Self::AfterApply,
             (Basis::Reported, Some(Check::FinalPlan) | None) => Self::FinalPlan,
         }

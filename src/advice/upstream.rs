@@ -94,6 +94,7 @@ fn heading(check: Option<Check>) -> &'static str {
         Some(Check::ResultAfterApply) => "Provider produced inconsistent result after apply",
         Some(Check::InvalidPlan) => "Provider produced invalid plan",
         Some(Check::InvalidResult) => "Provider returned invalid result object after apply",
+        Some(Check::InvalidRead) => "Provider produced invalid object",
         None => "Planned value did not hold",
     }
 }

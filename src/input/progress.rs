@@ -36,6 +36,12 @@ pub struct Subject<'a> {
     pub deposed: Option<&'a str>,
 }
 
+/// CDK for Terraform adds its own name for a resource: `demo_item.a (my-item)`.
+fn without_construct(text: &str) -> &str {
+    let note = text.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    note.filter(|(_, name)| !name.contains(' ') && !name.ends_with("-exec")).map_or(text, |(address, _)| address)
+}
+
 /// Reads `ADDRESS` or `ADDRESS (deposed object KEY)` backwards from the end of `text`.
 pub fn subject(text: &str) -> Option<Subject<'_>> {
     let from = text.floor_char_boundary(text.len().saturating_sub(WINDOW));
@@ -44,7 +50,7 @@ pub fn subject(text: &str) -> Option<Subject<'_>> {
         let key = note.strip_prefix("deposed object ").or_else(|| note.strip_prefix("destroy deposed "));
         Some((before, key.or_else(|| note.strip_prefix("deposed "))?))
     });
-    let near = deposed.map_or(near, |(before, _)| before);
+    let near = without_construct(deposed.map_or(near, |(before, _)| before));
     let mut before = near;
     loop {
         before = before.trim_end_matches(|c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '*'));

@@ -56,7 +56,10 @@ fn diagnostic(diagnostic: &Value, found: &mut Found) {
     if let (Some(file), Some(Value::Number(line))) = (string(diagnostic, &["range", "filename"]), line) {
         error.place = Some(format!("{file} line {line}"));
     }
-    found.evidence.other_errors.push(error);
+    match message::in_other_error(&error) {
+        Some(diagnostic) => found.add_diagnostic(diagnostic),
+        None => found.evidence.other_errors.push(error),
+    }
 }
 
 fn progress(record: &Value, stage: Stage, found: &mut Found) {

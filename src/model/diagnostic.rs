@@ -16,6 +16,32 @@ pub enum Check {
     InvalidPlan,
     /// The result is not a whole, known object.
     InvalidResult,
+    /// An answer other than the result of an apply is malformed: that to a read, a refresh, an import or an upgrade.
+    InvalidRead,
+}
+
+impl Check {
+    /// How the heading of each check's error starts.
+    pub const HEADINGS: [(&str, Self); 13] = [
+        ("Provider produced inconsistent result", Self::ResultAfterApply),
+        ("Provider produced an inconsistent result", Self::ResultAfterApply),
+        ("Provider produced inconsistent", Self::FinalPlan),
+        ("Provider produced an inconsistent", Self::FinalPlan),
+        ("Terraform produced inconsistent", Self::FinalPlan),
+        ("OpenTofu produced inconsistent", Self::FinalPlan),
+        ("Provider produced invalid plan", Self::InvalidPlan),
+        ("Provider produced invalid object", Self::InvalidResult),
+        ("Provider returned invalid result object", Self::InvalidResult),
+        ("Provider produced null object", Self::InvalidRead),
+        ("Provider produced invalid identity", Self::InvalidRead),
+        ("Provider produced different identity", Self::InvalidRead),
+        ("Provider produced an identity that", Self::InvalidRead),
+    ];
+
+    /// The check whose heading `summary` holds.
+    pub fn of_heading(summary: &str) -> Option<Self> {
+        Self::HEADINGS.iter().find(|(words, _)| summary.contains(words)).map(|(_, check)| *check)
+    }
 }
 
 /// One consistency error about one resource.
@@ -85,6 +111,12 @@ pub enum Problem {
         configured: Option<Value>,
     },
     StillUnknown,
+    /// The plan had narrowed an unknown value, and the real one is outside that range.
+    BrokenPromise {
+        actual: Value,
+        /// Such as ("starts with", "db-").
+        promised: Vec<(&'static str, Value)>,
+    },
     /// A message that has none of the shapes above, or is cut off before its shape shows.
     Other(String),
 }
@@ -130,7 +162,7 @@ impl Problem {
             Self::ObjectAppeared => Kind::ObjectAppeared,
             Self::PlanInvalid { .. } => Kind::PlanInvalid,
             Self::StillUnknown => Kind::StillUnknown,
-            Self::Other(_) => return None,
+            Self::BrokenPromise { .. } | Self::Other(_) => return None,
         })
     }
 
@@ -149,6 +181,7 @@ impl Problem {
             Self::ObjectAppeared => (Value::Null, Value::NotShown),
             Self::PlanInvalid { planned, configured, .. } => (or_hidden(planned), or_hidden(configured)),
             Self::StillUnknown => (Value::Unknown, Value::Unknown),
+            Self::BrokenPromise { actual, .. } => (Value::Unknown, actual.clone()),
             _ => (Value::NotShown, Value::NotShown),
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError, Scope};
 use crate::diff::{Compared, Comparison, Violation, sides_against};
 use crate::explain::Explanation;
-use crate::model::{self, Case, Change, Diagnostic, Plan, Values};
+use crate::model::{self, Case, Change, Check, Diagnostic, Plan, Values};
 
 impl Report {
     pub fn new(case: &Case<'_>, comparison: Option<&Comparison>, explanation: Explanation, notes: Vec<String>) -> Self {
@@ -28,7 +28,9 @@ impl Report {
 
 fn reported_error(error: &Diagnostic) -> ReportedError {
     let Diagnostic { check, address, path, problem, .. } = error;
-    ReportedError { diagnostic: *check, address: address.clone(), path: path.clone(), kind: problem.kind() }
+    // This list goes by the error's heading, and a bad read shares that of a bad result.
+    let diagnostic = if *check == Check::InvalidRead { Check::InvalidResult } else { *check };
+    ReportedError { diagnostic, address: address.clone(), path: path.clone(), kind: problem.kind() }
 }
 
 fn other_error(error: &model::OtherError) -> OtherError {

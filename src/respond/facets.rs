@@ -154,6 +154,7 @@ pub fn symptom_columns(symptom: &Symptom, is_predicted: bool) -> [String; 2] {
         _ if symptom.actual_is_prior => "Before the change",
         Some(Check::FinalPlan) => "During apply",
         Some(Check::ResultAfterApply | Check::InvalidResult) => "After apply",
+        Some(Check::InvalidRead) => "As read",
         Some(Check::InvalidPlan) => "Configured",
         None if is_predicted => "Expected during apply",
         None => "Later",

@@ -248,6 +248,11 @@ pub fn printed(error: &Diagnostic) -> Symptom {
             Some(phrase!("The number of blocks went from {} to {}.", *planned, *actual))
         }
         Problem::TypeChanged { why } => Some(phrase!("The type changed: {}.", why.as_str())),
+        Problem::BrokenPromise { promised, .. } if !promised.is_empty() => {
+            let clauses = promised.iter().map(|(words, bound)| phrase!(*words) + phrase!(" {}", (&error.path, bound)));
+            let all = clauses.reduce(|all, clause| all + phrase!(" and ") + clause).unwrap_or_default();
+            Some(phrase!("The plan promised a value that ") + all + phrase!("."))
+        }
         Problem::PlanInvalid { why, .. } | Problem::Other(why) if !why.is_empty() => Some(phrase!("{}", why.as_str())),
         _ => None,
     };

@@ -25,7 +25,9 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
     let explained = |pattern: &'static Pattern| {
         Some(Candidate { pattern, hypothesis: (pattern.explain)(inconsistency)?, is_known: false })
     };
-    let mut candidates = patterns::ALL.into_iter().filter_map(explained).collect::<Vec<_>>();
+    // Every pattern is about a plan, and a read has none.
+    let has_plan = inconsistency.error.check != Check::InvalidRead;
+    let mut candidates: Vec<_> = patterns::ALL.into_iter().filter(|_| has_plan).filter_map(explained).collect();
     back_with_known_issues(&mut candidates, &symptom, known);
 
     let rank = |candidate: &Candidate| (candidate.hypothesis.fit, candidate.is_known);
@@ -91,6 +93,10 @@ fn unexplained(inconsistency: &Inconsistency<'_>) -> Hypothesis {
             phrase!("The provider's plan for ") + subject + phrase!(" contradicts the configuration")
         }
         (Check::InvalidResult, _) => phrase!("The provider returned an invalid result for ") + subject,
+        (Check::InvalidRead, Problem::ObjectVanished) => {
+            phrase!("The provider returned nothing when it read ") + subject
+        }
+        (Check::InvalidRead, _) => phrase!("The provider gave a malformed answer about ") + subject,
     };
     let mut hypothesis = Hypothesis::new(Fit::Remote, fact + phrase!(", and no known pattern says why."))
         .because(inconsistency.error.cut_off.then(|| phrase!("The error is cut off. The whole of it may tell more.")));

@@ -44,7 +44,7 @@ const FORMS: [(&str, Form); 20] = [
     ("NilVal", Form::Null),
 ];
 
-/// Methods that narrow an unknown. Nothing else that plandiff reads has refinements, so they are dropped.
+/// Methods that narrow an unknown. A [`Value`] has no place for them: see [`promises`].
 const REFINEMENTS: [&str; 10] = [
     ".RefineNotNull(",
     ".Refine(",
@@ -64,6 +64,32 @@ pub fn value(scanner: &mut Scanner<'_>) -> Value {
     let value = nested(&mut own, 0);
     *scanner = Scanner { rest: own.rest, broken_at: scanner.broken_at.or(own.broken_at) };
     value
+}
+
+/// Reads an unknown value, and returns what its refinements say of the value to come.
+pub fn promises(scanner: &mut Scanner<'_>) -> Vec<(&'static str, Value)> {
+    const PROMISES: [(&str, &str); 6] = [
+        ("NotNull(", "is not"),
+        ("StringPrefixFull(", "starts with"),
+        ("NumberLowerBound(", "has the lower bound"),
+        ("NumberUpperBound(", "has the upper bound"),
+        ("CollectionLengthLowerBound(", "has a length of at least"),
+        ("CollectionLengthUpperBound(", "has a length of at most"),
+    ];
+    let text = scanner.rest;
+    value(scanner);
+    let mut methods = Scanner::new(&text[..text.len() - scanner.rest.len()]);
+    let mut promised = Vec::new();
+    while let Some((_, at)) = methods.until(&PROMISES.map(|(method, _)| method)) {
+        let bound = match at {
+            0 => Some(Value::Null),
+            1 => methods.string_before(")").map(Value::String),
+            2 | 3 => Some(value(&mut methods)),
+            _ => methods.count().map(|count| Value::Number(count.into())),
+        };
+        promised.extend(bound.map(|bound| (PROMISES[at].1, bound)));
+    }
+    promised
 }
 
 fn nested(scanner: &mut Scanner<'_>, depth: usize) -> Value {

@@ -1,7 +1,5 @@
 //! Puts a message together again from the lines that it was wrapped into.
 
-use super::other::{Heading, heading};
-use super::place;
 use super::problem::{self, CLOSING};
 use super::scanner::Scanner;
 use super::template::{self, Message, Parsed, opens};
@@ -138,7 +136,7 @@ fn paragraph(first: &str, block: &mut Block<'_>, layout: Layout) -> String {
                 continue;
             }
             // `Error: ` may be text inside a value, so keep the line. If it is a real heading, the parser stops before it.
-            Role::Boundary(at) if !content.starts_with("Error: ") || heading(content) == Heading::Consistency => at,
+            Role::Boundary(at) if !content.starts_with("Error: ") || Check::of_heading(content).is_some() => at,
             Role::Boundary(_) | Role::Text => content.len(),
         };
         // A line without the box continues a line that was too long for the terminal, perhaps within a word.
@@ -165,19 +163,11 @@ pub fn tolerated_problems(check: Check, block: &mut Block<'_>) -> Vec<(Path, Pro
     while let Some(line) = block.next_line() {
         let content = block.frame.strip_gutter(&line);
         if let Some(item) = content.strip_prefix("- ") {
-            problems.push(tolerated_problem(check, &mut Scanner::new(item)));
+            problems.push(problem::under(check, &mut Scanner::new(item)));
         } else if !content.starts_with("The following problems") {
             break;
         }
         block.take_lines();
     }
     problems
-}
-
-fn tolerated_problem(check: Check, scanner: &mut Scanner<'_>) -> (Path, Problem) {
-    if check != Check::InvalidPlan {
-        return problem::at_path(scanner);
-    }
-    let path = scanner.sees(".").then(|| problem::subject(scanner)).flatten();
-    (path.map(place::path).unwrap_or_default(), problem::invalid_plan(scanner))
 }

@@ -5,21 +5,10 @@ use super::gather::{Role, role};
 use super::scanner::Scanner;
 use crate::input::frame::{Block, is_box};
 use crate::model::quote::unquote;
-use crate::model::{Address, OtherError};
+use crate::model::{Address, Check, OtherError};
 
 const MAX_DETAIL_LINES: usize = 200;
 const MAX_SUMMARY: usize = 2000;
-
-const CONSISTENCY: [&str; 8] = [
-    "Provider produced inconsistent",
-    "Provider produced an inconsistent",
-    "Terraform produced inconsistent",
-    "OpenTofu produced inconsistent",
-    "Provider produced invalid plan",
-    "Provider produced invalid object",
-    "Provider produced null object",
-    "Provider returned invalid result object",
-];
 
 /// What the words after `Error: ` announce.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,13 +22,13 @@ pub enum Heading {
 
 /// Whether `text` starts with the summary of a consistency error.
 pub fn is_summary(text: &str) -> bool {
-    CONSISTENCY.iter().any(|words| text.starts_with(words))
+    Check::HEADINGS.iter().any(|(words, _)| text.starts_with(words))
 }
 
 pub fn heading(summary: &str) -> Heading {
     const EXITS: [&str; 5] = ["exit code", "exit status", "exited with", "return code", "Received unexpected error:"];
     let summary = &summary[..summary.floor_char_boundary(MAX_SUMMARY)];
-    if CONSISTENCY.iter().any(|words| summary.contains(words)) {
+    if Check::of_heading(summary).is_some() {
         Heading::Consistency
     } else if is_relayed(summary) || summary.len() < 100 && EXITS.iter().any(|words| summary.contains(words)) {
         Heading::Exit

@@ -4,11 +4,18 @@ use crate::model::quote::{quoted_len, unescape};
 use crate::model::{Address, Path, Step};
 
 /// Removes Markdown and line breaks. Inside a quoted key, a line break becomes a space.
+///
+/// CDK for Terraform adds its own name for a resource, as in `demo_item.a (my-item)`. That goes too.
 fn tidy(text: &str) -> String {
     let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '`' | ','));
     let mut rest = text.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(text);
     let mut tidied = String::with_capacity(rest.len());
     while let Some(c) = rest.chars().next() {
+        let note = rest.strip_prefix([' ', '\n']).and_then(|rest| rest.strip_prefix('(')?.split_once(')'));
+        if let Some((_, after)) = note.filter(|_| !tidied.ends_with('.')) {
+            rest = after;
+            continue;
+        }
         let len = if tidied.ends_with('[') { quoted_len(rest) } else { None };
         match (len, c) {
             (Some(len), _) => tidied.push_str(&rest[..len].replace('\n', " ")),

@@ -3,7 +3,7 @@
 use super::scanner::Scanner;
 use super::{cty, place};
 use crate::model::quote::quoted_len;
-use crate::model::{Path, Problem, Side, Step, Value};
+use crate::model::{Check, Path, Problem, Side, Step, Value};
 
 /// The sentence that follows every problem.
 pub const CLOSING: &str = "This is a bug in";
@@ -18,7 +18,8 @@ const PROBLEMS: [(&str, Read); 21] = [
     ("was known, but now unknown", |_| Some(Problem::BecameUnknown)),
     ("was present, but now absent", |_| Some(Problem::ObjectVanished)),
     ("was absent, but now present", |_| Some(Problem::ObjectAppeared)),
-    ("null block value after apply", |_| Some(Problem::ObjectVanished)),
+    // The path is that of the object that holds the block, and that object is still there.
+    ("null block value after apply", |_| Some(Problem::Other("one of its blocks is null after apply".into()))),
     ("was null, but now", |scanner| Some(Problem::WasNull { actual: cty::value(scanner) })),
     ("was", changed),
     ("inconsistent values for sensitive", |scanner| {
@@ -40,7 +41,7 @@ const PROBLEMS: [(&str, Read); 21] = [
     ("Root resource was", presence),
     ("Root object was", presence),
     ("root object was", presence),
-    ("final value", |scanner| Some(Problem::Other(["final value", &sentence(scanner).text].join(" ")))),
+    ("final value", |scanner| Some(broken_promise(scanner))),
 ];
 
 /// Reads `PATH: problem`, or the problem alone, as the checks during apply word it.
@@ -54,6 +55,15 @@ pub fn at_path(scanner: &mut Scanner<'_>) -> (Path, Problem) {
         Problem::Other(sentence(scanner).text)
     });
     (path.map(place::path).unwrap_or_default(), problem)
+}
+
+/// Reads `PATH: problem` as `check` words it.
+pub fn under(check: Check, scanner: &mut Scanner<'_>) -> (Path, Problem) {
+    if check != Check::InvalidPlan {
+        return at_path(scanner);
+    }
+    let path = scanner.sees(".").then(|| subject(scanner)).flatten();
+    (path.map(place::path).unwrap_or_default(), invalid_plan(scanner))
 }
 
 /// Reads a problem of the check that compares a plan with its configuration.
@@ -119,6 +129,12 @@ fn changed(scanner: &mut Scanner<'_>) -> Option<Problem> {
     } else {
         Problem::ValueChanged { planned, actual: cty::value(scanner) }
     })
+}
+
+fn broken_promise(scanner: &mut Scanner<'_>) -> Problem {
+    let actual = cty::value(scanner);
+    scanner.expect("does not conform to planning placeholder");
+    Problem::BrokenPromise { actual, promised: cty::promises(scanner) }
 }
 
 fn element(scanner: &mut Scanner<'_>, verb: &str) -> Option<Step> {

@@ -1,12 +1,8 @@
 //! The sentences around a problem, which name the check, the resource and the provider.
 
-use super::problem::{self, CLOSING};
 use super::scanner::{Match, Scanner, compare};
-use super::{cty, place};
-use crate::model::{Action, Address, Check, Diagnostic, Path, Problem, Step, Value};
-
-/// Stands for the resource in a message whose beginning is missing.
-const UNNAMED: &str = "(resource not shown)";
+use super::{malformed, place, problem};
+use crate::model::{Action, Address, Check, Diagnostic, Path, Problem};
 
 type Read = fn(&mut Scanner<'_>) -> Option<Message>;
 
@@ -65,7 +61,7 @@ pub fn parse(text: &str) -> Option<Parsed> {
 /// Reads a message from its middle on. `address` is the word before, if that is one.
 pub fn parse_tail(text: &str, address: Option<&Address>) -> Option<Parsed> {
     let mut scanner = Scanner::new(text);
-    let address = address.cloned().unwrap_or_else(|| Address::new(UNNAMED));
+    let address = address.cloned().unwrap_or_else(unnamed);
     let diagnostic = if scanner.eat(UNEXPECTED) {
         unexpected(&mut scanner, blank(Check::ResultAfterApply, address))
     } else if scanner.sees("to include new values") || FINAL_PLAN_VERBS.iter().any(|verb| scanner.sees(verb)) {
@@ -85,13 +81,18 @@ fn finish(mut message: Message, text: &str, scanner: &Scanner<'_>) -> Parsed {
     Parsed { message, understood, is_whole: !scanner.is_broken() }
 }
 
-fn blank(check: Check, address: Address) -> Diagnostic {
+/// Stands for the resource in a message that does not name it.
+pub fn unnamed() -> Address {
+    Address::new("(resource not shown)")
+}
+
+pub fn blank(check: Check, address: Address) -> Diagnostic {
     let (path, problem) = (Path::default(), Problem::Other(String::new()));
     Diagnostic { check, address, provider: None, blames_engine: false, path, problem, cut_off: false }
 }
 
 /// The text before one of the phrases. If the message ends first, its next word, should that be an address.
-fn subject<'a>(scanner: &mut Scanner<'a>, phrases: &[&str]) -> Option<&'a str> {
+pub fn subject<'a>(scanner: &mut Scanner<'a>, phrases: &[&str]) -> Option<&'a str> {
     scanner.until(phrases).map(|(text, _)| text).or_else(|| {
         let word = scanner.take(|c| !c.is_whitespace()).trim_end_matches(['.', ',']);
         scanner.fail();
@@ -173,95 +174,24 @@ fn wrong_presence(scanner: &mut Scanner<'_>) -> Option<Message> {
     Some(Message::Error(Diagnostic { problem, ..blank(Check::InvalidResult, address) }))
 }
 
-/// The messages that start with the provider, by the words that follow it.
-const PROVIDER_VERBS: [(&str, Read); 9] = [
-    ("planned an invalid value for", invalid_plan),
-    ("has indicated \"requires replacement\" on", missing_replace_path),
-    ("returned a value for the write-only attribute \"", write_only),
-    ("produced an invalid value after apply for", invalid_object),
-    ("produced an invalid nil value after apply for", no_object),
-    ("produced a null value for", no_object),
-    ("did not return an error when applying changes for", |scanner| {
-        let address = place::address(subject(scanner, &[", but it also"])?)?;
-        Some(Message::Error(Diagnostic { problem: Problem::ObjectVanished, ..blank(Check::ResultAfterApply, address) }))
-    }),
-    ("produced an invalid plan for", |scanner| tolerated(scanner, Check::InvalidPlan)),
-    ("produced an unexpected new value for", |scanner| tolerated(scanner, Check::ResultAfterApply)),
+/// The warnings that start with the provider, by the words that follow it.
+const TOLERATED: [(&str, Check); 2] = [
+    ("produced an invalid plan for", Check::InvalidPlan),
+    ("produced an unexpected new value for", Check::ResultAfterApply),
 ];
 
 fn about_provider(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let (provider, verb) = scanner.until_within(400, &PROVIDER_VERBS.map(|(words, _)| words))?;
-    let mut message = PROVIDER_VERBS[verb].1(scanner)?;
-    if let Message::Error(diagnostic) = &mut message {
-        diagnostic.provider = place::provider(provider);
+    let errors = malformed::VERBS.iter().map(|(words, _)| *words);
+    let verbs: Vec<_> = errors.chain(TOLERATED.map(|(words, _)| words)).collect();
+    let (provider, verb) = scanner.until_within(400, &verbs)?;
+    match malformed::VERBS.get(verb) {
+        Some((_, read)) => Some(Message::Error(Diagnostic { provider: place::provider(provider), ..read(scanner)? })),
+        None => tolerated(scanner, TOLERATED[verb - malformed::VERBS.len()].1),
     }
-    Some(message)
 }
 
 fn tolerated(scanner: &mut Scanner<'_>, check: Check) -> Option<Message> {
     // The same words with `during refresh` report ordinary drift.
     let (address, _) = scanner.until(&[", but we are tolerating", "during refresh"]).filter(|found| found.1 == 0)?;
     Some(Message::Tolerated(check, place::address(address)?))
-}
-
-fn invalid_plan(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let subject = problem::subject(scanner)?;
-    if let Some((address, _)) = Scanner::new(subject).until(&["during refresh"]) {
-        let (path, problem) = problem::at_path(scanner);
-        return Some(Message::Error(Diagnostic {
-            path,
-            problem,
-            ..blank(Check::InvalidResult, place::address(address)?)
-        }));
-    }
-    let (address, path) = place::address_and_path(subject)?;
-    let problem = problem::invalid_plan(scanner);
-    Some(Message::Error(Diagnostic { path, problem, ..blank(Check::InvalidPlan, address) }))
-}
-
-fn plan_invalid(why: &str) -> Problem {
-    Problem::PlanInvalid { why: why.into(), planned: None, configured: None }
-}
-
-fn missing_replace_path(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let address = place::address(subject(scanner, &["for a non-existent attribute path"])?)?;
-    let mut diagnostic = blank(Check::InvalidPlan, address);
-    diagnostic.problem = plan_invalid("replacement is required for an attribute that does not exist");
-    while let Some((_, step @ (0 | 1))) = scanner.until_within(64, &["{Name:", "{Key:", "}}", CLOSING]) {
-        let step = if step == 0 {
-            scanner.string_before("}").map(Step::Attribute)
-        } else {
-            match cty::value(scanner) {
-                Value::String(key) => Some(Step::Key(key)),
-                Value::Number(index) => index.as_str().parse().ok().map(Step::Index),
-                _ => None,
-            }
-        };
-        diagnostic.path.push(step?);
-    }
-    Some(Message::Error(diagnostic))
-}
-
-fn write_only(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let (subject, phase) = scanner.until(&["\" during planning", "\" after apply"])?;
-    let (address, path) = place::address_and_path(subject)?;
-    let why = "a value was returned for a write-only attribute";
-    let (check, problem) = if phase == 0 {
-        (Check::InvalidPlan, plan_invalid(why))
-    } else {
-        (Check::InvalidResult, Problem::Other(why.into()))
-    };
-    Some(Message::Error(Diagnostic { path, problem, ..blank(check, address) }))
-}
-
-fn invalid_object(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let (address, path) = place::address_and_path(problem::subject(scanner)?)?;
-    let problem = Problem::TypeChanged { why: problem::sentence(scanner).text };
-    Some(Message::Error(Diagnostic { path, problem, ..blank(Check::InvalidResult, address) }))
-}
-
-fn no_object(scanner: &mut Scanner<'_>) -> Option<Message> {
-    let text = scanner.until(&[CLOSING]).map_or_else(|| scanner.take(|c| !c.is_whitespace()), |(text, _)| text);
-    let address = place::address(text.trim_end().trim_end_matches('.'))?;
-    Some(Message::Error(Diagnostic { problem: Problem::ObjectVanished, ..blank(Check::InvalidResult, address) }))
 }

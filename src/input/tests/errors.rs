@@ -70,11 +70,11 @@ fn every_template_is_read() {
         ),
         (
             format!("{PROVIDER} planned an invalid value for demo_item.a during refresh: The returned state contains unknown values."),
-            r#"InvalidResult demo_item.a Other("The returned state contains unknown values")"#,
+            r#"InvalidRead demo_item.a Other("The returned state contains unknown values")"#,
         ),
         (
             format!("{PROVIDER} produced a null value for data.demo_item.a."),
-            "InvalidResult data.demo_item.a ObjectVanished",
+            "InvalidRead data.demo_item.a ObjectVanished",
         ),
         (
             "After the apply operation, the provider still indicated an unknown value for demo_item.a.rule[...].id. All values must be known after apply, so this is always a bug in the provider.".into(),
@@ -90,6 +90,68 @@ fn every_template_is_read() {
         ),
     ];
     assert_details(rows.map(|(detail, expected)| (format!("{detail}\n\n{BUG}"), expected.into())));
+}
+
+#[test]
+fn every_malformed_answer_is_read() {
+    let write_only = r#"demo_item.a .key_wo: Other("a value was returned for a write-only attribute")"#;
+    let other_identity = r#"demo_item.a Other("its identity is not the one in the state")"#;
+    let reads = [
+        (
+            "produced an invalid value for data.demo_item.a.size: number required.",
+            "data.demo_item.a .size: TypeChanged(number required)",
+        ),
+        ("produced a value for data.demo_item.a that is not wholly known.", "data.demo_item.a StillUnknown"),
+        (
+            "planned an invalid value for demo_item.a during refresh: .size: number required.",
+            r#"demo_item.a .size: Other("number required")"#,
+        ),
+        (r#"returned a value for the write-only attribute "demo_item.a.key_wo" during refresh."#, write_only),
+        (r#"returned a value for the write-only attribute "demo_item.a.key_wo" during import."#, write_only),
+        (
+            "returned an identity with unknown values for demo_item.a.",
+            r#"demo_item.a Other("its identity has unknown values")"#,
+        ),
+        (
+            "planned an identity with marks for  the move from demo_old.to to demo_item.a.",
+            r#"demo_item.a Other("its identity has marks")"#,
+        ),
+        (
+            "returned an identity for demo_item.a that doesn't match the identity schema: string required.",
+            r#"demo_item.a Other("its identity does not match the schema: string required")"#,
+        ),
+        ("returned a different identity for demo_item.a than the previously stored one.", other_identity),
+        ("planned an different identity for demo_item.a during refresh.", other_identity),
+    ];
+    let plans = [
+        (
+            "planned a non-null destroy value for demo_item.a.",
+            "demo_item.a PlanInvalid(an object was planned for a resource that is being destroyed)",
+        ),
+        (
+            r#"has indicated "requires replacement" for a non-existent attribute path cty.Path{cty.GetAttrStep{Name:"rule"}}."#,
+            "(resource not shown) .rule: PlanInvalid(replacement is required for an attribute that does not exist)",
+        ),
+    ];
+    let row = |check| move |(rest, expected)| (format!("{PROVIDER} {rest}\n\n{BUG}"), format!("{check} {expected}"));
+    assert_details(reads.map(row("InvalidRead")).into_iter().chain(plans.map(row("InvalidPlan"))));
+}
+
+#[test]
+fn a_constructs_name_is_no_part_of_an_address() {
+    assert_details([
+        (
+            printer::after_apply(r#"demo_item.a (app/item)["k (x)"]"#, ".b: element 0 has vanished"),
+            r#"ResultAfterApply demo_item.a["k (x)"] .b: Vanished([0])"#.into(),
+        ),
+        (
+            format!(
+                "{PROVIDER} planned an invalid value for demo_item.a (item).b: planned unknown for configured value."
+            ),
+            "InvalidPlan demo_item.a .b: PlanInvalid(planned unknown for configured value)".into(),
+        ),
+    ]);
+    assert_eq!(outcome("demo_item.a (app/item): Creating..."), "Create Started demo_item.a");
 }
 
 #[test]
@@ -120,13 +182,25 @@ fn every_problem_is_read() {
         (".a: block set length changed from 0 to 1", ".a: LengthChanged { planned: 0, actual: 1 }"),
         (".a: block count changed from 1 to 0", ".a: BlockCountChanged { planned: 1, actual: 0 }"),
         (".timeouts: was absent, but now present", ".timeouts: ObjectAppeared"),
-        (".a: null block value after apply", ".a: ObjectVanished"),
+        (".a: null block value after apply", r#".a: Other("one of its blocks is null after apply")"#),
         ("Root resource was present, but now absent", "ObjectVanished"),
         ("Root object was absent, but now present", "ObjectAppeared"),
         ("root object was present, but now absent", "ObjectVanished"),
         (
-            r#".a: final value cty.StringVal("b") does not conform to planning placeholder cty.UnknownVal(cty.String).RefineNotNull()"#,
-            r#".a: Other("final value does not conform to planning placeholder")"#,
+            ".a: final value cty.NullVal(cty.String) does not conform to planning placeholder cty.UnknownVal(cty.String).RefineNotNull()",
+            ".a: null, not: is not null",
+        ),
+        (
+            r#".a: final value cty.StringVal("b") does not conform to planning placeholder cty.UnknownVal(cty.String).Refine().StringPrefixFull("NotNull(").NewValue()"#,
+            r#".a: "b", not: starts with "NotNull(""#,
+        ),
+        (
+            ".a: final value cty.NumberIntVal(0) does not conform to planning placeholder cty.UnknownVal(cty.Number).Refine().NotNull().NumberLowerBound(cty.NumberIntVal(1), true).NewValue()",
+            ".a: 0, not: is not null, has the lower bound 1",
+        ),
+        (
+            ".a: final value cty.ListValEmpty(cty.Bool) does not conform to planning placeholder cty.UnknownVal(cty.List(cty.Bool)).Refine().CollectionLengthLowerBound(2).NewValue()",
+            ".a: [], not: has a length of at least 2",
         ),
     ];
     assert_details(rows.map(|(problem, expected)| {

@@ -67,12 +67,6 @@ fn other_errors_keep_their_place_and_detail() {
 │ create items.
 ╵
 ╷
-│ Error: Provider produced invalid identity
-│ 
-│ Provider "registry.terraform.io/acme/demo" returned an identity with
-│ unknown values for demo_item.b.
-╵
-╷
 │ Error: Resource deferred during apply, but not during plan
 │ 
 │ Terraform has encountered a bug where a provider would mark the resource
@@ -82,7 +76,6 @@ Error: Process completed with exit code 1.
 "#;
     assert_snapshot!(outcome(log), @r#"
     error "creating item (a): access denied" | with module.m.demo_item.a["k"] | on m/main.tf line 3 | "The caller may not create items."
-    error "Provider produced invalid identity" | "Provider \"registry.terraform.io/acme/demo\" returned an identity with unknown values for demo_item.b."
     error "Resource deferred during apply, but not during plan" | "Terraform has encountered a bug where a provider would mark the resource \"demo_item.c\" as deferred during apply, but not during plan."
     "#);
 }

@@ -60,6 +60,10 @@ pub fn problem(path: &Path, problem: &Problem) -> String {
             let values = [planned, configured].into_iter().flatten().map(value);
             format!("PlanInvalid({})", [why.clone()].into_iter().chain(values).collect::<Vec<_>>().join("; "))
         }
+        Problem::BrokenPromise { actual, promised } => {
+            let promised: Vec<_> = promised.iter().map(|(words, bound)| format!("{words} {}", value(bound))).collect();
+            format!("{}, not: {}", value(actual), promised.join(", "))
+        }
         other => format!("{other:?}"),
     };
     if path.is_empty() { said } else { format!("{path}: {said}") }

@@ -72,6 +72,25 @@ fn bug_reports_tell_versions() {
 }
 
 #[test]
+fn people_tell_versions_in_their_own_words() {
+    let (both, provider) = ("core 1.5.7 BugReport, demo 4.2.0 BugReport", "demo 4.2.0 BugReport");
+    assert_versions(&[
+        (" - Provider(s): registry.terraform.io/acme/demo v4.2.0", provider),
+        ("Terraform Demo provider v4.2.0", provider),
+        ("terraform-provider-demo 4.2.0", provider),
+        ("provider demo: 4.2", provider),
+        ("| Terraform | 1.5.7 |\n| Demo provider | 4.2.0 |", both),
+        ("We are using Terraform 1.5.7 and the demo provider at version 4.2.0.", both),
+        ("It began after upgrading the demo provider from 4.1.0 to 4.2.0", provider),
+        ("### Terraform and Demo Provider Version\n\n```console\nv1.5.7\nterraform-provider-demo v4.2.0\n```", both),
+        ("### Terraform and Demo Provider Version\n\n1.5.7, 4.2.0", both),
+        ("### Terraform and Demo Provider Version\n\n4.2.0", provider),
+        ("## Versions\n\n* hashicorp/demo@4.2.0", provider),
+        ("### Demo Provider Version\n\n4.2.0\n\nI am also using the demo provider 4.9.0", provider),
+    ]);
+}
+
+#[test]
 fn a_version_that_is_only_mentioned_is_not_taken() {
     assert_versions(&[
         ("This is fixed in provider version 4.3.0, and in Terraform v1.6.0", ""),
@@ -80,6 +99,11 @@ fn a_version_that_is_only_mentioned_is_not_taken() {
         ("module \"m\" {\n  source  = \"acme/network/demo\"\n  version = \"5.1.0\"\n}", ""),
         ("### Demo Provider Version\n\ndemo-cli/2.7.25", ""),
         ("      ~ terraform_version = \"1.5.0\" -> \"1.6.0\"", ""),
+        ("It works with the demo provider 4.1.0", ""),
+        ("The demo provider 4.1.0 changed this.", ""),
+        ("I am using the other provider 4.1.0", ""),
+        ("I am using provider ~> 4.1", ""),
+        ("## Versions\n\nDemo version: 1.27.0", ""),
         ("  required_version = \">= 1.3.0\"", ""),
     ]);
 }

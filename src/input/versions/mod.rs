@@ -1,7 +1,10 @@
 //! Versions of the engine and of providers, from command output, lock files and bug reports.
 
+mod stated;
+
 use semver::Version;
 
+use self::stated::Named;
 use super::frame::is_gutter;
 use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
 
@@ -9,6 +12,9 @@ use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, Version
 const WINDOW: usize = 200;
 /// More distinct versions than any configuration has providers.
 pub const MAX_SIGHTINGS: usize = 500;
+
+/// How many lines under a heading about versions may list them.
+const SECTION_LINES: usize = 12;
 
 /// Whose version a heading or a block announces.
 #[derive(Clone, PartialEq)]
@@ -27,16 +33,36 @@ struct Awaited {
     lines_left: usize,
 }
 
+/// The lines under a heading about versions, such as "Terraform and AWS Provider Version".
+#[derive(Default)]
+struct Section {
+    lines_left: usize,
+    /// Whose the versions without a name are, in order.
+    unnamed: Vec<Named>,
+}
+
 #[derive(Default)]
 pub struct Versions {
     seen: Vec<(Owner, Version, VersionSource)>,
+    /// What people say in their own words. It counts only where `seen` has nothing.
+    stated: Vec<(Named, Version)>,
     awaited: Option<Awaited>,
+    section: Section,
+    /// The current line has been searched for statements.
+    is_line_read: bool,
     engine: Option<Engine>,
 }
 
 impl Versions {
     /// Must see every line, before its cues.
     pub fn next_line(&mut self, line: &str) {
+        self.is_line_read = false;
+        if line.starts_with(['#', '*']) && line.len() < WINDOW {
+            self.open_section(line);
+        } else if self.section.lines_left > 0 {
+            self.section.lines_left -= 1;
+            self.read_statements(line);
+        }
         let Some(mut awaited) = self.awaited.take() else { return };
         let text = line.trim_matches(|c| is_gutter(c) || is_markup(c));
         let found = if awaited.is_argument {
@@ -55,7 +81,40 @@ impl Versions {
         }
     }
 
+    fn open_section(&mut self, heading: &str) {
+        let words = heading.to_ascii_lowercase();
+        if words.contains("version") && !words.contains(|c: char| c.is_ascii_digit()) {
+            let names_both = words.contains("provider") && words.contains(" and ");
+            let both = [Named::Engine(Engine::Terraform), Named::Provider(String::new())];
+            self.section =
+                Section { lines_left: SECTION_LINES, unnamed: both.into_iter().filter(|_| names_both).collect() };
+        } else if heading.starts_with('#') {
+            self.section = Section::default();
+        } else if self.section.lines_left > 0 {
+            self.read_statements(heading);
+        }
+    }
+
+    fn read_statements(&mut self, line: &str) {
+        if std::mem::replace(&mut self.is_line_read, true) || self.stated.len() >= MAX_SIGHTINGS {
+            return;
+        }
+        for (named, version) in stated::statements(line) {
+            let unnamed = &mut self.section.unnamed;
+            // No engine has a major version above 1.
+            if matches!(named, Named::Engine(_)) || version.major > 1 {
+                unnamed.retain(|it| !matches!(it, Named::Engine(_)));
+            }
+            match named {
+                Named::Nobody if unnamed.is_empty() || self.section.lines_left == 0 => {}
+                Named::Nobody => self.stated.push((unnamed.remove(0), version)),
+                named => self.stated.push((named, version)),
+            }
+        }
+    }
+
     pub fn at_cue(&mut self, line: &str, at: usize) {
+        self.read_statements(line);
         let before = &line[line.floor_char_boundary(at.saturating_sub(WINDOW))..at];
         let text = &line[at..line.floor_char_boundary(at + WINDOW)];
         let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
@@ -207,18 +266,41 @@ impl Versions {
                 sightings.push(sighting);
             }
         }
+        let mut engine = evidence.engine.or(self.engine);
+        for (named, version) in self.stated {
+            let component = match &named {
+                Named::Engine(_) => Component::Engine,
+                // The word may be any, so it must name a provider that an error blames.
+                Named::Provider(word) => match meant_provider(word, blamed.clone()) {
+                    Some(name) if blamed.clone().any(|it| it == name) => Component::Provider(name.into()),
+                    _ => continue,
+                },
+                Named::Nobody => continue,
+            };
+            if sightings.iter().all(|sighting| sighting.component != component) {
+                sightings.push(Sighting { component, version, source: VersionSource::BugReport });
+                engine = engine.or((named == Named::Engine(Engine::OpenTofu)).then_some(Engine::OpenTofu));
+            }
+        }
         evidence.versions.extend(sightings);
-        evidence.engine = evidence.engine.or(self.engine);
+        evidence.engine = engine;
     }
 }
 
 /// The provider that a heading means by the word before "provider".
 fn meant_provider<'a: 'b, 'b>(word: &'b str, mut blamed: impl Iterator<Item = &'a str> + Clone) -> Option<&'b str> {
-    if matches!(word, "" | "terraform" | "opentofu" | "the" | "and" | "affected" | "my")
+    if matches!(word, "" | "terraform" | "opentofu" | "the" | "and" | "with" | "using" | "affected" | "my")
         || word.starts_with(|c: char| c.is_ascii_digit())
     {
         return blamed.next().filter(|name| !name.is_empty());
     }
+    let word = if word == "gcp" {
+        "google"
+    } else if word == "k8s" {
+        "kubernetes"
+    } else {
+        word
+    };
     // "Azure" for `azurerm`.
     blamed.clone().find(|name| *name == word).or_else(|| blamed.find(|name| name.starts_with(word))).or(Some(word))
 }
