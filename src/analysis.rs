@@ -6,6 +6,7 @@ use std::str::FromStr;
 use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
+use crate::respond::words::prose;
 use crate::respond::{Responder, is_ignore_pattern};
 use crate::session::Session;
 
@@ -25,7 +26,7 @@ pub struct Analysis {
     ignored: Vec<String>,
 }
 
-/// An input that was left out of an analysis.
+/// An input that was left out of an analysis, or a plan in which was.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnusableInput {
@@ -107,6 +108,12 @@ impl Analysis {
             Format::Text => render::text(&Responder::new(Reader::shared(export.into_inner())), &folding),
             Format::Markdown => render::markdown(&Responder::new(Reader::shared(export.into_inner())), &folding),
         })
+    }
+
+    /// What was not read or examined, a sentence each. While there is any, a gate that is not met proves nothing.
+    pub fn gaps(&self) -> Vec<String> {
+        let gaps = self.responder.iter().flat_map(|responder| responder.report.gaps().into_inner());
+        gaps.map(|gap| plain(&prose(&gap))).collect()
     }
 
     pub fn meets(&self, gate: Gate) -> bool {

@@ -9,12 +9,21 @@ use std::fmt;
 pub enum Limit {
     /// Steps in the search for the causes of errors, or for the failures that a plan foretells.
     SearchSteps,
+    /// Plans in one input.
+    Plans,
+    /// Errors in one input that are no consistency errors. A debug log repeats a provider's without end.
+    OtherErrors,
+    /// How many times its own length a log may be read ahead, to follow lines that belong together.
+    ReadAhead,
 }
 
 impl Limit {
     pub const fn cap(self) -> usize {
         match self {
             Self::SearchSteps => 64,
+            Self::Plans => 2_000,
+            Self::OtherErrors => 1_000,
+            Self::ReadAhead => 12,
         }
     }
 }
@@ -23,6 +32,9 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cap = self.cap();
         match self {
+            Self::Plans => write!(f, "An input has more than {cap} plans. The rest were left out."),
+            Self::OtherErrors => write!(f, "After the first {cap} other errors, the rest were left out."),
+            Self::ReadAhead => write!(f, "The lines of this log are too entangled to follow, so some were left out."),
             Self::SearchSteps => {
                 write!(f, "The search for causes stopped after {cap} steps, so a cause or a warning may be missing.")
             }

@@ -18,6 +18,7 @@ fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
         side_effect: false,
     };
     Finding {
+        unit: None,
         basis: Basis::Reported,
         confidence: Confidence::Likely,
         address: Some(address),

@@ -13,7 +13,10 @@ const UNUSABLE_INPUT: u8 = 2;
 
 /// Explains "Provider produced inconsistent final plan", compares two plans, and warns before apply.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 analysed, 1 --fail-on was met, 2 an input could not be used.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 analysed, 1 --fail-on was met, 2 an input could not be used or a gate could not check it all."
+)]
 struct Arguments {
     /// Plans (JSON or text), logs, version output, lock files, provider schemas, or a shared report.
     /// The first plan is A and the second is B. `-` is standard input
@@ -58,7 +61,7 @@ fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
     if arguments.inputs.is_empty() {
         if io::stdin().is_terminal() {
-            eprint!("{}", Arguments::command().render_help());
+            let _ = write!(io::stderr(), "{}", Arguments::command().render_help());
             return ExitCode::from(UNUSABLE_INPUT);
         }
         arguments.inputs.push("-".into());
@@ -80,15 +83,22 @@ fn main() -> ExitCode {
         _ => {}
     }
     for message in problems.iter().cloned().chain(arguments.warnings(&analysis).map(String::from)) {
-        eprintln!("plandiff: {message}");
+        complain(&message);
     }
     if !problems.is_empty() {
-        ExitCode::from(UNUSABLE_INPUT)
-    } else if arguments.fail_on.iter().any(|gate| analysis.meets(gate.gate())) {
-        ExitCode::from(GATE_MET)
-    } else {
-        ExitCode::SUCCESS
+        return ExitCode::from(UNUSABLE_INPUT);
     }
+    if arguments.fail_on.iter().any(|gate| analysis.meets(gate.gate())) {
+        return ExitCode::from(GATE_MET);
+    }
+    let gaps = if arguments.fail_on.is_empty() { Vec::new() } else { analysis.gaps() };
+    gaps.iter().for_each(|gap| complain(&format!("--fail-on could not check everything. {gap}")));
+    if gaps.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNUSABLE_INPUT) }
+}
+
+/// A closed or full standard error leaves nowhere to report that, and the exit status still tells the result.
+fn complain(message: &str) {
+    let _ = writeln!(io::stderr(), "plandiff: {message}");
 }
 
 impl Arguments {

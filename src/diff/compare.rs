@@ -7,7 +7,7 @@ use super::printed::sides_against;
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
 use crate::hash::HashMap;
-use crate::model::{Action, Case, Change, Plan, PlanForm, RawSide, Sides, Value};
+use crate::model::{Action, Case, Change, Import, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.
 const MIN_OVERLAP_PERCENT: usize = 25;
@@ -27,12 +27,18 @@ pub fn compare(case: &Case<'_>) -> Option<Comparison> {
     };
     let resources =
         pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect::<Vec<_>>();
-    let outputs = pair_up(&a.outputs, &b.outputs);
+    let unjudged = |ours: &[Change], theirs: &[Change]| -> Vec<_> {
+        pair_up(ours, theirs).into_iter().filter_map(|pair| differing(ours, theirs, pair, None)).collect()
+    };
+    // Text names a check without its module, and a fragment may end before its warnings.
+    let lists_checks = a.form == PlanForm::Json && b.form == PlanForm::Json;
     Some(Comparison {
         relation: relation(&resources, a, b),
         warnings: warnings(a, b, shared),
         same: shared - resources.iter().filter(|resource| resource.status == Status::Changed).count(),
-        outputs: outputs.into_iter().filter_map(|pair| differing(&a.outputs, &b.outputs, pair, None)).collect(),
+        outputs: unjudged(&a.outputs, &b.outputs),
+        invocations: unjudged(&a.invocations, &b.invocations),
+        failed_checks: if lists_checks { unjudged(&a.failed_checks, &b.failed_checks) } else { Vec::new() },
         resources,
     })
 }
@@ -42,8 +48,13 @@ type Pair = (Option<usize>, Option<usize>);
 
 fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
     let mut unpaired: HashMap<_, _> = b.iter().enumerate().rev().map(|(at, change)| (change.key(), at)).collect();
-    let mut pairs: Vec<Pair> =
-        a.iter().enumerate().map(|(at, change)| (Some(at), unpaired.remove(&change.key()))).collect::<Vec<_>>();
+    // An action may be invoked twice for one change. Its repeats are paired in order.
+    let repeats = b.iter().enumerate().filter(|(at, change)| unpaired[&change.key()] != *at);
+    let mut repeats: Vec<_> = repeats.map(|(at, change)| (change.key(), at)).collect();
+    let mut partner = |key| {
+        unpaired.remove(&key).or_else(|| Some(repeats.remove(repeats.iter().position(|(other, _)| *other == key)?).1))
+    };
+    let mut pairs: Vec<Pair> = a.iter().enumerate().map(|(at, change)| (Some(at), partner(change.key()))).collect();
     let mut is_paired = vec![false; b.len()];
     pairs.iter().filter_map(|pair| pair.1).for_each(|at| is_paired[at] = true);
     pairs.extend((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
@@ -59,7 +70,7 @@ fn blank(status: Status) -> Compared {
 fn one_sided(status: Status, change: &Change, other: &Plan) -> Option<Compared> {
     let would_be_listed = match other.form {
         PlanForm::Json => true,
-        PlanForm::Text | PlanForm::Stream => !matches!(change.action, Action::NoOp | Action::Open),
+        PlanForm::Text | PlanForm::Stream => !change.is_idle() && change.action != Action::Open,
         PlanForm::Fragment => false,
     };
     // A whole plan lists every object in its state, so one that it lacks is gone.
@@ -69,12 +80,13 @@ fn one_sided(status: Status, change: &Change, other: &Plan) -> Option<Compared> 
     would_be_listed.then(|| Compared { applied, ..blank(status) })
 }
 
-/// Without a case the changes are outputs, to which no rule applies.
+/// Without a case the changes are no resources, so no rule applies.
 fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> {
     let raw = a.values.raw().zip(b.values.raw());
     let is_spelt_alike = |side: usize| raw.is_some_and(|(a, b)| a[side].is_spelt_like(&b[side]));
     let (same_before, same_after) = (is_spelt_alike(0), is_spelt_alike(1));
-    if a.action == b.action && same_before && same_after {
+    let same_origin = a.moved_from == b.moved_from && !imports_differ(a.import.as_ref(), b.import.as_ref());
+    if a.action == b.action && same_before && same_after && same_origin {
         return None;
     }
     let (ours, theirs) = match raw.filter(|_| same_before) {
@@ -86,6 +98,7 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
         (Aspect::Action, a.action != b.action),
         (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),
         (Aspect::PlannedResult, !same_after && ours.after.differs(&theirs.after)),
+        (Aspect::Origin, !same_origin),
     ];
     let aspects = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect::<Vec<_>>();
     let applied = aspects.contains(&Aspect::PriorState) && was_applied(a.action, &ours, b.action, &theirs);
@@ -99,6 +112,16 @@ fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> 
         None => {}
     }
     (!compared.aspects.is_empty()).then_some(compared)
+}
+
+/// Plan text does not always say what is imported.
+fn imports_differ(a: Option<&Import>, b: Option<&Import>) -> bool {
+    let (Some(a), Some(b)) = (a, b) else { return a.is_some() != b.is_some() };
+    let ids = a.id.as_ref().zip(b.id.as_ref());
+    let identities = a.identity.as_ref().zip(b.identity.as_ref());
+    let is_named = |import: &Import| import.id.is_some() || import.identity.is_some();
+    let are_named_apart = ids.is_none() && identities.is_none() && is_named(a) && is_named(b);
+    are_named_apart || ids.is_some_and(|(a, b)| a != b) || identities.is_some_and(|(a, b)| a.differs(b))
 }
 
 fn result_only([_, after]: &[RawSide; 2]) -> Cow<'_, Sides> {

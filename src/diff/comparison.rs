@@ -11,6 +11,10 @@ pub struct Comparison {
     pub resources: Vec<Compared>,
     /// The outputs that differ.
     pub outputs: Vec<Compared>,
+    /// The actions that only one plan invokes, or that the two give other arguments.
+    pub invocations: Vec<Compared>,
+    /// The checks that fail in only one plan.
+    pub failed_checks: Vec<Compared>,
     /// How many resources are the same in both.
     pub same: usize,
 }
@@ -53,6 +57,8 @@ pub enum Aspect {
     Action,
     PriorState,
     PlannedResult,
+    /// The object is imported or moved in only one plan, or from another place.
+    Origin,
 }
 
 pub struct Compared {

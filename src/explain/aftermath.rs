@@ -40,7 +40,7 @@ pub fn of(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -
         None => distinct(still_to_destroy(apply, case).chain(&tainted)),
     };
     let (not_started, next_is_planned) = (distinct(not_started), apply.replan.is_some());
-    Some(Aftermath { applied, failed, not_started, destroyed, tainted, next_destroys, next_is_planned })
+    Some(Aftermath { unit: None, applied, failed, not_started, destroyed, tainted, next_destroys, next_is_planned })
 }
 
 /// A change of the plan that failed, with what the second plan says of it.

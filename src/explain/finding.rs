@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Phrase;
 use crate::catalogue::{Blame, IssueMatch};
-use crate::model::{Address, Check, Kind, Path, Value, saved};
+use crate::model::{Address, Check, Kind, Path, Unit, Value, saved};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +33,9 @@ pub enum Confidence {
 /// One cause, with every inconsistency that it leads to.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
+    /// Set in a report of a run with units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub basis: Basis,
     pub confidence: Confidence,
     /// The resource that fails, or will. An error from a function may name none.
@@ -117,6 +120,9 @@ pub struct Alternative {
 /// Where a failed apply left things.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aftermath {
+    /// Set in a report of a run with units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub applied: Vec<Address>,
     pub failed: Vec<Address>,
     /// In the plan, and not in the log. Empty unless the log has progress lines to tell by.

@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::document::{self, Document};
-use super::frame::{Frame, Lines};
-use super::{InputError, MAX_PLANS, versions};
+use super::frame::html;
+use super::mend::{check_line_breaks, frame_at, mend};
+use super::{InputError, Reading, versions};
 use crate::json::{self, Fault};
-use crate::model::{Evidence, quote};
+use crate::limits::Limit;
+use crate::model::{Evidence, UnitLabel, quote};
 
 /// Members that only the engine's documents start with: if what follows is damaged, the user needs to know.
 const TELLING: [&str; 8] = [
@@ -28,10 +30,13 @@ const MAX_FAILURES: usize = 8;
 
 #[derive(Default)]
 pub struct Found {
-    pub evidence: Evidence,
+    pub reading: Reading,
+    plans: usize,
     pub report: Option<Rc<String>>,
     /// The first document that could not be used.
     pub problem: Option<InputError>,
+    /// The search stopped after too many damaged documents.
+    pub gave_up: bool,
     /// The text outside the documents.
     pub between: Vec<Range<usize>>,
 }
@@ -46,7 +51,7 @@ enum Outcome {
 pub fn find(text: &Rc<String>) -> Found {
     let mut found = Found::default();
     let first = text.len() - text.trim_start_matches(is_blank).len();
-    let (mut at, mut taken, mut failures, mut previous) = (first, 0, 0, "");
+    let (mut at, mut taken, mut failures, mut previous) = (first, 0, 0, (None, ""));
     while let Some(start) = memchr::memchr(b'{', &text.as_bytes()[at..]).map(|offset| at + offset) {
         at = start + 1;
         let member = first_member(&text[at..]).unwrap_or_default();
@@ -55,15 +60,17 @@ pub fn find(text: &Rc<String>) -> Found {
             continue;
         }
         // CI wrappers print a command's output, and then echo it.
-        let outcome = if !previous.is_empty() && text[start..].starts_with(previous) {
-            Ok(Outcome::Taken(previous.len()))
-        } else {
-            found.read(text, start)
+        let label = frame_at(text, start).unit();
+        let outcome = match &previous {
+            (unit, json) if !json.is_empty() && *unit == label && text[start..].starts_with(json) => {
+                Ok(Outcome::Taken(json.len()))
+            }
+            _ => found.read(text, start, label.as_ref()),
         };
         match outcome {
             Ok(Outcome::Taken(len)) => {
                 found.between.push(taken..start);
-                (at, taken, previous) = (start + len, start + len, &text[start..start + len]);
+                (at, taken, previous) = (start + len, start + len, (label, &text[start..start + len]));
             }
             // The outermost object may be a wrapper around a plan.
             Ok(Outcome::Foreign(_)) if start == first => {}
@@ -77,11 +84,12 @@ pub fn find(text: &Rc<String>) -> Found {
             }
         }
         if failures >= MAX_FAILURES {
+            found.gave_up = true;
             break;
         }
     }
     found.between.push(taken..text.len());
-    if found.evidence.plans.is_empty() && text[first..].starts_with(r#""{\""#) {
+    if found.plans == 0 && text[first..].starts_with(r#""{\""#) {
         return from_string(&text[first..]).unwrap_or(found);
     }
     found
@@ -94,8 +102,9 @@ fn from_string(text: &str) -> Option<Found> {
 }
 
 impl Found {
-    fn read(&mut self, text: &Rc<String>, start: usize) -> Result<Outcome, json::Error> {
-        let (source, range, len, document) = match document::read(text, start) {
+    fn read(&mut self, text: &Rc<String>, start: usize, label: Option<&UnitLabel>) -> Result<Outcome, json::Error> {
+        let unbroken = |(document, end)| check_line_breaks(text, start..end).map(|()| (document, end));
+        let (source, range, len, document) = match document::read(text, start).and_then(unbroken) {
             Ok((document, end)) => (Rc::clone(text), start..end, end - start, document),
             Err(error) if error.fault == Fault::TooDeep => return Err(error),
             Err(error) => {
@@ -106,36 +115,50 @@ impl Found {
             }
         };
         match document {
-            Document::Evidence(evidence) => self.add(*evidence),
+            Document::Evidence(evidence) => self.add(label, *evidence),
             Document::State => drop(self.problem.get_or_insert(InputError::State)),
             Document::Report if range.len() == source.len() => self.report = Some(source),
             Document::Report => self.report = Some(Rc::new(source[range].into())),
             Document::Other => match versions::from_json(&source[range]) {
-                Some(_) if self.evidence.versions.len() >= versions::MAX_SIGHTINGS => {}
-                Some(sightings) => self.evidence.versions.extend(sightings),
+                Some(_) if self.reading.common().versions.len() >= versions::MAX_SIGHTINGS => {}
+                Some(sightings) => self.reading.common().versions.extend(sightings),
                 None => return Ok(Outcome::Foreign(len)),
             },
         }
         Ok(Outcome::Taken(len))
     }
 
-    fn add(&mut self, more: Evidence) {
-        let all = &mut self.evidence;
-        if all.plans.len() < MAX_PLANS {
-            all.plans.extend(more.plans);
-            all.versions.extend(more.versions);
-            all.notes.extend(more.notes);
-        }
-        all.engine = all.engine.or(more.engine);
-        match (&mut all.schemas, more.schemas) {
-            (Some(schemas), Some(more)) => schemas.0.extend(more.0),
-            (schemas @ None, more) => *schemas = more,
-            (Some(_), None) => {}
+    fn add(&mut self, label: Option<&UnitLabel>, more: Evidence) {
+        self.plans += more.plans.len();
+        if self.plans <= Limit::Plans.cap() {
+            self.reading.about(label).append(more);
+        } else if self.plans == Limit::Plans.cap() + more.plans.len() {
+            self.reading.common().gaps.push(Limit::Plans.to_string());
         }
     }
 }
 
-fn is_blank(c: char) -> bool {
+/// Plan JSON from the source of a web page, where its quotes are entities. `None` for any other text.
+pub fn without_html(text: &str) -> Option<String> {
+    let is_plan_member = |at: usize| {
+        let name = ["&quot;", "&#34;", "&#x22;"].iter().find_map(|quote| text[at..].strip_prefix(quote));
+        name.is_some_and(|name| {
+            TELLING.iter().any(|member| name.strip_prefix(member).is_some_and(|it| it.starts_with('&')))
+        })
+    };
+    // A whole plan may hold any text in its values.
+    let is_escaped = !text.starts_with("{\"") && memchr::memchr_iter(b'&', text.as_bytes()).any(is_plan_member);
+    is_escaped.then(|| html::strip(text))
+}
+
+/// Whether a text has the names of plan JSON's members, however they are quoted.
+pub fn has_plan_words(text: &str) -> bool {
+    ["resource_changes", "after_unknown"]
+        .iter()
+        .all(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+}
+
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
@@ -145,33 +168,4 @@ fn first_member(text: &str) -> Option<&str> {
     let (gap, rest) = near.split_at(memchr::memchr(b'"', near.as_bytes())?);
     let is_next = gap.trim_start_matches([' ', '\r']).starts_with(['\n', '\x1b']) || gap.chars().all(is_blank);
     is_next.then(|| quote::quoted_len(rest).map(|len| &rest[1..len - 1]))?
-}
-
-/// The object at `start` without what a log or a web page did to it: a prefix on each line, colours, non-breaking
-/// spaces as indentation, and line breaks anywhere. Also returns how much of the text it took.
-fn mend(text: &str, start: usize) -> Option<(String, usize)> {
-    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let frame = Frame::learn(&Lines::new(&text[line_start..start]).next().unwrap_or_default());
-    let mut lines = Lines::new(&text[start..]).keeping_spaces();
-    let (mut mended, mut depth, mut in_string, mut is_escaped) = (String::new(), 0_usize, false, false);
-    while let Some(line) = lines.next() {
-        let own = if mended.is_empty() { None } else { frame.strip(&line) };
-        for c in own.as_deref().unwrap_or(&line).chars() {
-            match c {
-                _ if is_escaped => is_escaped = false,
-                '\\' => is_escaped = true,
-                '"' => in_string = !in_string,
-                _ if in_string => {}
-                '{' => depth += 1,
-                '}' => depth = depth.checked_sub(1)?,
-                _ if is_blank(c) || matches!(c, '>' | '│') => continue,
-                _ => {}
-            }
-            mended.push(c);
-            if depth == 0 {
-                return Some((mended, text.len() - start - lines.remaining()));
-            }
-        }
-    }
-    None
 }

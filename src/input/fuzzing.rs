@@ -6,8 +6,8 @@ use crate::model::Value;
 
 /// Reads an input and nothing more, which is many times faster than an analysis.
 pub fn read(bytes: Vec<u8>) {
-    if let Ok(Input::Evidence(evidence)) = super::read(bytes) {
-        for change in evidence.plans.iter().flat_map(|plan| plan.changes.iter()) {
+    if let Ok(Input::Evidence(reading)) = super::read(bytes) {
+        for change in reading.into_pieces().iter().flat_map(|piece| &piece.plans).flat_map(|plan| plan.changes.iter()) {
             change.values.sides();
         }
     }

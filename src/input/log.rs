@@ -3,19 +3,18 @@
 use std::borrow::Cow;
 
 use super::cue::{self, Cue};
-use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, wrapping};
+use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, untangle, wrapping};
 use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
-use super::{progress, stream};
+use super::{Reading, progress, stream};
 use crate::hash::HashSet;
 use crate::json::holds;
-use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated};
+use crate::limits::Limit;
+use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated, UnitLabel};
 
 /// How many tools may each have escaped the output of the one before.
 const MAX_ESCAPE_LAYERS: usize = 4;
-/// A debug log repeats a provider's errors without end, and nobody reads that many.
-const MAX_OTHER_ERRORS: usize = 1000;
 
 pub struct Log {
     found: Found,
@@ -25,17 +24,18 @@ pub struct Log {
 /// All that the lines so far have told.
 #[derive(Default)]
 pub struct Found {
-    pub evidence: Evidence,
+    pub reading: Reading,
     pub plans: PlanText,
     pub versions: Versions,
     pub saw_engine_output: bool,
     /// A message without its beginning, and a heading without its message. They count only if nothing better comes.
-    tail: Option<Diagnostic>,
+    tail: Option<(Option<UnitLabel>, Diagnostic)>,
     bare_heading: Option<OtherError>,
     /// How many consistency errors the boxed headings announce.
     announced: usize,
-    dropped_errors: usize,
-    with_events: HashSet<Address>,
+    has_diagnostics: bool,
+    other_errors: usize,
+    with_events: HashSet<(Option<UnitLabel>, Address)>,
 }
 
 /// A line, and the way to those after it.
@@ -53,31 +53,39 @@ impl<'a> Context<'a, '_> {
         Block::new(Frame::learn(&self.line[..at]).within(self.record), self.lines.clone(), self.budget)
     }
 
+    /// The unit that a prefix of this line names.
+    fn unit(&self, prefix: &str) -> Option<UnitLabel> {
+        let may_name_unit = self.record.is_some() || prefix.contains(['[', '=']);
+        may_name_unit.then(|| Frame::learn(prefix).within(self.record).unit())?
+    }
+
     pub fn resume_after(&mut self, block: &Block<'a>) {
         *self.lines = block.resume();
     }
 }
 
 impl Log {
-    pub fn new(evidence: Evidence, input_len: usize) -> Self {
-        Self { found: Found { evidence, ..Found::default() }, budget: Budget::for_input(input_len) }
+    pub fn new(reading: Reading, input_len: usize) -> Self {
+        Self { found: Found { reading, ..Found::default() }, budget: Budget::for_input(input_len) }
     }
 
     pub fn read(&mut self, text: &str) {
-        self.found.read(html::to_text(text).as_deref().unwrap_or(text), &self.budget, 0);
+        let text = html::to_text(text).map_or(Cow::Borrowed(text), Cow::Owned);
+        let text = untangle(&text).map_or(text, Cow::Owned);
+        self.found.read(&text, &self.budget, 0);
     }
 
     /// The evidence, and whether any of the text was the engine's output at all.
-    pub fn finish(self) -> (Evidence, bool) {
+    pub fn finish(self) -> (Reading, bool) {
         let mut found = self.found;
         found.note_gaps();
-        let Found { mut evidence, plans, versions, saw_engine_output, .. } = found;
+        let Found { mut reading, plans, versions, saw_engine_output, .. } = found;
         if self.budget.is_spent() {
-            evidence.notes.push("The lines of this log are too entangled to follow, so some were left out.".into());
+            reading.common().gaps.push(Limit::ReadAhead.to_string());
         }
-        plans.finish(&mut evidence);
-        versions.finish(&mut evidence);
-        (evidence, saw_engine_output)
+        plans.finish(&mut reading);
+        versions.finish(&mut reading);
+        (reading, saw_engine_output)
     }
 }
 
@@ -112,10 +120,13 @@ impl Found {
     fn is_done_with(&mut self, line: &str, at: usize, cue: Cue) -> bool {
         let before = &line[..at];
         let is_echo = holds(before, "::debug::std") || holds(before, "::set-output ");
-        if is_echo && (!self.evidence.diagnostics.is_empty() || before.contains("stdout") && self.saw_engine_output) {
+        if is_echo && (self.has_diagnostics || before.contains("stdout") && self.saw_engine_output) {
             return true;
         }
-        cue == Cue::Record && before.rfind('{').is_some_and(|brace| stream::read(&line[brace..], self))
+        cue == Cue::Record
+            && before
+                .rfind('{')
+                .is_some_and(|brace| stream::read(&line[brace..], Frame::learn(&line[..brace]).unit().as_ref(), self))
     }
 
     fn read_line(&mut self, context: &mut Context<'_, '_>) {
@@ -128,15 +139,15 @@ impl Found {
                 Cue::MessageTail if !std::mem::replace(&mut has_tail, true) => self.message_tail(context, at),
                 Cue::Error if !std::mem::replace(&mut has_heading, true) => self.error(context, at),
                 Cue::Progress(operation, stage) => {
-                    if let Some(event) = progress::event(line, at, operation, stage) {
-                        self.add_event(event, line[at..].starts_with(": Still"));
+                    if let Some((prefix, event)) = progress::event(line, at, operation, stage) {
+                        self.add_event(context.unit(prefix), event, line[at..].starts_with(": Still"));
                     }
                 }
                 Cue::Header => self.saw_engine_output |= self.plans.header(context, at),
                 Cue::Body => self.plans.body(context, at),
                 Cue::Landmark(landmark) => self.plans.landmark(context, at, landmark),
                 Cue::Version => self.versions.at_cue(line, at),
-                Cue::Applied => (self.evidence.apply_completed, self.saw_engine_output) = (true, true),
+                Cue::Applied => self.complete_apply(context.unit(&line[..at])),
                 Cue::Activity => self.saw_engine_output = true,
                 Cue::Message | Cue::MessageTail | Cue::Error | Cue::Record => {}
             }
@@ -146,16 +157,23 @@ impl Found {
         }
     }
 
+    /// The evidence that a line with this unit adds to.
+    fn about(&mut self, unit: Option<UnitLabel>) -> &mut Evidence {
+        self.reading.about(self.plans.or_project(unit).as_ref())
+    }
+
+    pub fn complete_apply(&mut self, unit: Option<UnitLabel>) {
+        self.about(unit).apply_completed = true;
+    }
+
     fn message(&mut self, context: &mut Context<'_, '_>, at: usize) {
         let mut block = context.block(at);
+        let unit = block.frame.unit();
         match message::message(&context.line[at..], &mut block) {
-            Some(Message::Error(diagnostic)) => {
-                self.plans.failed_in(block.frame.unit());
-                self.add_diagnostic(diagnostic);
-            }
+            Some(Message::Error(diagnostic)) => self.add_diagnostic(unit, diagnostic),
             Some(Message::Tolerated(check, address)) => {
                 let problems = message::tolerated_problems(check, &mut block);
-                self.evidence.tolerated.push(Tolerated { check, address, problems });
+                self.about(unit).tolerated.push(Tolerated { check, address, problems });
             }
             None => return,
         }
@@ -163,7 +181,7 @@ impl Found {
     }
 
     fn message_tail(&mut self, context: &Context<'_, '_>, at: usize) {
-        if self.tail.is_some() || !self.evidence.diagnostics.is_empty() || context.line.contains("[WARN]") {
+        if self.tail.is_some() || self.has_diagnostics || context.line.contains("[WARN]") {
             return;
         }
         let (before, first) = context.line.split_at(at);
@@ -173,7 +191,7 @@ impl Found {
         if let Some(Message::Error(diagnostic)) =
             message::tail(first, subject.as_ref().map(|it| &it.address), &mut block)
         {
-            self.tail = Some(diagnostic);
+            self.tail = Some((self.plans.or_project(block.frame.unit()), diagnostic));
         }
     }
 
@@ -189,53 +207,64 @@ impl Found {
                 self.announced += usize::from(block.frame.is_boxed());
                 self.bare_heading.get_or_insert_with(|| message::from_parts(summary, ""));
             }
-            Heading::Other if self.evidence.other_errors.len() >= MAX_OTHER_ERRORS => self.dropped_errors += 1,
-            Heading::Other => self.evidence.other_errors.push(message::other_error(summary, &mut block)),
+            Heading::Other => {
+                self.add_other_error(block.frame.unit(), || message::other_error(summary, &mut block));
+            }
             Heading::Exit => {}
         }
     }
 
-    pub fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+    pub fn add_diagnostic(&mut self, unit: Option<UnitLabel>, diagnostic: Diagnostic) {
         if diagnostic.provider.as_ref().is_some_and(|source| source.starts_with("registry.opentofu.org/")) {
-            self.evidence.engine = Some(Engine::OpenTofu);
+            self.reading.common().engine = Some(Engine::OpenTofu);
         }
-        self.evidence.diagnostics.push(diagnostic);
+        self.about(unit).diagnostics.push(diagnostic);
+        self.has_diagnostics = true;
+    }
+
+    pub fn add_other_error(&mut self, unit: Option<UnitLabel>, read: impl FnOnce() -> OtherError) {
+        self.other_errors += 1;
+        if self.other_errors <= Limit::OtherErrors.cap() {
+            self.about(unit).other_errors.push(read());
+        }
     }
 
     /// `Still creating...` is news only in a log that starts after `Creating...`.
-    pub fn add_event(&mut self, event: Event, is_reminder: bool) {
-        let is_first = self.with_events.insert(event.address.clone());
+    pub fn add_event(&mut self, unit: Option<UnitLabel>, event: Event, is_reminder: bool) {
+        let is_first = self.with_events.insert((self.plans.or_project(unit.clone()), event.address.clone()));
         if is_first || !is_reminder {
-            self.evidence.events.push(event);
+            self.about(unit).events.push(event);
         }
     }
 
     fn note_gaps(&mut self) {
         let mut notes = Vec::new();
         // A report's title often quotes a part of the error under it.
-        let is_news = |tail: &Diagnostic| {
+        let is_news = |(_, tail): &(_, Diagnostic)| {
             let is_other = |whole: &Diagnostic| whole.path != tail.path || whole.problem.kind() != tail.problem.kind();
             let is_named = !tail.address.resource_type().is_empty();
-            self.evidence.diagnostics.iter().all(|whole| is_named && !tail.cut_off && is_other(whole))
+            self.reading.diagnostics().all(|whole| is_named && !tail.cut_off && is_other(whole))
         };
-        if let Some(tail) = self.tail.take().filter(is_news) {
+        if let Some((unit, tail)) = self.tail.take().filter(is_news) {
             notes.push("An error lacks its beginning. Copy it from the line that starts with \"Error:\".".into());
-            self.add_diagnostic(tail);
-            self.evidence.diagnostics.rotate_right(1);
+            self.reading.about(unit.as_ref()).diagnostics.insert(0, tail);
         }
-        if self.evidence.diagnostics.is_empty() {
+        let (all, read) = (self.announced, self.reading.diagnostics().count());
+        if read == 0 {
             if let Some(heading) = self.bare_heading.take() {
                 notes.push(
                     "Only the error's heading could be read. The lines under it name the resource and the values."
                         .into(),
                 );
-                self.evidence.other_errors.push(heading);
+                self.reading.common().other_errors.push(heading);
             }
-        } else if self.announced > self.evidence.diagnostics.len() {
-            let (all, read) = (self.announced, self.evidence.diagnostics.len());
-            notes.push(format!("Of {all} consistency errors, the text of only {read} could be read."));
+        } else if all > read {
+            self.reading
+                .common()
+                .gaps
+                .push(format!("Of {all} consistency errors, the text of only {read} could be read."));
         }
-        match self.evidence.diagnostics.iter().filter(|diagnostic| diagnostic.cut_off).count() {
+        match self.reading.diagnostics().filter(|diagnostic| diagnostic.cut_off).count() {
             0 => {}
             1 => notes
                 .push("An error is cut off or was shortened. What is missing from it is marked as not shown.".into()),
@@ -243,13 +272,10 @@ impl Found {
                 "{count} errors are cut off or were shortened. What is missing from them is marked as not shown."
             )),
         }
-        if self.dropped_errors > 0 {
-            notes.push(format!(
-                "After the first {MAX_OTHER_ERRORS} other errors, {} were left out.",
-                self.dropped_errors
-            ));
+        if self.other_errors > Limit::OtherErrors.cap() {
+            self.reading.common().gaps.push(Limit::OtherErrors.to_string());
         }
-        self.evidence.notes.extend(notes);
+        self.reading.common().notes.extend(notes);
     }
 }
 

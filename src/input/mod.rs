@@ -13,10 +13,12 @@ mod frame;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod log;
+mod mend;
 mod message;
 mod plan_text;
 mod planned_values;
 mod progress;
+mod reading;
 mod stream;
 mod versions;
 
@@ -25,21 +27,20 @@ use std::rc::Rc;
 pub use self::content::Content;
 pub use self::error::InputError;
 pub use self::planned_values::PlannedValuesFilter;
+pub use self::reading::Reading;
 use crate::model::{Evidence, VersionSource};
 
 /// The largest input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
 
-/// How many plans of one input are kept. Only two are compared, and the others are mentioned.
-const MAX_PLANS: usize = 8;
-
 /// How much a person or a chat app may have written in front of a link.
 const MAX_LINK_PREAMBLE: usize = 400;
 
 const LEFT_OUT: &str = "A part of this input was left out.";
+const UNREAD_JSON: &str = "This input holds plan JSON that could not be read. Save the output of `terraform show -json` to a file of its own.";
 
 pub enum Input {
-    Evidence(Box<Evidence>),
+    Evidence(Reading),
     /// The JSON of a report that plandiff saved.
     Report(Rc<String>),
     /// Text that is, or starts with, a link to a shared report.
@@ -48,44 +49,43 @@ pub enum Input {
 
 /// Recognises an input by its content and reads it.
 pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
-    let text = Rc::new(decode::text(content.into(), MAX_INPUT_BYTES)?);
+    let text = decode::text(content.into(), MAX_INPUT_BYTES)?;
+    let text = Rc::new(embedded::without_html(&text).unwrap_or(text));
     let found = embedded::find(&text);
     if let Some(report) = found.report {
         return Ok(Input::Report(report));
     }
-    let mut log = log::Log::new(found.evidence, text.len());
-    found.between.into_iter().for_each(|range| log.read(&text[range]));
-    let (mut evidence, saw_engine_output) = log.finish();
+    let has_json_plan = found.reading.plan_count() > 0;
+    let mut log = log::Log::new(found.reading, text.len());
+    found.between.iter().for_each(|range| log.read(&text[range.clone()]));
+    let (mut reading, saw_engine_output) = log.finish();
 
-    let is_substantial = is_substantial(&evidence);
+    let is_substantial = reading.is_substantial();
+    let may_hide_plan = !has_json_plan || found.gave_up;
+    let hides_plan = may_hide_plan && found.between.iter().any(|range| embedded::has_plan_words(&text[range.clone()]));
     match found.problem {
         // A plan holds its prior state.
         Some(InputError::State) if !is_substantial && error::is_part_of_plan_json(&text) => {
             return Err(InputError::HeadlessJson);
         }
         Some(problem) if !is_substantial => return Err(problem),
-        Some(problem) => evidence.notes.push(format!("{LEFT_OUT} {problem}")),
+        None if hides_plan && !is_substantial => return Err(InputError::HeadlessJson),
+        Some(InputError::State) | None if hides_plan => reading.common().gaps.push(UNREAD_JSON.into()),
+        Some(state @ InputError::State) => reading.common().notes.push(format!("{LEFT_OUT} {state}")),
+        Some(problem) => {
+            reading.common().gaps.push(format!("{LEFT_OUT} {problem}"));
+            reading.left_out = Some(problem);
+        }
         None => {}
     }
     if !is_substantial && let Some(link) = link(&text) {
         return Ok(Input::Link(link.into()));
     }
-    if is_substantial || saw_engine_output || tells_versions(&evidence, &text) {
-        Ok(Input::Evidence(Box::new(evidence)))
+    if is_substantial || saw_engine_output || tells_versions(reading.common(), &text) {
+        Ok(Input::Evidence(reading))
     } else {
         Err(InputError::for_text(&text))
     }
-}
-
-/// Whether a [`PlannedValuesFilter`] can have made no difference. Damage is told by its column, and an echo by its text.
-pub fn is_one_sound_plan(evidence: &Evidence) -> bool {
-    evidence.plans.len() == 1 && !evidence.notes.iter().any(|note| note.starts_with(LEFT_OUT))
-}
-
-fn is_substantial(evidence: &Evidence) -> bool {
-    let Evidence { plans, diagnostics, other_errors, events, tolerated, .. } = evidence;
-    plans.len() + diagnostics.len() + other_errors.len() + events.len() + tolerated.len() > 0
-        || evidence.schemas.is_some()
 }
 
 /// A `.tf` file may pin a version, but whoever gives one needs to hear that it is no plan.

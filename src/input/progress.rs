@@ -5,8 +5,8 @@ use crate::model::{Address, Event, Operation, Stage};
 /// The longest address or id that is looked for.
 const WINDOW: usize = 2048;
 
-/// Reads the progress line whose colon is at `colon`.
-pub fn event(line: &str, colon: usize, operation: Operation, stage: Stage) -> Option<Event> {
+/// Reads the progress line whose colon is at `colon`. Also returns what stands before its address.
+pub fn event(line: &str, colon: usize, operation: Operation, stage: Stage) -> Option<(&str, Event)> {
     let subject = subject(&line[..colon])?;
     let rest = &line[colon..line.floor_char_boundary(colon + WINDOW)];
     let words = rest[2..].trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ');
@@ -14,7 +14,8 @@ pub fn event(line: &str, colon: usize, operation: Operation, stage: Stage) -> Op
     if stage == Stage::Started && !words.starts_with(['.', '…']) {
         return None;
     }
-    Some(Event { address: subject.address, deposed: subject.deposed.is_some(), operation, stage, id: id(rest) })
+    let deposed = subject.deposed.is_some();
+    Some((subject.prefix, Event { address: subject.address, deposed, operation, stage, id: id(rest) }))
 }
 
 fn id(text: &str) -> Option<String> {

@@ -16,6 +16,8 @@ pub enum Fault {
     Expected(&'static str),
     #[error("it nests more than {MAX_DEPTH} levels deep")]
     TooDeep,
+    #[error("a line ends inside a string, as if the text was wrapped")]
+    Wrapped,
 }
 
 /// A fault and the byte at which it was met.

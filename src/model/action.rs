@@ -13,12 +13,16 @@ pub enum Action {
     CreateThenForget,
     ForgetThenCreate,
     Open,
+    /// Runs an `action` block.
+    Invoke,
+    /// Tests a `check` block or a condition. Plans keep only those that fail.
+    Check,
     /// An action from a release that plandiff does not know.
     Unrecognised,
 }
 
 /// Each action with its name in messages, its words in plan JSON and its symbol in plan text.
-const SPELLINGS: [(Action, &str, &[&str], &str); 12] = [
+const SPELLINGS: [(Action, &str, &[&str], &str); 14] = [
     (Action::NoOp, "NoOp", &["no-op"], ""),
     (Action::Create, "Create", &["create"], "+"),
     (Action::Read, "Read", &["read"], "<="),
@@ -30,6 +34,8 @@ const SPELLINGS: [(Action, &str, &[&str], &str); 12] = [
     (Action::CreateThenForget, "CreateThenForget", &["create", "forget"], "+/."),
     (Action::ForgetThenCreate, "ForgetThenCreate", &["forget", "create"], "./+"),
     (Action::Open, "Open", &["open"], "<="),
+    (Action::Invoke, "Invoke", &["invoke"], "▸"),
+    (Action::Check, "Check", &["check"], "✗"),
     (Action::Unrecognised, "Unrecognised", &["unrecognised"], "?"),
 ];
 

@@ -11,6 +11,7 @@ pub enum Mode {
     Managed,
     Data,
     Ephemeral,
+    Action,
 }
 
 /// An address as it was printed; cheap to clone. Outputs (`output.name`) and locals (`local.name`) have one too.
@@ -33,7 +34,7 @@ impl<'a> Parts<'a> {
             rest = after.strip_prefix('.')?;
         }
         let module = text[..text.len() - rest.len()].trim_end_matches('.');
-        let (mode, rest) = [("data.", Mode::Data), ("ephemeral.", Mode::Ephemeral)]
+        let (mode, rest) = [("data.", Mode::Data), ("ephemeral.", Mode::Ephemeral), ("action.", Mode::Action)]
             .into_iter()
             .find_map(|(prefix, mode)| Some((mode, rest.strip_prefix(prefix)?)))
             .unwrap_or((Mode::Managed, rest));

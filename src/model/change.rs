@@ -6,12 +6,15 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Address, Path, Value, provider_name};
+use super::{Action, Address, ListKind, ObjectKind, Path, Unit, Value, provider_name};
 use crate::json::{Slice, holds};
 
 /// Cheap to clone. It is written into reports: see `docs/report-format.md`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
+    /// Set in a report of a run with units. A [`super::Plan`] is always that of one unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub address: Address,
     /// The key of a deposed object. Together with the address it identifies a change.
     pub deposed: Option<String>,
@@ -30,18 +33,67 @@ pub struct Change {
     pub moved_from: Option<Address>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub import: Option<Import>,
+    /// What sets off an action. `None` for one that `-invoke` asks for, and for all that is no action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
     pub values: Values,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Import {
     pub id: Option<String>,
+    /// The attributes that name the object, where an `import` block gives those in place of an id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Value>,
+}
+
+impl Import {
+    pub fn of_id(id: Option<String>) -> Self {
+        Self { id, identity: None }
+    }
+
+    /// From the `importing` member of plan JSON or of the `-json` stream.
+    pub fn from_json(importing: &Value) -> Option<Self> {
+        let fields = importing.as_object()?;
+        let id = fields.get("id").and_then(Value::as_str).filter(|id| !id.is_empty());
+        Some(Self { id: id.map(String::from), identity: fields.get("identity").filter(|it| !it.is_unset()).cloned() })
+    }
+}
+
+/// The change that an action is invoked for.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Trigger {
+    pub resource: Address,
+    pub timing: Timing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timing {
+    Before,
+    #[serde(other)]
+    After,
+}
+
+impl Trigger {
+    /// `event` is as in plan JSON: `BeforeCreate`, `AfterUpdate`.
+    pub fn new(resource: &str, event: &str) -> Self {
+        let timing = if event.starts_with("Before") { Timing::Before } else { Timing::After };
+        Self { resource: Address::new(resource), timing }
+    }
 }
 
 impl Change {
     pub fn new(address: Address, action: Action, values: Values) -> Self {
-        let (deposed, provider, reason, moved_from, import) = Default::default();
-        Self { address, deposed, provider, action, reason, replace_paths: Vec::new(), moved_from, import, values }
+        let (unit, deposed, provider, reason, replace_paths, moved_from, import, trigger) = Default::default();
+        Self { unit, address, deposed, provider, action, reason, replace_paths, moved_from, import, trigger, values }
+    }
+
+    /// A `check` block or a condition that fails, with the messages that the configuration gives for that.
+    pub fn failed_check(address: Address, messages: Vec<String>) -> Self {
+        let problems = Value::list(ListKind::List, messages.into_iter().map(Value::String).collect());
+        let result = Value::object(ObjectKind::Attributes, vec![("problems".into(), problems)]);
+        Self::new(address, Action::Check, Values::new(Value::Null, result))
     }
 
     pub fn before(&self) -> &Value {
@@ -58,8 +110,8 @@ impl Change {
     }
 
     /// What identifies the change in its plan.
-    pub fn key(&self) -> (&str, Option<&str>) {
-        (self.address.as_str(), self.deposed.as_deref())
+    pub fn key(&self) -> (&str, Option<&str>, Option<&Trigger>) {
+        (self.address.as_str(), self.deposed.as_deref(), self.trigger.as_ref())
     }
 
     /// The provider's short name: `aws`.

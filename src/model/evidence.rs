@@ -1,10 +1,12 @@
 //! What was understood of one input, and of all inputs together.
 
-use super::{Block, Diagnostic, Engine, Event, OtherError, Plan, Schemas, Sighting, Tolerated, Versions};
+use super::{Block, Diagnostic, Engine, Event, OtherError, Plan, Schemas, Sighting, Tolerated, UnitLabel, Versions};
 
-/// What one input holds. Each list is in the order of the input.
+/// What one input holds about one unit. Each list is in the order of the input.
 #[derive(Default)]
 pub struct Evidence {
+    /// `None` for all that the input gives without naming a unit.
+    pub label: Option<UnitLabel>,
     pub plans: Vec<Plan>,
     pub diagnostics: Vec<Diagnostic>,
     pub other_errors: Vec<OtherError>,
@@ -15,11 +17,38 @@ pub struct Evidence {
     pub schemas: Option<Schemas>,
     /// The log says `Apply complete!` or `Destroy complete!`.
     pub apply_completed: bool,
-    /// Whole sentences on what could not be read, or is missing.
+    /// Whole sentences on what to know about the input.
     pub notes: Vec<String>,
+    /// Whole sentences on what could not be read, outside the plans that were. No gate passes while there is one.
+    pub gaps: Vec<String>,
 }
 
-/// All inputs together.
+impl Evidence {
+    /// Adds what comes later in the same input.
+    pub fn append(&mut self, more: Self) {
+        self.plans.extend(more.plans);
+        self.diagnostics.extend(more.diagnostics);
+        self.other_errors.extend(more.other_errors);
+        self.events.extend(more.events);
+        self.tolerated.extend(more.tolerated);
+        self.versions.extend(more.versions);
+        self.engine = self.engine.or(more.engine);
+        if let Some(schemas) = more.schemas {
+            self.schemas.get_or_insert_default().0.extend(schemas.0);
+        }
+        self.apply_completed |= more.apply_completed;
+        self.notes.extend(more.notes);
+        self.gaps.extend(more.gaps);
+    }
+
+    /// Whether it tells of an apply, or of errors.
+    pub fn has_log(&self) -> bool {
+        self.apply_completed
+            || self.diagnostics.len() + self.other_errors.len() + self.events.len() + self.tolerated.len() > 0
+    }
+}
+
+/// All inputs together, for one unit.
 #[derive(Default)]
 pub struct Case<'a> {
     /// Plan A: the one that was reviewed.

@@ -34,6 +34,8 @@ pub struct Plan {
     pub errored: bool,
     /// The plan says that another round is needed, as after `-target`.
     pub incomplete: bool,
+    /// Whole sentences on what of the plan could not be read. No gate passes while there is one.
+    pub gaps: Vec<String>,
     /// Shared with each report that is made of the plan.
     pub changes: Rc<Vec<Change>>,
     /// Root outputs, at addresses like `output.name`.
@@ -42,6 +44,9 @@ pub struct Plan {
     pub drift: Vec<Change>,
     /// Changes put off to a later plan.
     pub deferred: Vec<Change>,
+    /// The actions that the apply runs, in order. One address may come several times.
+    pub invocations: Vec<Change>,
+    pub failed_checks: Vec<Change>,
     pub variables: Vec<(String, Value)>,
     /// The refreshed state. Only here are the data sources that were read during planning.
     pub state: Vec<StateResource>,

@@ -17,6 +17,8 @@ pub struct EntryRef {
 pub struct Filter {
     /// Any of these; empty for all.
     pub verbs: Vec<Verb>,
+    /// [`UnitNode::name`].
+    pub unit: Option<String>,
     /// [`ModuleNode::address`]: this module and those inside it.
     pub module: Option<String>,
     pub resource_type: Option<String>,
@@ -50,6 +52,7 @@ pub struct Listing {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     pub id: EntryId,
+    pub unit: Option<String>,
     pub address: String,
     /// The start of `address` that names its module; empty in the root module.
     pub module: String,
@@ -65,6 +68,8 @@ pub struct Item {
 /// A section as a whole.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Review {
+    /// In the order of the list. Empty unless there are several.
+    pub units: Vec<UnitNode>,
     /// Parents before their children.
     pub modules: Vec<ModuleNode>,
     /// The most frequent first.
@@ -75,6 +80,13 @@ pub struct Review {
     pub noise: Vec<(Reason, usize)>,
     /// How many items have no other difference.
     pub only_noise: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitNode {
+    pub name: String,
+    /// Its summary by action, the most drastic first, without what is unchanged.
+    pub counts: Vec<(Verb, usize)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ pub use crate::explain::{Basis, Confidence};
 pub struct FindingCard {
     /// Its position among all findings, from 0.
     pub index: usize,
+    pub unit: Option<String>,
     pub basis: Basis,
     /// A prediction that is only possible is shown quietly.
     pub confidence: Confidence,

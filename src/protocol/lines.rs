@@ -4,7 +4,10 @@ use super::{Badge, Cell, Detail, Row, RowStatus, Segment, Shape};
 
 impl Detail {
     pub fn to_lines(&self) -> Vec<String> {
-        let item = self.item.iter().map(|item| format!("# {}: {}", item.address, item.action));
+        let item = self.item.iter().map(|item| {
+            let unit = item.unit.as_ref().map(|unit| format!("[{unit}] ")).unwrap_or_default();
+            format!("# {unit}{}: {}", item.address, item.action)
+        });
         item.chain(unified(&self.rows, self.total_rows)).collect()
     }
 }

@@ -50,7 +50,10 @@ struct Collector {
 
 impl Collector {
     fn plan(&mut self, plan: &Plan) {
-        [&*plan.changes, &plan.drift, &plan.deferred].into_iter().flatten().for_each(|change| self.change(change));
+        [&*plan.changes, &plan.drift, &plan.deferred, &plan.invocations]
+            .into_iter()
+            .flatten()
+            .for_each(|change| self.change(change));
         for resource in plan.state.iter().filter(|resource| resource.values.has_marks()) {
             // A change's `before` is the same value, and mostly has the same mask.
             let before = plan.change(&resource.address).and_then(|change| Some(&change.values.raw()?[0]));

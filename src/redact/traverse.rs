@@ -9,7 +9,7 @@ use super::names::is_secret_name;
 use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
 use crate::json::MAX_DEPTH;
 use crate::model::quote::{quote, unquote};
-use crate::model::{Address, Change, Component, Import, Path, Sides, Sighting, Step, Value, Versions};
+use crate::model::{Address, Change, Component, Import, Path, Sides, Sighting, Step, Trigger, Unit, Value, Versions};
 
 pub trait Redact {
     fn redact(&mut self, mask: &mut Mask<'_>);
@@ -94,8 +94,19 @@ impl Mask<'_> {
     pub fn changes(&mut self, changes: &mut [&mut Change]) {
         let (mut name, mut sides) = (String::new(), Vec::new());
         for change in changes {
-            let Change { address, deposed, reason, replace_paths, moved_from, import, values, action: _, provider } =
-                change;
+            let Change {
+                unit,
+                trigger,
+                address,
+                deposed,
+                reason,
+                replace_paths,
+                moved_from,
+                import,
+                values,
+                action: _,
+                provider,
+            } = change;
             // An output has no attributes, so its own name tells whether it is a secret.
             address.as_str().strip_prefix("output.").unwrap_or_default().clone_into(&mut name);
             *provider = None;
@@ -106,6 +117,8 @@ impl Mask<'_> {
             replace_paths.redact(self);
             moved_from.redact(self);
             import.redact(self);
+            unit.redact(self);
+            trigger.redact(self);
             sides.extend(values.sides_mut());
         }
         self.side_by_side(&name, &mut sides);
@@ -167,11 +180,27 @@ impl Redact for Phrase {
     }
 }
 
-redact_fields!(Finding { address, cause, verdict, symptoms, chain, evidence, alternatives }
+redact_fields!(Finding { unit, address, cause, verdict, symptoms, chain, evidence, alternatives }
     harmless { basis, confidence, pattern, known_issues, blame, provider });
 redact_fields!(Cause { address, attribute });
 redact_fields!(Link { address, path, note } harmless { inferred });
 redact_fields!(Alternative { decided_by } harmless { pattern });
-redact_fields!(Aftermath { applied, failed, not_started, destroyed, tainted, next_destroys } harmless { next_is_planned });
+redact_fields!(Aftermath { unit, applied, failed, not_started, destroyed, tainted, next_destroys } harmless { next_is_planned });
 redact_fields!(Neighbour { address } harmless { inferred });
-redact_fields!(Import { id });
+redact_fields!(Trigger { resource } harmless { timing });
+
+impl Redact for Import {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { id, identity } = self;
+        id.redact(mask);
+        mask.side_by_side("identity", &mut identity.iter_mut().collect::<Vec<_>>());
+    }
+}
+
+impl Redact for Unit {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let mut name = self.to_string();
+        mask.key("", &mut name);
+        *self = Self::new(&name);
+    }
+}

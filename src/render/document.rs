@@ -66,17 +66,25 @@ fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Vec
     vec![Block::Heading(2, prose("Another error")), quoted]
 }
 
+/// "1 to destroy, 2 to create", unless nothing changes.
+fn by_verb(counts: &[(Verb, usize)]) -> Option<String> {
+    let changes = counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
+    let counts: Vec<_> = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect();
+    (!counts.is_empty()).then(|| counts.join(", "))
+}
+
 fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
-    let changes = tab.counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
-    let counts = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect::<Vec<_>>();
     let nothing = if tab.section == Section::Comparison { "no differences" } else { "no changes" };
-    let counts = if counts.is_empty() { nothing.into() } else { counts.join(", ") };
+    let counts = by_verb(&tab.counts).unwrap_or(nothing.into());
     let mut blocks = vec![Block::Heading(2, prose(&format!("{}: {counts}", tab.title)))];
     blocks.extend(tab.warnings.into_iter().map(|warning| Block::Labelled("Warning", warning)));
     let about: Sentence = tab.about.join(&Span::Words(" ".into()));
     blocks.extend((!about.is_empty()).then_some(Block::Paragraph(about)));
 
-    let Review { groups, noise, only_noise, .. } = review.unwrap_or_default();
+    let Review { units, groups, noise, only_noise, .. } = review.unwrap_or_default();
+    blocks.extend(units.into_iter().filter_map(|unit| {
+        Some(Block::Bullet(vec![Span::Code(unit.name), Span::Words(format!(": {}", by_verb(&unit.counts)?))]))
+    }));
     for group in groups.into_iter().take(GROUPS_LISTED) {
         let mut sentence = vec![Span::Code(group.path)];
         sentence.extend(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));

@@ -20,8 +20,10 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
         Confidence::Likely => "likely",
         Confidence::Possible => "possible",
     };
-    let title = format!("Finding {}: {} ({basis}, {confidence})", card.index + 1, card.title);
-    let mut blocks = vec![Block::Heading(2, prose(&title)), Block::Paragraph(card.verdict)];
+    let mut title = prose(&format!("Finding {}", card.index + 1));
+    title.extend(card.unit.into_iter().flat_map(|unit| [Span::Words(" in ".into()), Span::Code(unit)]));
+    title.extend(prose(&format!(": {} ({basis}, {confidence})", card.title)));
+    let mut blocks = vec![Block::Heading(2, title), Block::Paragraph(card.verdict)];
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
         // A guess gets its reasons, but no page of advice.
         blocks.extend(card.evidence.into_iter().map(Block::Bullet));

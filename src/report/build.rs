@@ -3,71 +3,156 @@
 use std::rc::Rc;
 
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError, Scope};
-use crate::diff::{Compared, Comparison, Violation, sides_against};
-use crate::explain::Explanation;
-use crate::model::{self, Case, Change, Check, Diagnostic, Plan, Values};
+use crate::diff::{Compared, Comparison, Relation, Violation, sides_against};
+use crate::explain::{Aftermath, Explanation, Finding};
+use crate::model::{self, Case, Change, Check, Diagnostic, Plan, PlanForm, Runner, Unit, Values, Versions};
 
-impl Report {
-    pub fn new(case: &Case<'_>, comparison: Option<&Comparison>, explanation: Explanation, notes: Vec<String>) -> Self {
-        Self {
-            format: FORMAT,
-            plandiff: env!("CARGO_PKG_VERSION").into(),
-            scope: Scope::All,
-            engine: case.engine,
-            versions: case.versions.clone(),
-            findings: explanation.findings,
-            aftermath: explanation.aftermath,
-            diagnostics: case.diagnostics.iter().copied().map(reported_error).collect(),
-            other_errors: case.other_errors.iter().copied().map(other_error).collect(),
-            notes,
-            plans: case.plans().map(plan).collect(),
-            comparison: comparison.zip(case.plan.zip(case.replan)).map(|(found, (a, b))| compared(found, a, b)),
+/// What was found out about one unit.
+pub struct UnitAnalysis<'a> {
+    pub unit: Option<Unit>,
+    /// A and B.
+    pub plans: [Option<&'a Plan>; 2],
+    pub case: Case<'a>,
+    pub comparison: Option<&'a Comparison>,
+    pub explanation: Explanation,
+}
+
+/// Whole sentences about the inputs, each once.
+#[derive(Default)]
+pub struct Notes {
+    all: Vec<String>,
+    gaps: Vec<String>,
+}
+
+impl Notes {
+    pub fn add(&mut self, note: &str) {
+        extend_distinct(&mut self.all, &[note.into()]);
+    }
+
+    /// A note on something that was not read or examined.
+    pub fn add_gap(&mut self, gap: &str) {
+        self.add(gap);
+        extend_distinct(&mut self.gaps, &[gap.into()]);
+    }
+}
+
+fn extend_distinct<T: PartialEq + Clone>(list: &mut Vec<T>, more: &[T]) {
+    for item in more {
+        if !list.contains(item) {
+            list.push(item.clone());
         }
     }
 }
 
-fn reported_error(error: &Diagnostic) -> ReportedError {
+impl Report {
+    pub fn new(units: Vec<UnitAnalysis<'_>>, runner: Option<Runner>, notes: Notes) -> Self {
+        let mut report = Self {
+            format: FORMAT,
+            plandiff: env!("CARGO_PKG_VERSION").into(),
+            scope: Scope::All,
+            engine: units.first().map(|unit| unit.case.engine).unwrap_or_default(),
+            runner,
+            units: units.iter().filter_map(|analysis| analysis.unit.clone()).collect(),
+            versions: Versions::default(),
+            findings: Vec::new(),
+            aftermath: None,
+            more_aftermaths: Vec::new(),
+            diagnostics: Vec::new(),
+            other_errors: Vec::new(),
+            notes: notes.all,
+            gaps: notes.gaps,
+            plans: [0, 1].into_iter().filter_map(|side| plan_report(&units, side)).collect(),
+            comparison: comparison_report(&units),
+        };
+        let has_several = units.len() > 1;
+        units.into_iter().for_each(|unit| report.add(unit));
+        if has_several {
+            report.findings.sort_by_key(|finding| (finding.basis, finding.confidence));
+        }
+        report
+    }
+
+    fn add(&mut self, UnitAnalysis { unit, case, explanation, .. }: UnitAnalysis<'_>) {
+        extend_distinct(&mut self.versions.0, &case.versions.0);
+        self.findings.extend(explanation.findings.into_iter().map(|finding| Finding { unit: unit.clone(), ..finding }));
+        self.diagnostics.extend(case.diagnostics.iter().map(|error| reported_error(error, unit.clone())));
+        self.other_errors.extend(case.other_errors.iter().map(|error| other_error(error, unit.clone())));
+        let aftermath = explanation.aftermath.map(|aftermath| Aftermath { unit, ..aftermath });
+        match self.aftermath {
+            None => self.aftermath = aftermath,
+            Some(_) => self.more_aftermaths.extend(aftermath),
+        }
+    }
+}
+
+fn reported_error(error: &Diagnostic, unit: Option<Unit>) -> ReportedError {
     let Diagnostic { check, address, path, problem, .. } = error;
     // This list goes by the error's heading, and a bad read shares that of a bad result.
     let diagnostic = if *check == Check::InvalidRead { Check::InvalidResult } else { *check };
-    ReportedError { diagnostic, address: address.clone(), path: path.clone(), kind: problem.kind() }
+    ReportedError { unit, diagnostic, address: address.clone(), path: path.clone(), kind: problem.kind() }
 }
 
-fn other_error(error: &model::OtherError) -> OtherError {
+fn other_error(error: &model::OtherError, unit: Option<Unit>) -> OtherError {
     let model::OtherError { summary, detail, address, place, .. } = error.clone();
-    OtherError { summary, detail, address, place }
+    OtherError { unit, summary, detail, address, place }
 }
 
-fn plan(plan: &Plan) -> PlanReport {
-    PlanReport {
-        form: plan.form,
-        unchanged: 0,
+/// Plan A or B of all units as one.
+fn plan_report(units: &[UnitAnalysis<'_>], side: usize) -> Option<PlanReport> {
+    let plans: Vec<_> = units.iter().filter_map(|analysis| Some((&analysis.unit, analysis.plans[side]?))).collect();
+    let all = |list: fn(&Plan) -> &[Change]| -> Vec<_> {
+        let in_unit = |change: &Change, unit: &Option<Unit>| Change { unit: unit.clone(), ..change.clone() };
+        plans.iter().flat_map(|&(unit, plan)| list(plan).iter().map(move |change| in_unit(change, unit))).collect()
+    };
+    // The form tells the reader what may be missing, so the one that shows least stands for all.
+    let forms = [PlanForm::Fragment, PlanForm::Stream, PlanForm::Text];
+    let least = forms.into_iter().find(|form| plans.iter().any(|(_, plan)| plan.form == *form));
+    Some(PlanReport {
+        form: least.unwrap_or(plans.first()?.1.form),
+        errored: plans.iter().any(|(_, plan)| plan.errored),
+        resources: match plans[..] {
+            [(None, only)] => Rc::clone(&only.changes),
+            _ => all(|plan| &plan.changes).into(),
+        },
+        deferred: all(|plan| &plan.deferred),
+        drift: all(|plan| &plan.drift),
+        outputs: all(|plan| &plan.outputs).into_iter().filter(|output| !output.is_idle()).collect(),
+        invocations: all(|plan| &plan.invocations),
+        failed_checks: all(|plan| &plan.failed_checks),
+        ..PlanReport::default()
+    })
+}
+
+fn comparison_report(units: &[UnitAnalysis<'_>]) -> Option<ComparisonReport> {
+    let compared: Vec<_> = units.iter().filter_map(|analysis| Some((analysis, analysis.comparison?))).collect();
+    let all = |found: fn(&Comparison) -> &[Compared], list: fn(&Plan) -> &[Change]| {
+        let of_unit = compared.iter().flat_map(|&(analysis, comparison)| {
+            let sides = analysis.plans.map(|plan| plan.map(list).unwrap_or_default());
+            found(comparison).iter().filter_map(move |found| difference(found, sides, analysis.unit.clone()))
+        });
+        of_unit.collect()
+    };
+    let mut warnings = Vec::new();
+    compared.iter().for_each(|(_, comparison)| extend_distinct(&mut warnings, &comparison.warnings));
+    let holds = |relation: &Relation| compared.iter().any(|(_, comparison)| comparison.relation == *relation);
+    Some(ComparisonReport {
+        relation: [Relation::AfterApply, Relation::OtherState, Relation::SameState].into_iter().find(holds)?,
+        warnings,
+        same: compared.iter().map(|(_, comparison)| comparison.same).sum(),
         left_out: 0,
-        resources: Rc::clone(&plan.changes),
-        deferred: plan.deferred.clone(),
-        drift: plan.drift.clone(),
-        outputs: plan.outputs.iter().filter(|output| !output.is_idle()).cloned().collect(),
-    }
+        resources: all(|found| &found.resources, |plan| &plan.changes),
+        outputs: all(|found| &found.outputs, |plan| &plan.outputs),
+        invocations: all(|found| &found.invocations, |plan| &plan.invocations),
+        failed_checks: all(|found| &found.failed_checks, |plan| &plan.failed_checks),
+    })
 }
 
-fn compared(comparison: &Comparison, a: &Plan, b: &Plan) -> ComparisonReport {
-    let differences =
-        |found: &[Compared], a, b| found.iter().filter_map(|found| difference(found, a, b)).collect::<Vec<_>>();
-    ComparisonReport {
-        relation: comparison.relation,
-        warnings: comparison.warnings.clone(),
-        same: comparison.same,
-        left_out: 0,
-        resources: differences(&comparison.resources, &a.changes, &b.changes),
-        outputs: differences(&comparison.outputs, &a.outputs, &b.outputs),
-    }
-}
-
-fn difference(found: &Compared, a: &[Change], b: &[Change]) -> Option<Difference> {
+fn difference(found: &Compared, [a, b]: [&[Change]; 2], unit: Option<Unit>) -> Option<Difference> {
     let (a, b) = (found.a.map(|at| &a[at]), found.b.map(|at| &b[at]));
     let (a, b) = (a.map(|a| copy_against(a, b)), b.map(|b| copy_against(b, a)));
     let either = a.as_ref().or(b.as_ref())?;
     Some(Difference {
+        unit,
         address: either.address.clone(),
         deposed: either.deposed.clone(),
         status: found.status,

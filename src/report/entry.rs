@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{EntryId, PlanReport, Report, Section, Verb};
 use crate::diff::{Aspect, Status};
-use crate::model::{Action, Address, Change, Kind, Path, Values, saved};
+use crate::model::{Action, Address, Change, Kind, Path, Unit, Values, saved};
 use crate::redact::{Mask, Redact, redact_fields};
 
 /// An object that plans A and B do not agree on.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Difference {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub address: Address,
     pub deposed: Option<String>,
     pub status: Status,
@@ -43,6 +45,8 @@ pub enum Part {
     Deferred,
     Drift,
     Outputs,
+    Invocations,
+    FailedChecks,
 }
 
 #[derive(Clone)]
@@ -56,6 +60,13 @@ impl Entry<'_> {
     pub fn part(&self) -> Part {
         let (Self::Planned(part, _) | Self::Compared(part, _)) = self;
         *part
+    }
+
+    pub fn unit(&self) -> Option<&Unit> {
+        match self {
+            Self::Planned(_, change) => change.unit.as_ref(),
+            Self::Compared(_, difference) => difference.unit.as_ref(),
+        }
     }
 
     pub fn address(&self) -> &Address {
@@ -77,6 +88,8 @@ impl Entry<'_> {
             Self::Planned(Part::Outputs, _) | Self::Compared(Part::Outputs, _) => Verb::Output,
             Self::Planned(Part::Deferred, _) => Verb::Deferred,
             Self::Planned(Part::Drift, _) => Verb::Drift,
+            Self::Planned(Part::Invocations, _) => Verb::Invoke,
+            Self::Planned(Part::FailedChecks, _) => Verb::FailedCheck,
             Self::Planned(Part::Resources, change) => planned_verb(change),
             Self::Compared(_, difference) => compared_verb(difference),
         }
@@ -131,17 +144,10 @@ impl Report {
 
     pub(super) fn entry(&self, EntryId { section, index }: EntryId) -> Option<Entry<'_>> {
         if let Some(plan) = self.plan(section) {
-            let lists = [
-                (Part::Resources, &*plan.resources),
-                (Part::Deferred, &plan.deferred),
-                (Part::Drift, &plan.drift),
-                (Part::Outputs, &plan.outputs),
-            ];
-            return nth(&lists, index).map(|(part, change)| Entry::Planned(part, Cow::Borrowed(change)));
+            return nth(&plan.parts(), index).map(|(part, change)| Entry::Planned(part, Cow::Borrowed(change)));
         }
         let comparison = self.comparison.as_ref().filter(|_| section == Section::Comparison)?;
-        let lists = [(Part::Resources, &comparison.resources), (Part::Outputs, &comparison.outputs)];
-        nth(&lists, index).map(|(part, difference)| Entry::Compared(part, Cow::Borrowed(difference)))
+        nth(&comparison.parts(), index).map(|(part, difference)| Entry::Compared(part, Cow::Borrowed(difference)))
     }
 
     pub(super) fn entries(&self, section: Section) -> impl Iterator<Item = (EntryId, Entry<'_>)> {
@@ -150,7 +156,7 @@ impl Report {
 }
 
 /// The item at `index` of the lists taken as one.
-fn nth<'a, T>(lists: &[(Part, &'a Vec<T>)], mut index: usize) -> Option<(Part, &'a T)> {
+fn nth<'a, T>(lists: &[(Part, &'a [T])], mut index: usize) -> Option<(Part, &'a T)> {
     for (part, list) in lists {
         match list.get(index) {
             Some(item) => return Some((*part, item)),
@@ -171,7 +177,8 @@ impl Redact for Entry<'_> {
 
 impl Redact for Difference {
     fn redact(&mut self, mask: &mut Mask<'_>) {
-        let Self { address, deposed, violations, surprises, a, b, status: _, applied: _, aspects: _ } = self;
+        let Self { unit, address, deposed, violations, surprises, a, b, status: _, applied: _, aspects: _ } = self;
+        unit.redact(mask);
         address.redact(mask);
         deposed.redact(mask);
         violations.redact(mask);

@@ -7,6 +7,8 @@ mod build;
 mod entry;
 mod file;
 mod link;
+mod live;
+mod mentions;
 mod reader;
 mod section;
 mod trim;
@@ -15,14 +17,16 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::build::{Notes, UnitAnalysis};
 pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::file::{ReportError, SavedReport, from_json};
 pub use self::link::{from_link, to_link};
-pub use self::reader::{ComparisonOutline, LivePlan, Mention, PlanOutline, Reader, Unredacted};
+pub use self::live::{LivePlan, LiveUnit};
+pub use self::reader::{ComparisonOutline, PlanOutline, Reader, Unredacted};
 pub use self::section::{EntryId, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};
-use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Versions, saved};
+use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Runner, Unit, Versions, saved};
 use crate::redact::redact_fields;
 
 /// The format that this release writes, and the newest that it reads.
@@ -37,13 +41,24 @@ pub struct Report {
     scope: Scope,
     #[serde(deserialize_with = "saved::known_or_default")]
     engine: Engine,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "saved::if_known")]
+    runner: Option<Runner>,
+    /// Empty unless the inputs have units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    units: Vec<Unit>,
     versions: Versions,
     findings: Vec<Finding>,
+    /// That of the first unit that failed.
     aftermath: Option<Aftermath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_aftermaths: Vec<Aftermath>,
     #[serde(deserialize_with = "saved::known_items")]
     diagnostics: Vec<ReportedError>,
     other_errors: Vec<OtherError>,
     notes: Vec<String>,
+    /// Those of the notes that tell of something that was not read or examined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gaps: Vec<String>,
     /// A, then B.
     plans: Vec<PlanReport>,
     comparison: Option<ComparisonReport>,
@@ -52,6 +67,8 @@ pub struct Report {
 /// A consistency error. Its values are in the finding that it is a symptom of.
 #[derive(Clone, Serialize, Deserialize)]
 struct ReportedError {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<Unit>,
     diagnostic: Check,
     address: Address,
     path: Path,
@@ -61,15 +78,20 @@ struct ReportedError {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct OtherError {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub summary: String,
     pub detail: String,
     pub address: Option<Address>,
     pub place: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct PlanReport {
     form: PlanForm,
+    /// Planning failed, in at least one unit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    errored: bool,
     /// Resources without a change that are not listed.
     unchanged: usize,
     /// Changes that are not listed, because only the findings were shared.
@@ -78,6 +100,10 @@ struct PlanReport {
     deferred: Vec<Change>,
     drift: Vec<Change>,
     outputs: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    invocations: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    failed_checks: Vec<Change>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -91,11 +117,51 @@ struct ComparisonReport {
     left_out: usize,
     resources: Vec<Difference>,
     outputs: Vec<Difference>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    invocations: Vec<Difference>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    failed_checks: Vec<Difference>,
 }
 
-redact_fields!(Report { versions, findings, aftermath, diagnostics, other_errors, notes, plans, comparison }
-    harmless { format, plandiff, scope, engine });
-redact_fields!(ReportedError { address, path } harmless { diagnostic, kind });
-redact_fields!(OtherError { summary, detail, address, place });
-redact_fields!(PlanReport { resources, deferred, drift, outputs } harmless { form, unchanged, left_out });
-redact_fields!(ComparisonReport { resources, outputs } harmless { relation, warnings, same, left_out });
+impl PlanReport {
+    fn parts(&self) -> [(Part, &[Change]); 6] {
+        [
+            (Part::Resources, &self.resources),
+            (Part::Deferred, &self.deferred),
+            (Part::Drift, &self.drift),
+            (Part::Outputs, &self.outputs),
+            (Part::Invocations, &self.invocations),
+            (Part::FailedChecks, &self.failed_checks),
+        ]
+    }
+
+    fn lists_mut(&mut self) -> [&mut Vec<Change>; 6] {
+        let Self { resources, deferred, drift, outputs, invocations, failed_checks, .. } = self;
+        [Rc::make_mut(resources), deferred, drift, outputs, invocations, failed_checks]
+    }
+}
+
+impl ComparisonReport {
+    fn parts(&self) -> [(Part, &[Difference]); 4] {
+        [
+            (Part::Resources, &self.resources),
+            (Part::Outputs, &self.outputs),
+            (Part::Invocations, &self.invocations),
+            (Part::FailedChecks, &self.failed_checks),
+        ]
+    }
+
+    fn lists_mut(&mut self) -> [&mut Vec<Difference>; 4] {
+        [&mut self.resources, &mut self.outputs, &mut self.invocations, &mut self.failed_checks]
+    }
+}
+
+redact_fields!(Report { units, versions, findings, aftermath, more_aftermaths, diagnostics, other_errors, notes, gaps, plans,
+    comparison }
+    harmless { format, plandiff, scope, engine, runner });
+redact_fields!(ReportedError { unit, address, path } harmless { diagnostic, kind });
+redact_fields!(OtherError { unit, summary, detail, address, place });
+redact_fields!(PlanReport { resources, deferred, drift, outputs, invocations, failed_checks }
+    harmless { form, errored, unchanged, left_out });
+redact_fields!(ComparisonReport { resources, outputs, invocations, failed_checks }
+    harmless { relation, warnings, same, left_out });

@@ -3,50 +3,20 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Entry, EntryId, OtherError, Part, Report, Scope, Section, Verb};
+use super::mentions::{Mention, Mentions};
+use super::{Entry, EntryId, LivePlan, LiveUnit, OtherError, Part, Report, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
-use crate::explain::{Aftermath, Basis, Confidence, Finding, Graph, Neighbour};
+use crate::explain::{Aftermath, Basis, Confidence, Finding, Neighbour};
 use crate::hash::HashMap;
-use crate::model::{Address, Engine, Evidence, Path, Plan, PlanForm, Value, Versions};
-use crate::redact::{Redactor, Safe, is_masked, redact_fields};
-
-/// A plan that is loaded, with its graph.
-pub struct LivePlan {
-    evidence: Rc<Evidence>,
-    position: usize,
-    pub graph: Graph,
-}
-
-impl LivePlan {
-    pub fn all_in(evidence: &Rc<Evidence>) -> Vec<Rc<Self>> {
-        let live =
-            |(position, plan)| Rc::new(Self { evidence: Rc::clone(evidence), position, graph: Graph::new(plan) });
-        evidence.plans.iter().enumerate().map(live).collect()
-    }
-
-    pub fn plan(&self) -> &Plan {
-        &self.evidence.plans[self.position]
-    }
-
-    pub fn evidence(&self) -> &Evidence {
-        &self.evidence
-    }
-}
-
-/// A place that a finding speaks of.
-#[derive(Clone)]
-pub struct Mention {
-    pub finding: usize,
-    pub path: Path,
-}
-
-redact_fields!(Mention { path } harmless { finding });
+use crate::model::{Address, Engine, PlanForm, Unit, Value, Versions};
+use crate::redact::{Redactor, Safe, is_masked};
 
 /// Raw data that the user asked to see on their own screen. It cannot be serialised.
 pub struct Unredacted<T>(pub T);
 
 pub struct PlanOutline {
     pub form: PlanForm,
+    pub errored: bool,
     pub unchanged: usize,
     pub left_out: usize,
 }
@@ -54,34 +24,52 @@ pub struct PlanOutline {
 pub struct ComparisonOutline<'a> {
     pub relation: Relation,
     pub warnings: &'a [Warning],
+    /// How many resources differ.
+    pub resources: usize,
     pub same: usize,
     pub left_out: usize,
     /// A provider schema could settle some violation.
     pub has_doubts: bool,
+    /// Something was not read or examined.
+    pub has_gaps: bool,
 }
 
 /// Holds a raw report, and gives out only what is redacted or can hold no secret.
 pub struct Reader {
     report: Report,
     redactor: Redactor,
-    /// Plans A and B. `None` for a shared report.
-    live: Option<Vec<Rc<LivePlan>>>,
+    /// `None` for a shared report.
+    live: Option<Vec<LiveUnit>>,
+    units: OnceCell<Safe<Vec<Unit>>>,
+    unit_positions: OnceCell<HashMap<Unit, usize>>,
     /// Each is redacted when it is first asked for.
     findings: Vec<OnceCell<Safe<Finding>>>,
-    mentions: HashMap<Address, Vec<Mention>>,
-    positions: [OnceCell<HashMap<Address, usize>>; 3],
+    mentions: Mentions,
+    positions: [OnceCell<Positions>; 3],
 }
 
+/// Where the items of a section are, by unit and address.
+type Positions = HashMap<(Option<Unit>, Address), usize>;
+
 impl Reader {
-    pub fn live(report: Report, redactor: Redactor, plans: Vec<Rc<LivePlan>>) -> Self {
-        Self { redactor, live: Some(plans), ..Self::shared(report) }
+    pub fn live(report: Report, redactor: Redactor, units: Vec<LiveUnit>) -> Self {
+        Self { redactor, live: Some(units), ..Self::shared(report) }
     }
 
     /// Whoever made the report may have used an older release, or edited it, so it is redacted again.
     pub fn shared(report: Report) -> Self {
-        let (redactor, positions) = Default::default();
+        let (redactor, units, unit_positions, positions) = Default::default();
         let findings = report.findings.iter().map(|_| OnceCell::new()).collect::<Vec<_>>();
-        Self { mentions: mentions(&report.findings), findings, report, redactor, live: None, positions }
+        Self {
+            mentions: Mentions::in_findings(&report.findings),
+            findings,
+            report,
+            redactor,
+            live: None,
+            units,
+            unit_positions,
+            positions,
+        }
     }
 
     /// How much was shared, if this is a shared report.
@@ -91,6 +79,21 @@ impl Reader {
 
     pub fn engine(&self) -> Engine {
         self.report.engine
+    }
+
+    pub fn units(&self) -> &Safe<Vec<Unit>> {
+        self.units.get_or_init(|| self.redactor.redact(self.report.units.clone()))
+    }
+
+    /// The position of an item's unit among [`Reader::units`].
+    pub fn unit_of(&self, id: EntryId) -> Option<usize> {
+        let positions = self.unit_positions.get_or_init(|| self.report.units.iter().cloned().zip(0..).collect());
+        positions.get(self.report.entry(id)?.unit()?).copied()
+    }
+
+    /// What was not read or examined.
+    pub fn gaps(&self) -> Safe<Vec<String>> {
+        self.redactor.redact(self.report.gaps.clone())
     }
 
     pub fn versions(&self) -> Safe<Versions> {
@@ -109,8 +112,9 @@ impl Reader {
         self.report.other_errors.iter().map(|error| self.redactor.redact(error.clone()))
     }
 
-    pub fn aftermath(&self) -> Safe<Option<Aftermath>> {
-        self.redactor.redact(self.report.aftermath.clone())
+    /// One for each unit whose apply failed.
+    pub fn aftermaths(&self) -> Safe<Vec<Aftermath>> {
+        self.redactor.redact(self.report.aftermath.iter().chain(&self.report.more_aftermaths).cloned().collect())
     }
 
     /// What each finding rests on, and how sure it is.
@@ -124,7 +128,7 @@ impl Reader {
 
     pub fn plan(&self, section: Section) -> Option<PlanOutline> {
         let plan = self.report.plan(section)?;
-        Some(PlanOutline { form: plan.form, unchanged: plan.unchanged, left_out: plan.left_out })
+        Some(PlanOutline { form: plan.form, errored: plan.errored, unchanged: plan.unchanged, left_out: plan.left_out })
     }
 
     pub fn comparison(&self) -> Option<ComparisonOutline<'_>> {
@@ -133,6 +137,8 @@ impl Reader {
         Some(ComparisonOutline {
             relation: comparison.relation,
             warnings: &comparison.warnings,
+            resources: comparison.resources.len(),
+            has_gaps: !self.report.gaps.is_empty(),
             same: comparison.same,
             left_out: comparison.left_out,
             has_doubts: violations.any(|violation| !violation.certain),
@@ -157,26 +163,36 @@ impl Reader {
         Some(self.redactor.redact(self.report.entry(id)?))
     }
 
-    /// The item for the current object at a redacted address.
-    pub fn find(&self, section: Section, address: &Address) -> Option<EntryId> {
+    /// The item for the current object at a redacted address, in the unit with that redacted name.
+    pub fn find(&self, section: Section, unit: Option<&Unit>, address: &Address) -> Option<EntryId> {
+        let unit = match unit {
+            Some(shown) => Some(self.raw_unit(shown)?),
+            None => None,
+        };
         let current = || self.report.entries(section).filter(|(_, entry)| is_current(entry));
         if self.live.is_some() && is_masked(address.as_str()) {
-            let alike = current().filter(|(_, entry)| entry.address().in_module() == address.in_module());
+            let alike =
+                current().filter(|(_, it)| it.unit() == unit && it.address().in_module() == address.in_module());
             let mut found = alike.map(|(id, _)| id).filter(|id| self.address(*id).is_some_and(|it| *it == *address));
             // Masking can make two addresses one. Then a link to either may be wrong.
             return found.next().filter(|_| found.next().is_none());
         }
         // A plan that is loaded has an index already, and its resources come first.
-        if let Some(index) = self.live_plan(section).and_then(|live| live.plan().position(address)) {
+        let only_plan = section.plan_position().filter(|_| self.report.units.is_empty());
+        if let Some(index) = only_plan.and_then(|side| self.live_plan(None, side)?.plan().position(address)) {
             return Some(EntryId { section, index });
         }
-        let positions = self.positions[section as usize]
-            .get_or_init(|| current().map(|(id, entry)| (entry.address().clone(), id.index)).collect());
-        positions.get(address).map(|&index| EntryId { section, index })
+        let place = |(id, entry): (EntryId, Entry<'_>)| ((entry.unit().cloned(), entry.address().clone()), id.index);
+        let positions = self.positions[section as usize].get_or_init(|| current().map(place).collect());
+        positions.get(&(unit.cloned(), address.clone())).map(|&index| EntryId { section, index })
     }
 
-    fn live_plan(&self, section: Section) -> Option<&Rc<LivePlan>> {
-        self.live.as_ref()?.get(section.plan_position()?)
+    fn raw_unit(&self, shown: &Unit) -> Option<&Unit> {
+        self.report.units.get(self.units().iter().position(|unit| unit == shown)?)
+    }
+
+    fn live_plan(&self, unit: Option<&Unit>, side: usize) -> Option<&Rc<LivePlan>> {
+        self.live.as_ref()?.iter().find(|live| live.unit.as_ref() == unit)?.plans[side].as_ref()
     }
 
     /// The first finding that involves an item.
@@ -189,8 +205,8 @@ impl Reader {
     }
 
     fn raw_mentions(&self, id: EntryId) -> impl Iterator<Item = &Mention> {
-        let entry = self.report.entry(id).filter(|entry| is_current(entry) && !self.mentions.is_empty());
-        let all = entry.and_then(|entry| self.mentions.get(entry.address())).into_iter().flatten();
+        let entry = self.report.entry(id).filter(|entry| is_current(entry) && !self.findings.is_empty());
+        let all = entry.map(|entry| self.mentions.of(entry.unit(), entry.address())).into_iter().flatten();
         all.filter(move |mention| self.sections_of(self.report.findings[mention.finding].basis).contains(&id.section))
     }
 
@@ -205,12 +221,15 @@ impl Reader {
 
     /// What an item depends on, and what depends on it. A shared report holds no configuration to tell by.
     pub fn relatives(&self, id: EntryId) -> Option<[Safe<Vec<Neighbour>>; 2]> {
-        let entry = self.report.entry(id).filter(|entry| entry.part() != Part::Outputs)?;
+        let entry = self
+            .report
+            .entry(id)
+            .filter(|entry| matches!(entry.part(), Part::Resources | Part::Drift | Part::Deferred))?;
         let is_in_b = match &entry {
             Entry::Compared(_, difference) => difference.a.is_none(),
             Entry::Planned(..) => id.section == Section::PlanB,
         };
-        let live = self.live.as_ref()?.get(usize::from(is_in_b))?;
+        let live = self.live_plan(entry.unit(), usize::from(is_in_b))?;
         let (plan, address) = (live.plan(), entry.address());
         let relatives = [live.graph.dependencies(plan, address), live.graph.dependents(plan, address)];
         Some(relatives.map(|neighbours| self.redactor.redact(neighbours)))
@@ -234,7 +253,7 @@ impl Reader {
         // Trimming comes between two passes: masking needs whole values, and only what is shared gets a stand-in.
         let (mut report, last) = (masked.into_inner(), Redactor::default());
         if scope == Scope::Findings {
-            report.trim_values(&mentions(&report.findings));
+            report.trim_values(&Mentions::in_findings(&report.findings));
         }
         if stand_ins { last.anonymise(report) } else { last.redact(report) }
     }
@@ -242,18 +261,4 @@ impl Reader {
 
 fn is_current(entry: &Entry<'_>) -> bool {
     entry.deposed().is_none() && matches!(entry.part(), Part::Resources | Part::Outputs)
-}
-
-/// For each address, where the findings speak of it, in their order.
-fn mentions(findings: &[Finding]) -> HashMap<Address, Vec<Mention>> {
-    let (mut all, whole) = (HashMap::<_, Vec<_>>::default(), Path::default());
-    for (index, finding) in findings.iter().enumerate() {
-        let symptoms = finding.symptoms.iter().map(|it| (&it.address, if it.side_effect { &whole } else { &it.path }));
-        let chain = finding.chain.iter().map(|link| (&link.address, &link.path));
-        let cause = finding.cause.iter().map(|cause| (&cause.address, &cause.attribute));
-        for (address, path) in symptoms.chain(chain).chain(cause).chain(finding.address.iter().zip([&whole])) {
-            all.entry(address.clone()).or_default().push(Mention { finding: index, path: path.clone() });
-        }
-    }
-    all
 }

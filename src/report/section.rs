@@ -43,6 +43,9 @@ pub enum Verb {
     Applied,
     Destroy,
     Replace,
+    /// An action, which may do anything.
+    Invoke,
+    FailedCheck,
     Update,
     Create,
     Forget,
@@ -70,6 +73,8 @@ impl Verb {
             Self::Applied => "applied",
             Self::Destroy => "to destroy",
             Self::Replace => "to replace",
+            Self::Invoke => "to invoke",
+            Self::FailedCheck => "failing in checks",
             Self::Update => "to update",
             Self::Create => "to create",
             Self::Forget => "to forget",

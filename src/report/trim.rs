@@ -2,33 +2,28 @@
 
 use std::rc::Rc;
 
-use super::{Difference, Mention, Report, Scope};
-use crate::hash::HashMap;
-use crate::model::{Address, Change, Step, Value};
-
-type Mentions = HashMap<Address, Vec<Mention>>;
+use super::mentions::{Mention, Mentions};
+use super::{Difference, Report, Scope};
+use crate::model::{Change, Step, Value};
 
 impl Report {
     /// Drops the items that are not shared, and counts them.
     pub(super) fn listing(mut self, scope: Scope, mentions: &Mentions) -> Self {
-        let is_involved = |address: &Address| mentions.contains_key(address);
+        let is_involved = |change: &Change| !mentions.of(change.unit.as_ref(), &change.address).is_empty();
         for plan in &mut self.plans {
-            plan.unchanged +=
-                drop_unless(Rc::make_mut(&mut plan.resources), |it| !it.is_idle() || is_involved(&it.address));
+            plan.unchanged += drop_unless(Rc::make_mut(&mut plan.resources), |it| !it.is_idle() || is_involved(it));
         }
         if scope == Scope::All {
             return self;
         }
         self.scope = scope;
         for plan in &mut self.plans {
-            for changes in [Rc::make_mut(&mut plan.resources), &mut plan.deferred, &mut plan.drift, &mut plan.outputs] {
-                plan.left_out += drop_unless(changes, |change| is_involved(&change.address));
-            }
+            plan.left_out += plan.lists_mut().map(|changes| drop_unless(changes, is_involved)).iter().sum::<usize>();
         }
         if let Some(comparison) = &mut self.comparison {
-            for differences in [&mut comparison.resources, &mut comparison.outputs] {
-                comparison.left_out += drop_unless(differences, |difference| is_involved(&difference.address));
-            }
+            let is_involved = |it: &Difference| !mentions.of(it.unit.as_ref(), &it.address).is_empty();
+            comparison.left_out +=
+                comparison.lists_mut().map(|all| drop_unless(all, is_involved)).iter().sum::<usize>();
         }
         self
     }
@@ -37,11 +32,14 @@ impl Report {
     pub(super) fn trim_values(&mut self, mentions: &Mentions) {
         for plan in &mut self.plans {
             for change in Rc::make_mut(&mut plan.resources).iter_mut().chain(&mut plan.drift) {
-                trim_changes(vec![change], mentions);
+                let mentioned = mentions.of(change.unit.as_ref(), &change.address);
+                trim_changes(vec![change], mentioned);
             }
         }
-        for Difference { a, b, .. } in self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources) {
-            trim_changes(a.iter_mut().chain(b).collect(), mentions);
+        for Difference { unit, address, a, b, .. } in
+            self.comparison.iter_mut().flat_map(|comparison| &mut comparison.resources)
+        {
+            trim_changes(a.iter_mut().chain(b).collect(), mentions.of(unit.as_ref(), address));
         }
     }
 }
@@ -53,8 +51,8 @@ fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
     before - items.len()
 }
 
-fn trim_changes(changes: Vec<&mut Change>, mentions: &Mentions) {
-    let mentioned = changes.iter().filter_map(|change| mentions.get(&change.address)).flatten().map(|it| &it.path);
+fn trim_changes(changes: Vec<&mut Change>, mentions: &[Mention]) {
+    let mentioned = mentions.iter().map(|it| &it.path);
     let paths = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect::<Vec<_>>();
     let wanted = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect::<Vec<_>>();
     trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);

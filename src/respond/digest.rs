@@ -82,6 +82,7 @@ fn digest(entry: &Entry<'_>, folding: &Folding) -> Digest {
             Entry::Planned(_, change) => change.action == Action::Update,
             Entry::Compared(_, difference) => {
                 !difference.aspects.contains(&Aspect::Action)
+                    && !difference.aspects.contains(&Aspect::Origin)
                     && is_quiet(Facet::PriorState)
                     && is_quiet(Facet::PlannedResult)
             }

@@ -37,15 +37,16 @@ impl Responder {
         let shown = others.extract_if(.., has_room).collect::<Vec<_>>();
         let place = |(_, symptom): &(usize, &Symptom)| visible(&format!("{}{}", symptom.address, symptom.path));
         let node = |link: &Link| ChainNode {
-            place: self.entry_ref(sections, &link.address, &link.path),
+            place: self.entry_ref(sections, finding.unit.as_ref(), &link.address, &link.path),
             note: say(&link.note),
             inferred: link.inferred,
         };
-        let card = |(at, symptom)| self.symptom(index, finding.basis, at, symptom);
+        let card = |(at, symptom)| self.symptom(index, finding, at, symptom);
         let mut symptoms = shown.into_iter().map(card).collect::<Vec<_>>();
         drop_repeated_tables(&mut symptoms);
         Some(FindingCard {
             index,
+            unit: finding.unit.as_ref().map(|unit| visible(unit.as_str())),
             basis: finding.basis,
             confidence: finding.confidence,
             pattern: pattern.map(|pattern| pattern.id.into()),
@@ -66,12 +67,17 @@ impl Responder {
         })
     }
 
-    fn symptom(&self, finding: usize, basis: Basis, at: usize, symptom: &Symptom) -> SymptomCard {
-        let target = Target::Symptom { finding, symptom: at };
+    fn symptom(&self, index: usize, finding: &Finding, at: usize, symptom: &Symptom) -> SymptomCard {
+        let (target, basis) = (Target::Symptom { finding: index, symptom: at }, finding.basis);
         let detail = self.symptom_detail(symptom, basis, &DetailQuery::new(target, SYMPTOM_ROWS));
         let problem = if basis == Basis::Predicted { "what is planned here may not hold" } else { rule(symptom.kind) };
         SymptomCard {
-            place: self.entry_ref(self.report.sections_of(basis), &symptom.address, &symptom.path),
+            place: self.entry_ref(
+                self.report.sections_of(basis),
+                finding.unit.as_ref(),
+                &symptom.address,
+                &symptom.path,
+            ),
             problem: symptom.detail.as_ref().map_or_else(|| prose(problem), say),
             columns: detail.columns,
             rows: detail.rows,
@@ -90,7 +96,7 @@ impl Responder {
     /// The planned change to the resource at fault.
     fn excerpt(&self, finding: &Finding) -> Option<String> {
         let address = finding.cause.as_ref().map(|cause| &cause.address).or(finding.address.as_ref())?;
-        let id = self.report.find(Section::PlanA, address)?;
+        let id = self.report.find(Section::PlanA, finding.unit.as_ref(), address)?;
         let mut detail = self.detail(&DetailQuery::new(Target::Entry(id, None), EXCERPT_ROWS))?;
         // The numbers of findings mean nothing to a maintainer.
         detail.rows.iter_mut().for_each(|row| row.badges.retain(|badge| !matches!(badge, Badge::Finding(_))));

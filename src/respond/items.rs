@@ -3,7 +3,7 @@
 use super::Responder;
 use crate::explain::Neighbour;
 use crate::model::quote::visible;
-use crate::model::{Action, Address, Change, Path};
+use crate::model::{Action, Address, Change, Path, Unit};
 use crate::protocol::{EntryId, EntryRef, Item, Relative, Relatives, Section};
 use crate::report::{Difference, Entry, Part};
 
@@ -25,6 +25,7 @@ impl Responder {
         }
         Some(Item {
             id,
+            unit: entry.unit().map(|unit| visible(unit.as_str())),
             address: visible(entry.address().as_str()),
             module: visible(entry.address().module()),
             verb: entry.verb(),
@@ -35,9 +36,10 @@ impl Responder {
     }
 
     pub fn relatives(&self, id: EntryId) -> Relatives {
+        let unit = self.report.heading(id).and_then(|entry| entry.unit().cloned());
         let sections = [id.section, Section::PlanA, Section::PlanB];
         let relative = |Neighbour { address, inferred }: &Neighbour| Relative {
-            place: self.entry_ref(&sections, address, &Path::default()),
+            place: self.entry_ref(&sections, unit.as_ref(), address, &Path::default()),
             inferred: *inferred,
         };
         let Some(both) = self.report.relatives(id) else { return Relatives::default() };
@@ -47,8 +49,14 @@ impl Responder {
     }
 
     /// A place, with its item in the first of `sections` that has one.
-    pub(super) fn entry_ref(&self, sections: &[Section], address: &Address, path: &Path) -> EntryRef {
-        let entry = sections.iter().find_map(|&section| self.report.find(section, address));
+    pub(super) fn entry_ref(
+        &self,
+        sections: &[Section],
+        unit: Option<&Unit>,
+        address: &Address,
+        path: &Path,
+    ) -> EntryRef {
+        let entry = sections.iter().find_map(|&section| self.report.find(section, unit, address));
         EntryRef { address: visible(address.as_str()), path: path.to_string(), entry }
     }
 }
@@ -60,7 +68,7 @@ fn compared(difference: &Difference) -> (&'static str, String) {
             None => format!("{} applied", describe(a)),
         },
         (Some(a), Some(b)) if a.is_idle() && b.is_idle() => "no action in either".into(),
-        (Some(a), Some(b)) if a.action == b.action => format!("{} in both", describe(a)),
+        (Some(a), Some(b)) if describe(a) == describe(b) => format!("{} in both", describe(a)),
         (Some(a), Some(b)) => format!("{} → {}", describe(a), describe(b)),
         (Some(a), None) => format!("{}, only in A", describe(a)),
         (None, b) => format!("{}, only in B", b.as_ref().map(describe).unwrap_or_default()),
@@ -88,6 +96,8 @@ pub(super) fn action_words(action: Action) -> &'static str {
         Action::CreateThenForget => "create, then forget the old",
         Action::ForgetThenCreate => "forget the old, then create",
         Action::Open => "open",
+        Action::Invoke => "invoke",
+        Action::Check => "check fails",
         Action::Unrecognised => "an action that plandiff does not know",
     }
 }

@@ -18,7 +18,7 @@ impl Responder {
         }
     }
 
-    /// The most drastic first, and otherwise in the order of the plan.
+    /// Unit by unit. The most drastic come first, and equals keep the order of the plan.
     pub fn filtered(&self, section: Section, filter: &Filter) -> Vec<EntryId> {
         let search = filter.search.to_lowercase();
         let words = search.split_whitespace().collect::<Vec<_>>();
@@ -28,15 +28,18 @@ impl Responder {
         };
         let mut items = self.report.verbs(section).filter(is_listed).collect::<Vec<_>>();
         items.retain(|&(id, _)| self.passes(id, filter) && self.holds(id, &words));
-        items.sort_by_key(|&(_, verb)| verb);
+        let ranks = self.unit_ranks(section);
+        items.sort_by_cached_key(|&(id, verb)| (self.report.unit_of(id).map(|unit| ranks[unit]), verb));
         items.into_iter().map(|(id, _)| id).collect()
     }
 
     fn passes(&self, id: EntryId, filter: &Filter) -> bool {
-        let Filter { module, resource_type, with_finding, group, without_noise, verbs: _, search: _ } = filter;
+        let Filter { unit, module, resource_type, with_finding, group, without_noise, verbs: _, search: _ } = filter;
         let address_is = |test: &dyn Fn(&Address) -> bool| self.report.address(id).is_some_and(|it| test(&it));
+        let unit_name = || self.report.unit_of(id).map(|unit| visible(self.report.units()[unit].as_str()));
         let digest = || self.digest(id, without_noise.as_ref());
         (!with_finding || self.report.first_finding(id).is_some())
+            && unit.as_ref().is_none_or(|name| unit_name().as_ref() == Some(name))
             && module.as_ref().is_none_or(|module| address_is(&|address| is_in(address, module)))
             && resource_type.as_ref().is_none_or(|name| address_is(&|address| address.resource_type() == name))
             && group.as_ref().is_none_or(|key| digest().changes.iter().any(|leaf| leaf.key() == *key))
@@ -65,6 +68,7 @@ fn text_of(entry: &Entry<'_>) -> String {
         Entry::Compared(_, difference) => difference.a.iter().chain(&difference.b).collect(),
     };
     let mut lines = vec![entry.address().to_string()];
+    lines.extend(entry.unit().map(ToString::to_string));
     for change in changes {
         lines.extend(change.moved_from.iter().map(Address::to_string));
         for side in [change.before(), change.after()] {

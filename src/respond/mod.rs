@@ -7,6 +7,7 @@ mod digest;
 mod facets;
 mod findings;
 mod folds;
+mod headline;
 mod items;
 mod list;
 mod marks;
@@ -16,6 +17,7 @@ mod reveal;
 mod review;
 mod rows;
 mod summary;
+mod units;
 pub mod words;
 
 use std::cell::RefCell;

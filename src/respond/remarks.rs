@@ -2,8 +2,9 @@
 
 use super::items::action_words;
 use super::words::{counted, prose, rule, say};
+use crate::diff::Aspect;
 use crate::explain::{Term, phrase};
-use crate::model::{Action, Change, Kind};
+use crate::model::{Action, Change, Kind, Timing, Trigger};
 use crate::protocol::{Facet, Sentence, Span};
 use crate::report::{Breach, Difference, Entry, Part};
 
@@ -32,12 +33,18 @@ pub fn remarks(entry: &Entry<'_>, facet: Facet) -> Vec<Sentence> {
     match entry {
         Entry::Planned(Part::Drift, _) => vec![prose("This happened before the plan, and is not an action of it.")],
         Entry::Planned(Part::Deferred, _) => vec![prose("This change is put off to a later plan.")],
-        Entry::Planned(_, change) => about_change(change),
+        Entry::Planned(_, change) => [about_change(change), origins(change)].concat(),
         Entry::Compared(part, difference) => {
             let shown = if facet == Facet::Change { &difference.a } else { &difference.b };
-            let mut remarks = if *part == Part::Outputs { Vec::new() } else { about_difference(difference) };
+            let mut remarks = if *part == Part::Resources { about_difference(difference) } else { Vec::new() };
+            if difference.aspects.contains(&Aspect::Origin) {
+                remarks.extend(both_origins(difference));
+            }
             if !matches!(facet, Facet::PriorState | Facet::Outcome) {
                 remarks.extend(shown.iter().flat_map(about_change));
+                if !difference.aspects.contains(&Aspect::Origin) {
+                    remarks.extend(shown.iter().flat_map(origins));
+                }
             }
             remarks
         }
@@ -61,11 +68,14 @@ fn about_change(change: &Change) -> Vec<Sentence> {
             None => say(&phrase!("The plan gives the reason {}.", reason)),
         }),
     }
-    remarks.extend(change.moved_from.iter().map(|address| say(&phrase!("It moves from {}.", address))));
-    remarks.extend(change.import.iter().map(|import| match &import.id {
-        Some(id) => say(&phrase!("It is imported from {}.", id.as_str())),
-        None => prose("It is imported."),
-    }));
+    match (&change.trigger, change.action) {
+        (Some(Trigger { resource, timing }), _) => {
+            let timing = if *timing == Timing::Before { "before" } else { "after" };
+            remarks.push(say(&phrase!(format!("It runs {timing} the change to {{}}."), resource)));
+        }
+        (None, Action::Invoke) => remarks.push(prose("It runs because `-invoke` asks for it.")),
+        (None, _) => {}
+    }
     if change.deposed.is_some() {
         remarks.push(prose("This is the old object that an unfinished replacement left behind."));
     }
@@ -73,6 +83,26 @@ fn about_change(change: &Change) -> Vec<Sentence> {
         remarks.push(prose("It leaves the state, but is not destroyed."));
     }
     remarks
+}
+
+/// Where an object comes from, if it is moved or imported.
+fn origins(change: &Change) -> Vec<Sentence> {
+    let moved = change.moved_from.iter().map(|address| say(&phrase!("It moves from {}.", address)));
+    let imported = change.import.iter().map(|import| match (&import.id, &import.identity) {
+        (Some(id), _) => say(&phrase!("It is imported from {}.", id.as_str())),
+        (None, Some(identity)) => say(&phrase!("It is imported by its identity {}.", identity.to_json().as_str())),
+        (None, None) => prose("It is imported."),
+    });
+    moved.chain(imported).collect()
+}
+
+/// The origins in A against those in B.
+fn both_origins(difference: &Difference) -> Vec<Sentence> {
+    let side = |(name, change): (&str, &Option<Change>)| {
+        let origins = change.iter().flat_map(origins).collect::<Vec<_>>().join(&Span::Words(" ".into()));
+        [prose(name), if origins.is_empty() { prose("It is neither moved nor imported.") } else { origins }].concat()
+    };
+    [("A: ", &difference.a), ("B: ", &difference.b)].map(side).into()
 }
 
 fn about_difference(difference: &Difference) -> Vec<Sentence> {

@@ -25,7 +25,7 @@ impl Responder {
             digest.noise.iter().for_each(|reason| tally.noise.push(*reason));
             tally.only_noise += usize::from(digest.is_only_noise);
         }
-        tally.finish()
+        Review { units: self.units(section), ..tally.finish() }
     }
 }
 
@@ -54,7 +54,7 @@ impl Tally {
             module.destroys += usize::from(matches!(verb, Verb::Destroy | Verb::Replace | Verb::NewlyDestroyed));
             parent_len = instance.len();
         }
-        if verb != Verb::Output {
+        if !matches!(verb, Verb::Output | Verb::FailedCheck) {
             *self.resource_types.entry(address.resource_type().into()).or_default() += 1;
         }
     }
@@ -84,6 +84,6 @@ impl Tally {
         groups.truncate(MOST_GROUPS);
         self.noise.sort();
         let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect::<Vec<_>>();
-        Review { modules, resource_types, groups, noise, only_noise: self.only_noise }
+        Review { units: Vec::new(), modules, resource_types, groups, noise, only_noise: self.only_noise }
     }
 }

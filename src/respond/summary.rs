@@ -1,11 +1,11 @@
 //! The first things to know about a report.
 
 use super::Responder;
-use super::words::{agreeing, counted, number, prose, shorten};
+use super::words::{agreeing, are, counted, number, prose, shorten};
 use crate::diff::{Relation, Warning};
-use crate::explain::{Aftermath, Basis, Confidence};
+use crate::explain::Aftermath;
 use crate::model::quote::visible;
-use crate::model::{Address, Path, PlanForm};
+use crate::model::{Address, Path, PlanForm, Unit};
 use crate::protocol::{OtherErrorCard, Section, SectionTab, Sentence, State, StateGroup, Summary, Tone, Verb};
 use crate::report::{ComparisonOutline, OtherError, PlanOutline};
 
@@ -32,70 +32,44 @@ impl Responder {
             notes,
             findings: self.findings(0),
             finding_count: report.finding_kinds().len(),
-            state: report.aftermath().as_ref().map(|aftermath| self.state(aftermath)),
+            state: self.state(&report.aftermaths()),
             other_errors: report.other_errors().take(OTHER_ERRORS_SHOWN).map(|error| other_error(&error)).collect(),
             sections,
             ..Summary::default()
         }
     }
 
-    fn headline(&self, first: Option<&SectionTab>) -> String {
-        let count = |wanted: fn(Basis, Confidence) -> bool| {
-            self.report.finding_kinds().filter(|&(basis, confidence)| wanted(basis, confidence)).count()
+    fn state(&self, aftermaths: &[Aftermath]) -> Option<State> {
+        let has_several = self.report.units().len() > 1;
+        let group = |label: &str, tone, list: fn(&Aftermath) -> &[Address], sections: &[Section]| {
+            let all = || aftermaths.iter().flat_map(|it| list(it).iter().map(|address| (it.unit.as_ref(), address)));
+            let place = |(unit, address): (Option<&Unit>, &Address)| {
+                let mut place = self.entry_ref(sections, unit, address, &Path::default());
+                unit.filter(|_| has_several)
+                    .inspect(|unit| place.address.insert_str(0, &visible(&format!("[{unit}] "))));
+                place
+            };
+            let resources: Vec<_> = all().take(RESOURCES_NAMED).map(place).collect();
+            (!resources.is_empty()).then(|| StateGroup { label: label.into(), tone, resources, total: all().count() })
         };
-        let (causes, errors) = (count(|basis, _| basis == Basis::Reported), self.report.error_count());
-        let likely = count(|basis, confidence| basis == Basis::Predicted && confidence != Confidence::Possible);
-        let possible = count(|basis, confidence| basis == Basis::Predicted && confidence == Confidence::Possible);
-        let mut sentences = Vec::new();
-        if causes > 0 {
-            sentences.push(format!("{}, {}.", counted(errors.max(causes), "error"), counted(causes, "cause")));
-        } else if let others @ 1.. = self.report.other_errors().len() {
-            let them = agreeing(others, "it is not", "none of them is");
-            sentences.push(format!("{}, but {them} a consistency error.", counted(others, "error")));
-        }
-        sentences
-            .extend(self.report.comparison().zip(first).filter(|_| causes == 0).map(|(it, tab)| compared(&it, tab)));
-        let plan = if self.report.comparison().is_some() { "plan B" } else { "this plan" };
-        if likely > 0 {
-            sentences.push(format!("Applying {plan} is likely to go wrong in {}.", counted(likely, "place")));
-        } else if possible > 0 {
-            sentences.push(format!("No failure of {plan} is likely, but {} worth a look.", are(possible, "place")));
-        } else if sentences.is_empty() {
-            sentences.push(match first {
-                Some(tab) if changed(tab) > 0 => "Nothing in this plan points to an inconsistency during apply.".into(),
-                Some(_) => "This plan changes nothing.".into(),
-                None => "There is no error and no plan in this.".into(),
-            });
-        }
-        sentences.join(" ")
-    }
-
-    fn state(&self, aftermath: &Aftermath) -> State {
-        let group = |label: &str, tone, addresses: &[Address], sections: &[Section]| {
-            let place = |address| self.entry_ref(sections, address, &Path::default());
-            let resources = addresses.iter().take(RESOURCES_NAMED).map(place).collect::<Vec<_>>();
-            (!addresses.is_empty()).then(|| StateGroup { label: label.into(), tone, resources, total: addresses.len() })
-        };
+        let in_a = &[Section::PlanA];
         let groups = [
-            ("Applied", Tone::Good, &aftermath.applied),
-            ("Failed", Tone::Bad, &aftermath.failed),
-            ("Not started", Tone::Neutral, &aftermath.not_started),
-            ("Destroyed", Tone::Bad, &aftermath.destroyed),
-            ("Tainted", Tone::Bad, &aftermath.tainted),
+            group("Applied", Tone::Good, |it| &it.applied, in_a),
+            group("Failed", Tone::Bad, |it| &it.failed, in_a),
+            group("Not started", Tone::Neutral, |it| &it.not_started, in_a),
+            group("Destroyed", Tone::Bad, |it| &it.destroyed, in_a),
+            group("Tainted", Tone::Bad, |it| &it.tainted, in_a),
         ];
-        let next = if aftermath.next_is_planned {
+        let next = if aftermaths.iter().all(|aftermath| aftermath.next_is_planned) {
             "Plan B destroys or replaces"
         } else {
             "The next apply would destroy or replace"
         };
-        State {
-            groups: groups
-                .into_iter()
-                .filter_map(|(label, tone, all)| group(label, tone, all, &[Section::PlanA]))
-                .collect(),
-            next_destroys: group(next, Tone::Bad, &aftermath.next_destroys, &[Section::PlanB, Section::PlanA]),
+        (!aftermaths.is_empty()).then(|| State {
+            groups: groups.into_iter().flatten().collect(),
+            next_destroys: group(next, Tone::Bad, |it| &it.next_destroys, &[Section::PlanB, Section::PlanA]),
             remark: prose("The saved plan cannot be applied again. Make a new one, and read it before you apply it."),
-        }
+        })
     }
 
     fn tab(&self, section: Section) -> Option<SectionTab> {
@@ -122,6 +96,12 @@ impl Responder {
         } else {
             tab.about = about_plan(&self.report.plan(section)?);
         }
+        if let count @ 2.. = self.report.units().len() {
+            let changing = self.units(section).iter().filter(|unit| !unit.counts.is_empty()).count();
+            let what = if section == Section::Comparison { "differences" } else { "changes" };
+            let have = agreeing(changing, "has", "have");
+            tab.about.insert(0, prose(&format!("Of {}, {} {have} {what}.", counted(count, "unit"), number(changing))));
+        }
         Some(tab)
     }
 
@@ -134,30 +114,6 @@ impl Responder {
             }
         }
         counts
-    }
-}
-
-/// "1 place is", "2 places are".
-fn are(count: usize, noun: &str) -> String {
-    format!("{} {}", counted(count, noun), agreeing(count, "is", "are"))
-}
-
-fn changed(tab: &SectionTab) -> usize {
-    tab.counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged).map(|(_, count)| count).sum()
-}
-
-fn compared(comparison: &ComparisonOutline<'_>, tab: &SectionTab) -> String {
-    let outputs = tab.counts.iter().find(|(verb, _)| *verb == Verb::Output).map_or(0, |(_, count)| *count);
-    match (changed(tab) - outputs, comparison.left_out) {
-        (resources, left_out @ 1..) => {
-            format!("The plans have {}.", counted(resources + outputs + left_out, "difference"))
-        }
-        (0, _) if outputs > 0 => format!("The plans differ only in {}.", counted(outputs, "output")),
-        (0, _) if comparison.warnings.contains(&Warning::OnlyWhatBothShow) => {
-            "The plans agree in all that both show.".into()
-        }
-        (0, _) => "The two plans are the same.".into(),
-        (resources, _) => format!("The plans differ in {}.", counted(resources, "resource")),
     }
 }
 
@@ -200,7 +156,8 @@ fn about_plan(plan: &PlanOutline) -> Vec<Sentence> {
 }
 
 fn other_error(error: &OtherError) -> OtherErrorCard {
-    let place = error.address.iter().map(Address::as_str).chain(error.place.as_deref()).collect::<Vec<_>>();
+    let (unit, address) = (error.unit.as_ref().map(Unit::as_str), error.address.as_ref().map(Address::as_str));
+    let place: Vec<_> = [unit, address, error.place.as_deref()].into_iter().flatten().collect();
     let detail = shorten(&error.detail, DETAIL_CHARS).lines().map(visible).collect::<Vec<_>>();
     OtherErrorCard {
         summary: visible(&shorten(&error.summary, DETAIL_CHARS)),

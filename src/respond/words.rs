@@ -78,6 +78,11 @@ pub fn agreeing(count: usize, one: &'static str, many: &'static str) -> &'static
     if count == 1 { one } else { many }
 }
 
+/// "1 place is", "2 places are".
+pub fn are(count: usize, noun: &str) -> String {
+    format!("{} {}", counted(count, noun), agreeing(count, "is", "are"))
+}
+
 /// A broken rule in a few words.
 pub fn rule(kind: Option<Kind>) -> &'static str {
     match kind {

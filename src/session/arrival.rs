@@ -1,7 +1,7 @@
 //! An input that arrives in chunks, as a browser hands over a file.
 
 use super::inputs::Loaded;
-use crate::input::{self, Content, PlannedValuesFilter};
+use crate::input::{Content, PlannedValuesFilter};
 
 pub struct Arrival {
     filter: PlannedValuesFilter,
@@ -24,10 +24,10 @@ impl Arrival {
         }
     }
 
-    /// `None` if what was dropped may have mattered.
+    /// `None` if what was dropped may have mattered: an error names a column, and a repeat is found by its text.
     pub(super) fn read(self) -> Option<Loaded> {
         let loaded = Loaded::read(self.content);
-        let is_sound = matches!(&loaded, Loaded::Evidence(live) if input::is_one_sound_plan(&live.evidence));
+        let is_sound = matches!(&loaded, Loaded::Evidence(live) if live.plans.len() == 1 && live.left_out.is_none());
         (is_sound || !self.filter.has_dropped()).then_some(loaded)
     }
 }

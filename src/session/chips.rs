@@ -1,20 +1,22 @@
 //! What was found in each input.
 
-use std::rc::Rc;
-
 use super::inputs::{Live, Loaded, Selection};
 use super::versions::label;
-use crate::model::{Component, Plan, PlanForm, VersionSource};
+use crate::model::{Case, Component, Plan, PlanForm, VersionSource};
 use crate::protocol::{InputChip, InputId};
 use crate::respond::words::{counted, prose};
 
+const PLANS_NAMED: usize = 2;
 const VERSIONS_NAMED: usize = 3;
 const NOT_COMBINED: &str = "A shared report cannot be combined with other inputs. Open it on its own.";
 
 pub fn chip(id: InputId, input: &Loaded, selection: &Selection<'_>) -> InputChip {
     let blank = InputChip { id, role: String::new(), found: Vec::new(), error: None };
     match input {
-        Loaded::Evidence(live) => InputChip { role: role(live, selection), found: found(live), ..blank },
+        Loaded::Evidence(live) => {
+            let error = live.left_out.as_ref().map(|why| prose(&format!("A part of it was left out. {why}")));
+            InputChip { id, role: role(live, selection), found: found(live), error }
+        }
         Loaded::Report(_) if selection.shared.is_some_and(|(shown, _)| shown == id) => {
             InputChip { found: vec!["shared report".into()], ..blank }
         }
@@ -24,30 +26,35 @@ pub fn chip(id: InputId, input: &Loaded, selection: &Selection<'_>) -> InputChip
 }
 
 fn role(live: &Live, selection: &Selection<'_>) -> String {
-    let roles = selection.plans.iter().zip(["A", "B"]).filter(|_| selection.plans.len() == 2);
-    let ours = roles.filter(|(plan, _)| live.plans.iter().any(|ours| Rc::ptr_eq(ours, plan)));
+    let roles = selection.runs.iter().zip(["A", "B"]).filter(|_| selection.runs.len() == 2);
+    let ours = roles.filter(|(run, _)| live.plans.iter().any(|plan| run.holds(plan)));
     ours.map(|(_, role)| role).collect::<Vec<_>>().join(", ")
 }
 
 fn found(live: &Live) -> Vec<String> {
-    let evidence = &live.evidence;
-    let mut found = evidence.plans.iter().map(plan).collect::<Vec<_>>();
+    let plans = live.plans.iter().map(|live| live.plan());
+    let mut found = if plans.len() <= PLANS_NAMED {
+        plans.map(plan).collect()
+    } else {
+        let changes = plans.flat_map(|plan| plan.changes.iter()).filter(|change| !change.is_idle());
+        vec![format!("{}, {}", counted(live.plans.len(), "plan"), counted(changes.count(), "change"))]
+    };
+    let all = Case::new(&live.pieces.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     let counts = [
-        (evidence.diagnostics.len(), "error"),
-        (evidence.other_errors.len(), "other error"),
-        (evidence.tolerated.len(), "provider warning"),
+        (all.diagnostics.len(), "error"),
+        (all.other_errors.len(), "other error"),
+        (all.tolerated.len(), "provider warning"),
     ];
     found.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
-    found.extend((!evidence.events.is_empty() || evidence.apply_completed).then(|| "apply log".into()));
-    found.extend(evidence.schemas.as_ref().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
+    found.extend((!all.events.is_empty() || all.apply_completed).then(|| "apply log".into()));
+    found.extend(all.schemas.iter().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
 
-    let engine = evidence.engine.unwrap_or_default();
     let mut versions = Vec::new();
     // Every plan names its engine, so that is no news.
     for seen in
-        evidence.versions.iter().filter(|it| (&it.component, it.source) != (&Component::Engine, VersionSource::Plan))
+        all.versions.0.iter().filter(|it| (&it.component, it.source) != (&Component::Engine, VersionSource::Plan))
     {
-        let version = format!("{} {}", label(&seen.component, engine), seen.version);
+        let version = format!("{} {}", label(&seen.component, all.engine), seen.version);
         if !versions.contains(&version) {
             versions.push(version);
         }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::runs::{Run, runs};
 use crate::hash::HashMap;
-use crate::input::{self, Content, Input};
-use crate::model::{Change, Evidence, Plan, PlanForm};
+use crate::input::{self, Content, Input, InputError, Reading};
+use crate::model::Evidence;
 use crate::protocol::{InputId, PlanSource, Setup};
 use crate::redact::Secrets;
 use crate::report::{self, LivePlan, Report};
@@ -17,19 +18,27 @@ pub enum Loaded {
 }
 
 pub struct Live {
-    pub evidence: Rc<Evidence>,
-    pub secrets: Rc<Secrets>,
+    /// What the input says about each unit.
+    pub pieces: Vec<Rc<Evidence>>,
+    pub secrets: Vec<Rc<Secrets>>,
     pub plans: Vec<Rc<LivePlan>>,
+    /// Why a document in the input could not be used.
+    pub left_out: Option<InputError>,
+}
+
+impl Live {
+    fn new(mut reading: Reading) -> Self {
+        let left_out = reading.left_out.take();
+        let pieces: Vec<_> = reading.into_pieces().into_iter().map(Rc::new).collect();
+        let secrets = pieces.iter().map(|piece| Rc::new(Secrets::in_evidence(piece))).collect();
+        Self { plans: pieces.iter().flat_map(LivePlan::all_in).collect(), pieces, secrets, left_out }
+    }
 }
 
 impl Loaded {
     pub fn read(content: Content) -> Self {
         let report = match input::read(content) {
-            Ok(Input::Evidence(evidence)) => {
-                let evidence = Rc::from(evidence);
-                let (secrets, plans) = (Rc::new(Secrets::in_evidence(&evidence)), LivePlan::all_in(&evidence));
-                return Self::Evidence(Live { evidence, secrets, plans });
-            }
+            Ok(Input::Evidence(reading)) => return Self::Evidence(Live::new(reading)),
             Ok(Input::Report(json)) => report::from_json(&json),
             Ok(Input::Link(link)) => report::from_link(&link),
             Err(error) => return Self::Unusable(error.to_string()),
@@ -45,7 +54,7 @@ pub struct Selection<'a> {
     /// The report to show, if there is nothing else. It cannot be combined: its values are masked and trimmed.
     pub shared: Option<(InputId, &'a Report)>,
     /// A, then B.
-    pub plans: Vec<Rc<LivePlan>>,
+    pub runs: Vec<Run>,
     pub unused_plans: usize,
 }
 
@@ -60,51 +69,29 @@ impl<'a> Selection<'a> {
             }
         }
         selection.shared.take_if(|_| !selection.live.is_empty());
-        selection.plans =
-            without_echoes(&selection.live.iter().flat_map(|live| live.plans.clone()).collect::<Vec<_>>());
-        selection.unused_plans = selection.plans.drain(selection.plans.len().min(2)..).len();
+        selection.runs = runs(&selection.live);
+        selection.unused_plans = selection.runs.drain(selection.runs.len().min(2)..).map(|run| run.members.len()).sum();
         if setup.swapped {
-            selection.plans.reverse();
+            selection.runs.reverse();
         }
         selection
     }
 
     pub fn evidence(&self) -> Vec<&'a Evidence> {
-        self.live.iter().map(|live| &*live.evidence).collect()
+        self.live.iter().flat_map(|live| &live.pieces).map(AsRef::as_ref).collect()
+    }
+
+    /// The plans of A, then those of B.
+    pub fn plans(&self) -> impl Iterator<Item = &Rc<LivePlan>> {
+        self.runs.iter().flat_map(|run| &run.members).map(|member| &member.live)
     }
 }
 
-pub fn source(plan: &Rc<LivePlan>, inputs: &HashMap<InputId, Loaded>) -> Option<PlanSource> {
-    inputs.iter().find_map(|(&input, loaded)| {
+/// The latest input that a run has a plan from.
+pub fn source(run: &Run, inputs: &HashMap<InputId, Loaded>) -> Option<PlanSource> {
+    let sources = inputs.iter().filter_map(|(&input, loaded)| {
         let Loaded::Evidence(live) = loaded else { return None };
-        Some(PlanSource { input, position: live.plans.iter().position(|ours| Rc::ptr_eq(ours, plan))? })
-    })
-}
-
-/// An apply log often prints the plan that it applies. Beside that plan's JSON this is no second plan, so the JSON
-/// takes its place.
-fn without_echoes(plans: &[Rc<LivePlan>]) -> Vec<Rc<LivePlan>> {
-    let mut distinct: Vec<Rc<LivePlan>> = Vec::new();
-    for plan in plans {
-        let original = plans.iter().find(|original| is_echo(plan, original.plan())).unwrap_or(plan);
-        if !distinct.iter().any(|seen| Rc::ptr_eq(seen, original)) {
-            distinct.push(Rc::clone(original));
-        }
-    }
-    distinct
-}
-
-fn is_echo(printed: &LivePlan, original: &Plan) -> bool {
-    let (log, plan) = (printed.evidence(), printed.plan());
-    let is_apply_log = !log.events.is_empty() || !log.diagnostics.is_empty() || log.apply_completed;
-    let changes = |plan: &'_ Plan| plan.changes.iter().filter(|change| !change.is_idle()).count();
-    let is_in_original = |change: &Change| {
-        let twin = original.change(&change.address);
-        change.deposed.is_some() || twin.is_some_and(|twin| twin.action == change.action)
-    };
-    is_apply_log
-        && plan.form != PlanForm::Json
-        && original.form == PlanForm::Json
-        && (plan.form == PlanForm::Fragment || changes(plan) == changes(original))
-        && plan.changes.iter().all(is_in_original)
+        Some(PlanSource { input, position: live.plans.iter().position(|plan| run.holds(plan))? })
+    });
+    sources.max_by_key(|source| source.input.0)
 }

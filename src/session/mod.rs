@@ -5,7 +5,10 @@ mod arrival;
 mod chips;
 mod hint;
 mod inputs;
+mod notes;
+mod runs;
 mod share;
+mod units;
 mod versions;
 
 use self::analyser::Analyser;
@@ -60,7 +63,7 @@ impl Session {
         let selection = Selection::of(&self.inputs, setup);
         let report = match selection.shared {
             Some((_, report)) => Some(Reader::shared(report.clone())),
-            None => self.analyser.report(&selection, versions::typed(setup)),
+            None => self.analyser.report(&selection, &versions::typed(setup)),
         };
         self.responder = report.map(Responder::new);
 
@@ -70,7 +73,7 @@ impl Session {
             .iter()
             .filter_map(|id| Some(chips::chip(*id, self.inputs.get(id)?, &selection)))
             .collect::<Vec<_>>();
-        summary.plans = selection.plans.iter().filter_map(|plan| source(plan, &self.inputs)).collect::<Vec<_>>();
+        summary.plans = selection.runs.iter().filter_map(|run| source(run, &self.inputs)).collect();
         if let Some(Responder { report, .. }) = &self.responder {
             summary.versions = versions::fields(report, &selection, setup);
             summary.hint = hint::hint(report, &selection);

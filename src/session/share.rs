@@ -42,7 +42,7 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
     if !report.versions().0.is_empty() {
         lines.push("The versions of the engine and the providers.".into());
     }
-    if report.aftermath().is_some() {
+    if !report.aftermaths().is_empty() {
         lines.push("The addresses of what was applied, failed or not started.".into());
     }
 

@@ -41,7 +41,7 @@ pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<
     let (versions, evidence) = (report.versions(), selection.evidence());
     let errors = evidence.iter().flat_map(|evidence| &evidence.diagnostics);
     let failing = errors.map(|error| error.provider.as_deref().map_or(error.address.implied_provider(), provider_name));
-    let changes = selection.plans.iter().flat_map(|live| live.plan().changes.iter()).filter(|change| !change.is_idle());
+    let changes = selection.plans().flat_map(|live| live.plan().changes.iter()).filter(|change| !change.is_idle());
     // Neighbours mostly share their provider.
     let mut last = None;
     let changes =

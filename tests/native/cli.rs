@@ -98,3 +98,21 @@ fn a_link_reads_back_as_the_same_report() {
     assert!(link.starts_with("https://example.com/a/#r1="));
     assert_eq!(run(&[link.trim()], b"").stdout, run(&["plan.json", "apply.log"], b"").stdout);
 }
+
+#[test]
+fn a_gate_that_could_not_check_everything_exits_with_2() {
+    let text = file("tests/fixtures/actions/plan.txt");
+    let cut_off = &text[..text.len() / 2];
+    assert_eq!(run(&["-"], cut_off).status, 0);
+    let gated = run(&["-", "--fail-on", "likely"], cut_off);
+    assert_eq!(gated.status, 2);
+    assert!(gated.stderr.contains("could not check everything. The plan is cut off"), "{}", gated.stderr);
+}
+
+#[test]
+fn a_closed_standard_error_changes_no_exit_status() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = Command::new(env!("CARGO_BIN_EXE_plandiff")).arg("no-such-file").stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(2));
+}

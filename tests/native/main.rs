@@ -8,3 +8,5 @@ mod rows;
 mod rules;
 mod sharing;
 mod support;
+mod units;
+mod whole_plan;

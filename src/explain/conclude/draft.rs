@@ -113,6 +113,7 @@ impl Draft {
             if is_guess && !verdict.words.contains("probably") { phrase!("Best guess: ") + verdict } else { verdict };
         let pattern = pattern.map(str::to_owned);
         Finding {
+            unit: None,
             basis,
             confidence,
             address,

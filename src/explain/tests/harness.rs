@@ -8,7 +8,7 @@ use crate::model::{Address, Case, Evidence, Value};
 
 pub fn read(text: &str) -> Evidence {
     match input::read(Vec::from(text)) {
-        Ok(Input::Evidence(evidence)) => *evidence,
+        Ok(Input::Evidence(reading)) => reading.merged(),
         _ => panic!("not evidence: {text:.200}"),
     }
 }

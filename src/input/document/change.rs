@@ -1,8 +1,8 @@
-//! `resource_changes` and `output_changes`.
+//! The changes of a plan: to resources and outputs, and its actions and checks.
 
 use super::{Result, Source, fields};
 use crate::json::{Cursor, Fault, Token};
-use crate::model::{Action, Address, Change, Import, Path, RawSide, Step, Value, Values};
+use crate::model::{Action, Address, Change, Import, Path, RawSide, Step, Trigger, Value, Values};
 
 pub(super) fn resource(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<Change> {
     let nameless = cursor.fail(Fault::Expected("a resource change with an address"));
@@ -53,7 +53,7 @@ fn body(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Body> {
         "before_sensitive" => body.before.sensitive = source.mask(cursor)?,
         "after_sensitive" => body.after.sensitive = source.mask(cursor)?,
         "replace_paths" => body.replace_paths = cursor.list(path)?,
-        "importing" => body.import = import(&Value::read(cursor)?),
+        "importing" => body.import = Import::from_json(&Value::read(cursor)?),
     });
     // These values will be shown, so damage in them must be reported now.
     if body.action != Some(Action::NoOp) {
@@ -63,8 +63,41 @@ fn body(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Body> {
     Ok(body)
 }
 
-fn import(importing: &Value) -> Option<Import> {
-    importing.as_object().map(|fields| Import { id: fields.get("id").and_then(Value::as_str).map(str::to_owned) })
+/// An element of `action_invocations`.
+pub(super) fn invocation(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<Change> {
+    let nameless = cursor.fail(Fault::Expected("an action with an address"));
+    let (mut address, mut provider, mut trigger, mut config) = (None, None, None, RawSide::default());
+    fields!(cursor {
+        "address" => address = Some(Address::new(&cursor.string()?)),
+        "provider_name" => provider = Some(source.provider(&cursor.string()?)),
+        "config_values" => config.value = source.slice(cursor)?,
+        "config_unknown" => config.unknown = source.mask(cursor)?,
+        "config_sensitive" => config.sensitive = source.mask(cursor)?,
+        "lifecycle_action_trigger" => trigger = lifecycle_trigger(&Value::read(cursor)?),
+    });
+    config.value.validate()?;
+    let values = Values::lazy(RawSide::default(), config);
+    Ok(Change { provider, trigger, ..Change::new(address.ok_or(nameless)?, Action::Invoke, values) })
+}
+
+fn lifecycle_trigger(fields: &Value) -> Option<Trigger> {
+    let text = |name| fields.get(name)?.as_str();
+    Some(Trigger::new(text("triggering_resource_address")?, text("action_trigger_event")?))
+}
+
+/// The instances that fail, of an element of `checks`.
+pub(super) fn failed_checks(check: &Value) -> Vec<Change> {
+    let list = |object, name| Value::get(object, name).and_then(Value::as_list).unwrap_or_default();
+    let failure = |instance| {
+        Value::get(instance, "status")?.as_str().filter(|status| matches!(*status, "fail" | "error"))?;
+        let address = Address::new(instance.get("address")?.get("to_display")?.as_str()?);
+        let messages = list(instance, "problems").iter().filter_map(|problem| problem.get("message")?.as_str());
+        Some(Change::failed_check(address, messages.map(String::from).collect()))
+    };
+    match list(check, "instances") {
+        [] => failure(check).into_iter().collect(),
+        instances => instances.iter().filter_map(failure).collect(),
+    }
 }
 
 /// A path as an array of names and indexes.

@@ -4,7 +4,7 @@ use semver::Version;
 
 use super::{Document, Result, Source, change, configuration, fields, named, schema, state};
 use crate::json::Cursor;
-use crate::model::{Action, Address, Component, Engine, Evidence, Path, Plan, ProviderConfig, RelevantAttribute};
+use crate::model::{Address, Component, Engine, Evidence, Path, Plan, ProviderConfig, RelevantAttribute};
 use crate::model::{Sighting, Value, VersionSource, provider_name};
 
 /// The members that no other document has. Any may be missing, as empty lists are left out.
@@ -18,9 +18,22 @@ const PLAN_MEMBERS: [&str; 7] = [
     "plan_format_version",
 ];
 
+/// The members that say nothing about changes that the others do not.
+const UNUSED_MEMBERS: [&str; 7] = [
+    "planned_values",
+    "applyable",
+    "condition_results",
+    "provider_format_version",
+    "proposed_unknown",
+    "values",
+    "lineage",
+];
+const UNKNOWN_MEMBERS_NAMED: usize = 5;
+const NEWER_FORMAT: &str = "The plan has a newer format than plandiff knows, so parts of it may be misread.";
+
 pub(super) fn read(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<Document> {
     let (mut plan, mut evidence) = (Plan::default(), Evidence::default());
-    let (mut format, mut version) = (None, None);
+    let (mut format, mut version, mut unknown_members) = (None, None, Vec::new());
     let (mut is_plan, mut is_state, mut is_report) = (false, false, false);
     cursor.members(&mut |name, cursor| {
         is_plan |= PLAN_MEMBERS.contains(&name);
@@ -30,7 +43,13 @@ pub(super) fn read(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<D
             "format_version" | "plan_format_version" => format = cursor.optional_string()?,
             "terraform_version" => version = cursor.optional_string()?,
             "provider_schemas" => evidence.schemas = Some(schema::read(cursor, source)?),
-            _ => read_member(name, cursor, source, &mut plan)?,
+            _ if UNUSED_MEMBERS.contains(&name) => cursor.skip()?,
+            _ => {
+                if !read_member(name, cursor, source, &mut plan)? {
+                    unknown_members.push(name.to_owned());
+                    cursor.skip()?;
+                }
+            }
         }
         Ok(())
     })?;
@@ -41,7 +60,8 @@ pub(super) fn read(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<D
     if is_plan && (is_versioned || !plan.changes.is_empty()) {
         plan.engine = engine(&plan, source);
         evidence.versions = versions(version.as_deref(), &plan.configuration.providers);
-        evidence.notes = notes(&plan, format.as_deref());
+        evidence.notes.extend(unknown_members_note(&unknown_members));
+        plan.gaps.extend(format.filter(|format| !is_known_format(format)).map(|_| NEWER_FORMAT.into()));
         evidence.plans.push(plan);
     } else if evidence.schemas.is_none() {
         return Ok(if is_state && is_versioned { Document::State } else { Document::Other });
@@ -49,7 +69,8 @@ pub(super) fn read(cursor: &mut Cursor<'_>, source: &mut Source<'_>) -> Result<D
     Ok(Document::Evidence(Box::new(evidence)))
 }
 
-fn read_member(name: &str, cursor: &mut Cursor<'_>, source: &mut Source<'_>, plan: &mut Plan) -> Result<()> {
+/// False if the member is not known. The cursor has then not moved.
+fn read_member(name: &str, cursor: &mut Cursor<'_>, source: &mut Source<'_>, plan: &mut Plan) -> Result<bool> {
     match name {
         "resource_changes" => plan.changes = cursor.list(|cursor| change::resource(cursor, source))?.into(),
         "resource_drift" => plan.drift = cursor.list(|cursor| change::resource(cursor, source))?,
@@ -57,6 +78,12 @@ fn read_member(name: &str, cursor: &mut Cursor<'_>, source: &mut Source<'_>, pla
             fields!(cursor { "resource_change" => plan.deferred.push(change::resource(cursor, source)?) });
             Ok(())
         })?,
+        "action_invocations" => plan.invocations = cursor.list(|cursor| change::invocation(cursor, source))?,
+        "deferred_action_invocations" => cursor.elements(&mut |cursor| {
+            fields!(cursor { "action_invocation" => plan.deferred.push(change::invocation(cursor, source)?) });
+            Ok(())
+        })?,
+        "checks" => plan.failed_checks = cursor.list(Value::read)?.iter().flat_map(change::failed_checks).collect(),
         "output_changes" => plan.outputs = named(cursor, |name, cursor| change::output(name, cursor, source))?,
         "variables" => plan.variables = named(cursor, variable)?,
         "prior_state" => plan.state = state::read(cursor, source)?,
@@ -65,9 +92,9 @@ fn read_member(name: &str, cursor: &mut Cursor<'_>, source: &mut Source<'_>, pla
         "timestamp" => plan.timestamp = cursor.optional_string()?,
         "errored" => plan.errored = cursor.flag()?,
         "complete" => plan.incomplete = !cursor.flag()?,
-        _ => cursor.skip()?,
+        _ => return Ok(false),
     }
-    Ok(())
+    Ok(true)
 }
 
 fn variable(name: &str, cursor: &mut Cursor<'_>) -> Result<(String, Value)> {
@@ -114,17 +141,13 @@ fn exact_version(constraint: &str) -> Option<Version> {
     constraint.split(',').find_map(|part| Version::parse(part.trim_matches([' ', '=', 'v'])).ok())
 }
 
-fn notes(plan: &Plan, format: Option<&str>) -> Vec<String> {
-    let is_newer = format.is_some_and(|format| !format.starts_with("0.") && !format.starts_with("1."));
-    let has_new_actions = plan.changes.iter().any(|change| change.action == Action::Unrecognised);
-    [
-        (is_newer, "The plan has a newer format than plandiff knows, so parts of it may be misread."),
-        (has_new_actions, "The plan has actions that plandiff does not know. They are marked with a question mark."),
-        (plan.errored, "Planning failed, so this plan lists only the changes that were worked out before the error."),
-        (plan.incomplete && !plan.errored, "The plan is partial: it was made with -target, or has deferred changes."),
-    ]
-    .into_iter()
-    .filter_map(|(holds, note)| holds.then_some(note))
-    .map(String::from)
-    .collect()
+fn is_known_format(format: &str) -> bool {
+    format.starts_with("0.") || format.starts_with("1.")
+}
+
+fn unknown_members_note(names: &[String]) -> Option<String> {
+    let as_code = |name: &String| format!("`{}`", name.replace('`', "'").chars().take(64).collect::<String>());
+    let mut listed: Vec<_> = names.iter().take(UNKNOWN_MEMBERS_NAMED).map(as_code).collect();
+    listed.extend((names.len() > listed.len()).then(|| format!("and {} more", names.len() - listed.len())));
+    (!names.is_empty()).then(|| format!("The plan has fields that plandiff does not read: {}.", listed.join(", ")))
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use super::{Frame, Lines};
+use crate::limits::Limit;
 
 /// How many lines in a row may be someone else's before a block counts as ended.
 const MAX_FOREIGN_LINES: usize = 500;
@@ -13,7 +14,7 @@ pub struct Budget(Cell<usize>);
 
 impl Budget {
     pub fn for_input(len: usize) -> Self {
-        Self(Cell::new(len.saturating_mul(12).saturating_add(32 << 20)))
+        Self(Cell::new(len.saturating_mul(Limit::ReadAhead.cap()).saturating_add(32 << 20)))
     }
 
     pub fn is_spent(&self) -> bool {

@@ -25,7 +25,8 @@ pub fn to_text(html: &str) -> Option<String> {
     has_markup.then(|| strip(html))
 }
 
-fn strip(mut rest: &str) -> String {
+/// The text without entities and common tags.
+pub fn strip(mut rest: &str) -> String {
     let mut text = String::with_capacity(rest.len());
     while let Some(at) = memchr::memchr2(b'&', b'<', rest.as_bytes()) {
         text.push_str(&rest[..at]);

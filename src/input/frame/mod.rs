@@ -9,8 +9,10 @@ mod escape;
 pub mod html;
 mod lines;
 mod prefix;
+mod untangle;
 
 pub use block::{Block, Budget};
 pub use escape::{Wrapping, unfold, wrapping};
 pub use lines::Lines;
 pub use prefix::{Frame, is_box, is_gutter, split_rejoined};
+pub use untangle::untangle;

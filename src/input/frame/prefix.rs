@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::quote::{quoted_len, unescape};
+use crate::model::{Runner, UnitLabel};
 
 /// What stands further into a line than this has text before it, not a prefix.
 const MAX_PREFIX: usize = 512;
@@ -99,11 +100,26 @@ impl Frame {
         self.is_boxed() || words().filter(is_prose).count() <= words().count() / 2
     }
 
-    /// The name in brackets by which a tool that runs several configurations tells them apart; else empty.
-    pub fn unit(&self) -> &str {
-        let is_name = |word: &&str| word.ends_with(']') && !varies(word) && word.contains(char::is_lowercase);
-        self.words.split_whitespace().rfind(is_name).unwrap_or_default()
+    /// The name by which a tool that runs several configurations tells them apart.
+    pub fn unit(&self) -> Option<UnitLabel> {
+        let terragrunt = |name| UnitLabel::new(name, Some(Runner::Terragrunt));
+        if let Some(name) = [self.record.as_deref(), Some(&self.words)].into_iter().flatten().find_map(unit_field) {
+            return Some(terragrunt(name));
+        }
+        let mut words = self.words.split_whitespace().rev().peekable();
+        let names_engine = words.next_if(|word| matches!(*word, "terraform:" | "tofu:")).is_some();
+        let is_name = |word: &&str| !varies(word) && (names_engine || word.contains(char::is_lowercase));
+        let name = words.filter(is_name).find_map(|word| word.strip_prefix('[')?.strip_suffix(']'))?;
+        // Before 0.67, Terragrunt wrote the unit's path and nothing else.
+        Some(if names_engine || name.starts_with('/') { terragrunt(name) } else { UnitLabel::new(name, None) })
     }
+}
+
+/// The unit in a line of Terragrunt's `json` or `key-value` log format.
+fn unit_field(prefix: &str) -> Option<&str> {
+    let field = |(start, end)| prefix.split_once(start)?.1.split(end).next();
+    let name = [(r#""working-dir":""#, '"'), (" prefix=", ' ')].into_iter().find_map(field)?;
+    Some(name.trim_matches(['[', ']', '"'])).filter(|name| !name.is_empty())
 }
 
 /// Lines whose breaks became spaces, one under another again. Their prefix or gutter gives them away, as the engine's

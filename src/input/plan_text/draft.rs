@@ -1,22 +1,23 @@
 //! One printed plan, or a piece of one, while it is being read.
 
+use super::Totals;
 use crate::hash::HashMap;
-use crate::model::{Action, Address, Change, Plan, PlanForm};
+use crate::model::{Action, Address, Change, Plan, PlanForm, UnitLabel};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
     Changes,
     Drift,
     Deferred,
+    Outputs,
+    Invocations,
+    FailedChecks,
 }
-
-/// To add, to change and to destroy.
-pub type Totals = [usize; 3];
 
 #[derive(Default)]
 pub struct Draft {
-    /// Which of several configurations it is the plan of; empty if the text does not say.
-    pub unit: String,
+    /// Which of several configurations it is the plan of, if the text says so.
+    pub unit: Option<UnitLabel>,
     pub plan: Plan,
     pub has_heading: bool,
     pub totals: Option<Totals>,
@@ -32,13 +33,13 @@ fn key(change: &Change) -> Address {
 }
 
 impl Draft {
-    pub fn of(unit: &str) -> Self {
-        Self { unit: unit.into(), plan: Plan { form: PlanForm::Fragment, ..Plan::default() }, ..Self::default() }
+    pub fn of(unit: Option<UnitLabel>) -> Self {
+        Self { unit, plan: Plan { form: PlanForm::Fragment, ..Plan::default() }, ..Self::default() }
     }
 
     pub fn is_blank(&self) -> bool {
-        let Plan { changes, drift, outputs, deferred, .. } = &self.plan;
-        changes.len() + drift.len() + outputs.len() + deferred.len() == 0 && self.totals.is_none()
+        let Plan { changes, drift, outputs, deferred, invocations, .. } = &self.plan;
+        changes.len() + drift.len() + outputs.len() + deferred.len() + invocations.len() == 0 && self.totals.is_none()
     }
 
     /// The position of this draft's change to the same object.
@@ -58,6 +59,9 @@ impl Draft {
             }
             Section::Drift => self.plan.drift.push(change),
             Section::Deferred => self.plan.deferred.push(change),
+            Section::Outputs => self.plan.outputs.push(change),
+            Section::Invocations => self.plan.invocations.push(change),
+            Section::FailedChecks => self.plan.failed_checks.push(change),
         }
     }
 
@@ -74,7 +78,7 @@ impl Draft {
 
     /// Closes a plan that prints no totals, with all that it has.
     pub fn end(&mut self) {
-        self.totals = self.totals.or(Some(self.counted()));
+        self.totals = self.totals.or(Some(Totals::of(&self.plan)));
         self.is_closed = true;
     }
 
@@ -88,20 +92,8 @@ impl Draft {
         self.end();
     }
 
-    pub fn counted(&self) -> Totals {
-        let count = |test: fn(Action) -> bool| self.plan.changes.iter().filter(|change| test(change.action)).count();
-        [count(Action::creates), count(|action| action == Action::Update), count(Action::destroys)]
-    }
-
     /// Whether it has every change that its totals count.
     pub fn is_whole(&self) -> bool {
-        self.totals.is_some_and(|totals| totals.into_iter().zip(self.counted()).all(|(stated, read)| read >= stated))
+        self.totals.is_some_and(|stated| stated.is_reached_by(&self.plan))
     }
-}
-
-/// Reads `Plan: 1 to add, 0 to change, 2 to destroy.`
-pub fn totals(text: &str) -> Option<Totals> {
-    let text = &text[..text.floor_char_boundary(200)];
-    let count = |what: &str| text.split_once(what)?.0.rsplit(' ').next()?.parse().ok();
-    Some([count(" to add")?, count(" to change")?, count(" to destroy")?])
 }

@@ -77,7 +77,7 @@ impl Header {
         if let Some((address, _)) = note.strip_prefix("(moved from ").and_then(Address::parse_prefix) {
             change.moved_from = Some(address);
         } else if let Some(id) = note.strip_prefix("(imported from ") {
-            change.import = Some(Import { id: unquote(id).map(|(id, _)| id) });
+            change.import = Some(Import::of_id(unquote(id).map(|(id, _)| id)));
         } else if ["(will be imported first", "(config will be generated", "imported using"]
             .iter()
             .any(|it| note.starts_with(it))

@@ -8,19 +8,21 @@ mod heredoc;
 mod literal;
 mod row;
 mod sides;
+mod totals;
 
 use self::body::Body;
-use self::draft::{Draft, Section};
+use self::draft::Draft;
+pub use self::draft::Section;
 use self::header::Header;
 use self::row::{Row, Sign};
+pub use self::totals::Totals;
 use super::cue::Landmark;
 use super::frame::Block;
 use super::log::Context;
-use super::{message, progress};
-use crate::model::{Action, Change, Engine, Evidence, PlanForm};
+use super::{Reading, message, progress};
+use crate::hash::HashMap;
+use crate::model::{Action, Change, Engine, PlanForm, Runner, UnitLabel};
 
-/// How many configurations may print their plans at the same time.
-const MAX_OPEN_UNITS: usize = 256;
 /// The notes between a header and its body, an import's identity among them.
 const MAX_NOTE_LINES: usize = 40;
 
@@ -29,9 +31,9 @@ const MAX_NOTE_LINES: usize = 40;
 pub struct PlanText {
     drafts: Vec<Draft>,
     /// The project that the last heading named, for plans whose lines name no unit.
-    project: String,
-    /// The unit of the first error.
-    failed_unit: Option<String>,
+    project: Option<UnitLabel>,
+    /// The position of each unit's latest draft.
+    latest: HashMap<Option<UnitLabel>, usize>,
     /// How many hidden list elements have been given a place.
     placeholders: usize,
 }
@@ -59,7 +61,7 @@ impl PlanText {
             return false;
         }
         let (section, change) = header.into_change(body.unwrap_or_else(Body::hidden));
-        self.add(start.frame.unit(), section, change);
+        self.add(start.frame.unit().as_ref(), section, change);
         true
     }
 
@@ -82,7 +84,7 @@ impl PlanText {
         if body.has_arrows || body.after.has_unknown() || !matches!(row.sign, Sign::Added | Sign::Removed) {
             context.resume_after(&block);
             let (section, change) = header.into_change(body);
-            self.add(block.frame.unit(), section, change);
+            self.add(block.frame.unit().as_ref(), section, change);
         }
     }
 
@@ -90,21 +92,21 @@ impl PlanText {
         let (before, text) = context.line.split_at(at);
         let engine = [Engine::Terraform, Engine::OpenTofu].into_iter().find(|engine| before.ends_with(engine.name()));
         let mut block = context.block(before.len() - engine.map_or(0, |engine| engine.name().len()));
-        let unit = block.frame.unit().to_owned();
+        let unit = block.frame.unit();
+        let unit = unit.as_ref();
         match landmark {
-            Landmark::Project if before.len() < 512 && before.contains("dir: ") => self.project = before.into(),
-            Landmark::Project => {}
-            Landmark::Drift => drop(self.draft(&unit, &|draft| !draft.is_blank())),
+            Landmark::Project => self.project = atlantis_project(context.line).or(self.project.take()),
+            Landmark::Drift => drop(self.draft(unit, &|draft| !draft.is_blank())),
             Landmark::Actions | Landmark::FailedActions => {
                 let draft =
-                    self.draft(&unit, &|draft| draft.is_closed || draft.has_heading || !draft.plan.changes.is_empty());
+                    self.draft(unit, &|draft| draft.is_closed || draft.has_heading || !draft.plan.changes.is_empty());
                 (draft.has_heading, draft.plan.engine) = (true, engine);
                 draft.plan.errored = landmark == Landmark::FailedActions;
             }
             Landmark::Totals => {
-                if let Some(totals) = draft::totals(text) {
+                if let Some(totals) = Totals::parse(text) {
                     // Tools repeat the totals in a summary.
-                    let draft = self.draft(&unit, &|_| false);
+                    let draft = self.draft(unit, &|_| false);
                     draft.totals.get_or_insert(totals);
                     draft.is_closed = true;
                 }
@@ -112,55 +114,74 @@ impl PlanText {
             Landmark::Outputs => {
                 let outputs = body::outputs(&mut block, &mut self.placeholders);
                 context.resume_after(&block);
-                self.draft(&unit, &|draft| !draft.plan.outputs.is_empty()).plan.outputs = outputs;
+                self.draft(unit, &|draft| !draft.plan.outputs.is_empty()).plan.outputs = outputs;
             }
-            Landmark::NoChanges => self.draft(&unit, &|draft| draft.is_closed || !draft.plan.changes.is_empty()).end(),
-            Landmark::RefreshOnly => self.draft(&unit, &|_| false).end_as_refresh(),
-            Landmark::End => self.draft(&unit, &|_| false).end(),
-            Landmark::Partial => self.draft(&unit, &|_| false).plan.incomplete = true,
+            Landmark::NoChanges => self.draft(unit, &|draft| draft.is_closed || !draft.plan.changes.is_empty()).end(),
+            Landmark::RefreshOnly => self.draft(unit, &|_| false).end_as_refresh(),
+            Landmark::End => self.draft(unit, &|_| false).end(),
+            Landmark::Partial => self.draft(unit, &|_| false).plan.incomplete = true,
         }
     }
 
-    pub fn streamed(&mut self, change: Change, is_drift: bool) {
-        // The stream lists a deposed object under the address of the current one, so an address may come twice.
-        let draft = self.draft("", &|draft| draft.is_closed);
+    pub fn streamed(&mut self, unit: Option<&UnitLabel>, section: Section, change: Change) {
+        // Outputs and warnings follow the summary.
+        let is_trailing = matches!(section, Section::Outputs | Section::FailedChecks);
+        let draft = self.draft(unit, &|draft| draft.is_closed && !is_trailing);
         draft.plan.form = PlanForm::Stream;
-        draft.add_streamed(if is_drift { Section::Drift } else { Section::Changes }, change);
+        draft.add_streamed(section, change);
     }
 
-    pub fn streamed_output(&mut self, output: Change) {
-        self.draft("", &|_| false).plan.outputs.push(output);
-    }
-
-    pub fn end_stream(&mut self) {
-        let draft = self.draft("", &|draft| draft.is_closed);
-        draft.plan.form = PlanForm::Stream;
+    pub fn end_stream(&mut self, unit: Option<&UnitLabel>, totals: Totals) {
+        let draft = self.draft(unit, &|draft| draft.is_closed);
+        (draft.plan.form, draft.totals) = (PlanForm::Stream, Some(totals));
         draft.end();
     }
 
-    pub fn failed_in(&mut self, unit: &str) {
-        self.failed_unit.get_or_insert_with(|| if unit.is_empty() { self.project.clone() } else { unit.into() });
+    /// The unit that a line names, or else the project that it stands under.
+    pub fn or_project(&self, unit: Option<UnitLabel>) -> Option<UnitLabel> {
+        match (&self.project, unit) {
+            // Terragrunt may run inside a project.
+            (Some(project), Some(UnitLabel { unit, runner: runner @ Some(_) })) => {
+                Some(UnitLabel::new(&format!("{}/{unit}", project.unit), runner))
+            }
+            (project, unit) => project.clone().or(unit),
+        }
     }
 
-    pub fn finish(self, evidence: &mut Evidence) {
-        collect::plans(self.drafts, self.failed_unit.as_deref(), evidence);
+    pub fn finish(self, reading: &mut Reading) {
+        collect::plans(self.drafts, reading);
     }
 
-    fn add(&mut self, unit: &str, section: Section, change: Change) {
+    fn add(&mut self, unit: Option<&UnitLabel>, section: Section, change: Change) {
         self.draft(unit, &|draft| draft.is_closed || draft.has(section, &change)).add(section, change);
     }
 
     /// The unit's latest plan, or a new one if that `is_over`.
-    fn draft(&mut self, unit: &str, is_over: &dyn Fn(&Draft) -> bool) -> &mut Draft {
-        let unit = if unit.is_empty() { &self.project } else { unit };
-        let recent = self.drafts.len().saturating_sub(MAX_OPEN_UNITS);
-        let latest = self.drafts[recent..].iter().rposition(|draft| draft.unit == unit).map(|at| recent + at);
-        let at = latest.filter(|at| !is_over(&self.drafts[*at])).unwrap_or_else(|| {
+    fn draft(&mut self, unit: Option<&UnitLabel>, is_over: &dyn Fn(&Draft) -> bool) -> &mut Draft {
+        let unit = self.or_project(unit.cloned());
+        let open = self.latest.get(&unit).copied().filter(|&at| !is_over(&self.drafts[at]));
+        let at = open.unwrap_or_else(|| {
+            self.latest.insert(unit.clone(), self.drafts.len());
             self.drafts.push(Draft::of(unit));
             self.drafts.len() - 1
         });
         &mut self.drafts[at]
     }
+}
+
+/// Reads a heading such as ``### 2. project: `api` dir: `prod/api` workspace: `default` ``.
+fn atlantis_project(line: &str) -> Option<UnitLabel> {
+    let line = &line[..line.floor_char_boundary(1024)];
+    let (before, workspace) = line.split_once(" workspace: ")?;
+    let (before, dir) = before.rsplit_once("dir: ")?;
+    let plain = |text: &str| text.trim_matches(['`', ' ']).to_owned();
+    let workspace = plain(workspace.split_whitespace().next()?);
+    let name = match before.split_once("project: ") {
+        Some((_, project)) => plain(project),
+        None if workspace == "default" => plain(dir),
+        None => format!("{} ({workspace})", plain(dir)),
+    };
+    Some(UnitLabel::new(&name, Some(Runner::Atlantis)))
 }
 
 /// Reads the notes under a header, and returns the line that opens the body.

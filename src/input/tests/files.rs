@@ -6,7 +6,8 @@ use flate2::{Compression, write::GzEncoder};
 
 use super::framings::prefixed;
 use super::{assert_rows, evidence, outcome, printer, try_evidence};
-use crate::input::{Input, InputError, MAX_PLANS, decode, read};
+use crate::input::{Input, InputError, decode, read};
+use crate::limits::Limit;
 
 const PLAN: &str = include_str!("../../../tests/fixtures/actions/plan.json");
 
@@ -72,12 +73,30 @@ fn plan_json_is_found_whatever_stands_around_it() {
         ("a time on each line", prefixed("2024-05-01T10:00:~.12345~Z ", &pretty)),
         ("a quote", prefixed("> ", &pretty)),
         ("wrapped by a terminal", wrapped.join("\r\n")),
+        ("wrapped under a time", prefixed("2024-05-01T10:00:~.12345~Z ", &wrapped.join("\n"))),
+        ("escaped for a web page", format!("<pre>{}</pre>", line.replace('&', "&amp;").replace('"', "&quot;"))),
         ("inside another document", format!(r#"{{"run": 7, "plan": {line}}}"#)),
         ("inside an array", format!("[{line}]")),
         ("as a string", crate::json::quote(line)),
     ];
     let expected = outcome(PLAN);
     assert_rows(rows.map(|(name, text)| (name, outcome(text), &expected)));
+}
+
+#[test]
+fn plan_json_that_is_cut_at_any_column_is_joined_exactly() {
+    let (chars, expected): (Vec<_>, _) = (PLAN.trim_end().chars().collect(), outcome(PLAN));
+    let wrapped = |width| chars.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("\n");
+    assert_rows([40, 72, 80, 121, 1000, 16_384].map(|width| (width.to_string(), outcome(wrapped(width)), &expected)));
+}
+
+#[test]
+fn plan_json_that_lost_spaces_where_it_was_wrapped_is_refused() {
+    let json = r#"{"format_version":"1.2","resource_changes":[{"address":"demo_item.a","change":{"actions":["create"],
+"after":{"a":"one two
+three four five
+six"}}}]}"#;
+    assert_eq!(outcome(json), "refused: DamagedJson { line: 2, column: 22, fault: Wrapped }");
 }
 
 #[test]
@@ -126,7 +145,7 @@ fn a_damaged_plan_in_a_log_loses_only_itself() {
     let error = printer::final_plan("demo_item.a", ".a: was known, but now unknown");
     let found = try_evidence(format!("{}\n{error}", &PLAN[..5000])).unwrap();
     assert_eq!(found.diagnostics.len(), 1);
-    assert!(found.notes[0].starts_with("A part of this input was left out."), "{:?}", found.notes);
+    assert!(found.gaps[0].starts_with("A part of this input was left out."), "{:?}", found.gaps);
 }
 
 #[test]
@@ -140,10 +159,11 @@ fn the_size_limit_holds_before_and_after_unpacking() {
 }
 
 #[test]
-fn only_the_first_few_plans_of_an_input_are_kept() {
-    let plans = (0..1000).map(|minor| format!(r#"{{"terraform_version":"1.{minor}.0","errored":false}}"#));
+fn plans_past_the_limit_leave_a_gap() {
+    let plans =
+        (0..Limit::Plans.cap() + 5).map(|minor| format!(r#"{{"terraform_version":"1.{minor}.0","errored":false}}"#));
     let found = evidence(&plans.collect::<Vec<_>>().join("\n"));
-    assert_eq!((found.plans.len(), found.versions.len()), (MAX_PLANS, MAX_PLANS));
+    assert_eq!((found.plans.len(), found.gaps), (Limit::Plans.cap(), vec![Limit::Plans.to_string()]));
 }
 
 #[test]

@@ -134,7 +134,6 @@ fn the_json_stream_is_read_behind_a_prefix() {
     Create Complete demo_item.a id=a-2
     FinalPlan demo_item.b .a: BecameNull("x  y")
     error "Denied" | with demo_item.c | on a.tf line 4
-    note: The -json stream has no values, and does not tell the order of a replacement. `terraform show -json` gives both.
     "#);
     assert_eq!(outcome(super::framings::prefixed("2024-05-01T10:00:~Z ", &stream)), outcome(stream));
 }
@@ -190,6 +189,5 @@ Same here. It will be fixed in provider version 4.3.0, I hear.
         {name: "y", …}
     FinalPlan demo_item.a .size: 1 -> 2
     FinalPlan demo_item.a .size: 1 -> 2
-    note: The plan text is a fragment, so the plan may have more changes.
     "#);
 }

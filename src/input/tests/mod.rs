@@ -16,7 +16,7 @@ use crate::model::Evidence;
 
 fn try_evidence(bytes: impl Into<Vec<u8>>) -> Result<Evidence, InputError> {
     match read(bytes.into())? {
-        Input::Evidence(evidence) => Ok(*evidence),
+        Input::Evidence(reading) => Ok(reading.merged()),
         Input::Report(_) | Input::Link(_) => panic!("taken for a report"),
     }
 }

@@ -16,6 +16,8 @@ pub fn all(evidence: &Evidence) -> String {
     lines.extend(evidence.schemas.iter().map(|schemas| format!("schemas of {} types", schemas.0.len())));
     lines.extend(evidence.apply_completed.then(|| "apply completed".into()));
     lines.extend(evidence.notes.iter().map(|note| format!("note: {note}")));
+    let gaps = evidence.plans.iter().flat_map(|plan| &plan.gaps).chain(&evidence.gaps);
+    lines.extend(gaps.map(|gap| format!("gap: {gap}")));
     lines.join("\n")
 }
 

@@ -60,7 +60,8 @@ fn colours_and_terragrunt_give_the_same_actions() {
     assert_eq!(actions(&plan(include_str!("../../../tests/fixtures/actions/terragrunt-0.67.16.txt"))), expected);
 
     // This run has a second unit, and was made without `-replace`.
-    let all_units = actions(&plan(include_str!("../../../tests/fixtures/actions/terragrunt-1.0.6-run-all.color.txt")));
+    let run = evidence(include_str!("../../../tests/fixtures/actions/terragrunt-1.0.6-run-all.color.txt"));
+    let all_units: Vec<_> = run.plans.iter().flat_map(actions).collect();
     let only_in = |one: &[String], other: &[String]| one.iter().filter(|it| !other.contains(it)).cloned().collect();
     let differences: [Vec<_>; 2] = [only_in(&all_units, &expected), only_in(&expected, &all_units)];
     assert_eq!(differences, [["terraform_data.vpc Create"], ["null_resource.requested DeleteThenCreate"]]);
@@ -268,21 +269,19 @@ fn a_fragment_is_read_as_far_as_it_goes() {
       Update demo_item.a
         {name: …, size: 1, …}
         {name: …, size: 2, …}
-    note: The plan text is a fragment, so the plan may have more changes.
     ");
     assert_snapshot!(outcome("# module.m.demo_item.a[0] will be updated in-place\n~ resource \"demo_item\" \"a\" {\n~ size=1 -> 2\n}"), @"
     plan Fragment
       Update module.m.demo_item.a[0]
         {size: 1, …}
         {size: 2, …}
-    note: The plan text is a fragment, so the plan may have more changes.
     ");
     assert_snapshot!(outcome("  # demo_item.a will be destroyed\n\nPlan: 0 to add, 0 to change, 2 to destroy."), @"
     plan Fragment
       Delete demo_item.a
         {…}
         null
-    note: The plan text lacks some of the changes that its totals count.
+    gap: The plan counts 2 to destroy, but plandiff read 1 to destroy.
     ");
 }
 
@@ -301,7 +300,6 @@ fn symbols_may_stand_in_the_margin() {
       Update demo_item.a
         {size: 1, tags: null, …}
         {size: 2, tags: {k: "v"}, …}
-    note: The plan text is a fragment, so the plan may have more changes.
     "#);
 }
 
@@ -322,8 +320,6 @@ Note: This is a partial plan, parts can only be known in the next plan / apply c
       deferred Create demo_item.a
         null
         {id: ?, …}
-    note: The plan text is a fragment, so the plan may have more changes.
-    note: The plan is partial: it was made with -target, or has deferred changes.
     ");
 }
 
@@ -338,7 +334,6 @@ fn a_move_in_a_refresh_only_plan_is_drift() {
 fn a_log_holds_each_plan_once() {
     let count = |parts: &[&str]| evidence(&parts.concat()).plans.len();
     assert_eq!(count(&[TEXT, TEXT]), 1, "apply prints the plan again");
-    assert_eq!(count(&[TEXT, JSON]), 1, "the JSON is of the same plan");
     assert_eq!(count(&[TEXT, &TEXT.replace("4 -> 8", "4 -> 9")]), 2, "a later plan differs");
 }
 

@@ -91,7 +91,7 @@ fn value() -> impl Strategy<Value = Value> {
 /// Reads an input to the end, with the parts that are parsed only on demand.
 fn read_fully(bytes: Vec<u8>) {
     if let Ok(Input::Evidence(evidence)) = read(bytes) {
-        outline::all(&evidence);
+        outline::all(&evidence.merged());
     }
 }
 

@@ -5,8 +5,9 @@ mod stated;
 use semver::Version;
 
 use self::stated::Named;
+use super::Reading;
 use super::frame::is_gutter;
-use crate::model::{Component, Engine, Evidence, Object, Sighting, Value, VersionSource, provider_name};
+use crate::model::{Component, Engine, Object, Sighting, Value, VersionSource, provider_name};
 
 /// How much of a line around a cue is looked at.
 const WINDOW: usize = 200;
@@ -244,8 +245,8 @@ impl Versions {
         }
     }
 
-    pub fn finish(self, evidence: &mut Evidence) {
-        let blamed = evidence.diagnostics.iter().map(|diagnostic| {
+    pub fn finish(self, reading: &mut Reading) {
+        let blamed = reading.diagnostics().map(|diagnostic| {
             diagnostic.provider.as_deref().map_or_else(|| diagnostic.address.implied_provider(), provider_name)
         });
         let mut sightings = Vec::<Sighting>::new();
@@ -266,7 +267,7 @@ impl Versions {
                 sightings.push(sighting);
             }
         }
-        let mut engine = evidence.engine.or(self.engine);
+        let mut engine = self.engine;
         for (named, version) in self.stated {
             let component = match &named {
                 Named::Engine(_) => Component::Engine,
@@ -282,8 +283,10 @@ impl Versions {
                 engine = engine.or((named == Named::Engine(Engine::OpenTofu)).then_some(Engine::OpenTofu));
             }
         }
+        drop(blamed);
+        let evidence = reading.common();
         evidence.versions.extend(sightings);
-        evidence.engine = engine;
+        evidence.engine = evidence.engine.or(engine);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::web::ui::widgets::span;
 pub fn class(verb: Verb) -> &'static str {
     match verb {
         Verb::NewlyDestroyed | Verb::Inconsistent | Verb::Destroy => "verb-destroy",
-        Verb::Replace | Verb::Surprised => "verb-replace",
+        Verb::Replace | Verb::Surprised | Verb::Invoke | Verb::FailedCheck => "verb-replace",
         Verb::Update | Verb::Changed | Verb::Drift => "verb-update",
         Verb::Create | Verb::OnlyInB | Verb::Applied => "verb-create",
         Verb::Forget | Verb::Import | Verb::Move | Verb::Read | Verb::OnlyInA => "verb-state",
