@@ -2,14 +2,12 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { bundleScript, bundleStyle } from "./bundle.mjs";
 import { hostedPage, singleFilePage } from "./pages.mjs";
-import { shrink } from "./shrink/index.mjs";
+import { checkDownload } from "./download.mjs";
 
 /** @typedef {Map<string, Buffer | string>} Files Contents by path, relative to the site's root. */
 
-const DOWNLOAD_BUDGET_BYTES = 500_000;
 // Stands for the version until the files that it is the hash of are known.
 const UNVERSIONED = "0".repeat(12);
 
@@ -17,8 +15,6 @@ const staging = process.env.TRUNK_STAGING_DIR ?? "";
 if (!staging) throw new Error("Trunk runs this script: use scripts/build");
 const release = process.env.TRUNK_PROFILE === "release";
 const options = { staging, minify: release };
-
-if (release) for (const program of ["app", "worker"]) shrink(staging, program);
 
 const template = readFileSync(join(staging, "index.html"), "utf8");
 const appWasm = readFileSync(join(staging, "app_bg.wasm"));
@@ -35,7 +31,7 @@ const appFiles = readFiles("site", ["manifest.webmanifest", ...listVisible("site
 const version = hash(release ? releaseSite(UNVERSIONED) : hostedSite(UNVERSIONED));
 const site = release ? releaseSite(version) : hostedSite(version);
 replaceStaging(site);
-if (release) reportSize(site);
+if (release) checkDownload(site);
 
 /**
  * The site with its one-file form and the service worker.
@@ -119,20 +115,4 @@ function replaceStaging(files) {
     mkdirSync(dirname(join(staging, path)), { recursive: true });
     writeFileSync(join(staging, path), content);
   }
-}
-
-/** @param {Files} files */
-function reportSize(files) {
-  /** @type {(label: string, bytes: number) => string} */
-  const line = (label, bytes) => `${label.padEnd(14)}${(bytes / 1000).toFixed(1).padStart(7)} KB`;
-  let total = 0;
-  console.log("Download, gzipped:");
-  for (const [path, content] of files) {
-    if (!path.startsWith("assets/")) continue;
-    const bytes = gzipSync(content, { level: 9 }).length;
-    total += bytes;
-    console.log(line(`  ${path.slice(path.lastIndexOf("/") + 1)}`, bytes));
-  }
-  const verdict = total <= DOWNLOAD_BUDGET_BYTES ? "within" : "OVER";
-  console.log(`${line("  total", total)}, ${verdict} the budget of ${DOWNLOAD_BUDGET_BYTES / 1000} KB`);
 }

@@ -6,12 +6,14 @@ import { DIST, expect, test } from "./harness/index.ts";
 import { FILE_INPUT, FINDING, MAIN_JOB } from "./harness/main-job.ts";
 
 const executablePath = process.env.PLANDIFF_FIREFOX;
+const MISSING = "Firefox is not installed: set PLANDIFF_FIREFOX to its path";
 
-test.skip(!executablePath, "Firefox is not installed: set PLANDIFF_FIREFOX to its path");
+test.skip(!executablePath && !process.env.CI, MISSING);
 test.slow();
 
 for (const form of ["site", "one-file form"]) {
   test(`the main job works in Firefox: ${form}`, async ({ site }) => {
+    expect(executablePath, MISSING).toBeTruthy();
     const url = form === "site" ? site.url : pathToFileURL(join(DIST, "plandiff.html")).href;
     const firefox = await launch({ browser: "firefox", executablePath });
     try {

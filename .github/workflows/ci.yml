@@ -1,6 +1,7 @@
-name: Pages
+name: CI
 
 on:
+  pull_request:
   push:
     branches: [main]
   workflow_dispatch:
@@ -9,11 +10,11 @@ permissions:
   contents: read
 
 concurrency:
-  group: pages
-  cancel-in-progress: false
+  group: ci-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
-  build:
+  test:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
@@ -26,17 +27,20 @@ jobs:
             ~/.cache/trunk
             ~/.cargo/registry
             target
-          key: site-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/lib/tools.sh') }}
-          restore-keys: site-${{ runner.os }}-
+          key: test-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/lib/tools.sh') }}
+          restore-keys: test-${{ runner.os }}-
       - run: rustup update stable
-      - run: scripts/build
-      - run: scripts/test browser
-      - uses: actions/upload-pages-artifact@v4
+      # All of scripts/test. It gets the tools that the runner lacks through the runner's conda.
+      - run: PATH="$PATH:$CONDA/bin" .ci/run
+      - if: github.ref == 'refs/heads/main'
+        uses: actions/upload-pages-artifact@v4
         with:
           path: dist
 
+  # Deploys the very build that was tested.
   deploy:
-    needs: build
+    if: github.ref == 'refs/heads/main'
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       pages: write
