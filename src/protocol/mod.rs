@@ -9,6 +9,7 @@ mod counts;
 mod findings;
 mod lines;
 mod rows;
+mod search;
 mod summary;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub(crate) use self::counts::{counted, number};
 pub use self::findings::*;
 pub(crate) use self::lines::unified;
 pub use self::rows::*;
+pub use self::search::Search;
 pub use self::summary::*;
 pub use crate::report::{EntryId, Scope, Section, Verb};
 

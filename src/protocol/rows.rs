@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntryId, EntryRef, Item, Sentence};
+use super::{EntryId, EntryRef, Item, Search, Sentence};
 
 /// Which two values are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,12 @@ pub struct DetailQuery {
     /// The ids of the folds that are open.
     pub open: Vec<String>,
     pub open_all: bool,
+    /// The ids of the folds that are closed, whatever would open them.
+    pub closed: Vec<String>,
+    /// Opens the folds that hold a word, unless the item's address has that word.
+    pub search: Search,
+    /// Makes the first row that matches the search the one in [`Detail::focused`].
+    pub focus_match: bool,
     /// The ids of the rows whose secrets are shown.
     pub reveal: Vec<String>,
     /// A path that must not be folded. [`Detail::focused`] is then its row.
@@ -64,7 +70,8 @@ impl DetailQuery {
     /// The first `count` rows, folded as usual.
     pub fn new(target: Target, count: usize) -> Self {
         let (folding, open, open_all, reveal, focus, copy, start) = Default::default();
-        Self { target, folding, open, open_all, reveal, focus, copy, start, count }
+        let (closed, search, focus_match) = Default::default();
+        Self { target, folding, open, open_all, closed, search, focus_match, reveal, focus, copy, start, count }
     }
 }
 
@@ -121,6 +128,8 @@ pub struct Row {
     pub right: Cell,
     pub badges: Vec<Badge>,
     pub secrecy: Secrecy,
+    /// A word of [`DetailQuery::search`] is in its path or its values.
+    pub is_match: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -70,6 +70,8 @@ pub struct VersionField {
     /// Where it was found, what disagrees with it, or why what was typed is not used.
     pub remark: String,
     pub invalid: bool,
+    /// A finding depends on this version, or it was typed. The other fields are shown on request.
+    pub matters: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

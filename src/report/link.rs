@@ -40,7 +40,8 @@ pub fn from_link(link: &str) -> Result<Report, ReportError> {
 
 fn fragment(text: &str) -> Option<(usize, &str)> {
     let (format, payload) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-    Some((format.parse().ok()?, payload.strip_prefix('=')?))
+    // Some apps escape the `=` of a link that passes through them.
+    Some((format.parse().ok()?, ["=", "%3D", "%3d"].iter().find_map(|equals| payload.strip_prefix(equals))?))
 }
 
 /// A zlib stream says where it ends and carries a checksum. So whatever follows it can be read along and ignored, and

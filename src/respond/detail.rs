@@ -4,6 +4,7 @@ use super::Responder;
 use super::facets::{self, Pair};
 use super::remarks::remarks;
 use super::rows::{Table, table};
+use super::search::address_text;
 use super::words::prose;
 use crate::explain::{Basis, Symptom};
 use crate::model::{Path, Value};
@@ -49,7 +50,8 @@ impl Responder {
 
         let raw = self.report.reveal_entry(id);
         let raw = raw.as_ref().and_then(|entry| facets::sides(&entry.0, facet)).map(Unredacted);
-        let mut detail = rows(&pair, raw.as_ref(), query);
+        let query = DetailQuery { search: query.search.inside(&address_text(&entry)), ..query.clone() };
+        let mut detail = rows(&pair, raw.as_ref(), &query);
         detail.remarks.splice(..0, remarks(&entry, facet));
         if self.report.shared_scope() == Some(Scope::Findings) {
             detail.remarks.push(prose("Attributes that do not change were not shared."));

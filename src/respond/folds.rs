@@ -65,14 +65,33 @@ fn pattern(text: &str) -> Option<Path> {
             None => Some(Path::parse_prefix(rest)).filter(|(steps, _)| !steps.is_empty())?,
         };
         steps.iter().cloned().for_each(|step| pattern.push(step));
+        // The last name may go on with what only a key can hold, as in `tags.aws:team`.
+        let is_in_key = |c: char| c.is_alphanumeric() || "_-:/@+=".contains(c);
+        let (more, after) = after.split_at(after.find(|c| !is_in_key(c)).unwrap_or(after.len()));
+        if !more.is_empty() {
+            let Some(Step::Attribute(start)) = pattern.pop() else { return None };
+            pattern.push(Step::Key(start + more));
+        }
         rest = after;
     }
     Some(pattern)
 }
 
-fn covers(pattern: &[Step], path: &[Step]) -> bool {
-    pattern.len() <= path.len()
-        && pattern.iter().zip(path).all(|(ours, theirs)| ours == theirs || ours.name() == Some(ANY))
+fn covers(mut pattern: &[Step], path: &[Step]) -> bool {
+    for step in path {
+        let Some(first) = pattern.first() else { break };
+        // A key with dots, such as `kubernetes.io/role`, reads as several steps unless it is quoted.
+        let parts = step.name().map_or(1, |name| name.split('.').count());
+        let spells = |name: &str| pattern.iter().take(parts).map(Step::name).eq(name.split('.').map(Some));
+        if first == step || first.name() == Some(ANY) {
+            pattern = &pattern[1..];
+        } else if step.name().is_some_and(spells) {
+            pattern = &pattern[parts..];
+        } else {
+            return false;
+        }
+    }
+    pattern.is_empty()
 }
 
 #[cfg(test)]
@@ -86,5 +105,17 @@ mod tests {
         assert!(covered("rule[*].id", "rule[3].id") && covered("*.Team", "tags_all.Team"));
         assert!(!covered("tags", "tags_all") && !covered("tags.Team", "tags"));
         assert!(!is_ignore_pattern("") && !is_ignore_pattern("tags["));
+    }
+
+    #[test]
+    fn a_key_needs_no_quotes_unless_it_has_a_space() {
+        let covered = |text, path| covers(&pattern(text).unwrap(), &Path::parse(path).unwrap());
+        assert!(covered("tags.aws:team", r#"tags["aws:team"]"#) && !covered("tags.aws:team", "tags.aws"));
+        assert!(covered("*.app.kubernetes.io/name", r#"labels["app.kubernetes.io/name"]"#));
+        assert!(covered(r#"labels["kubernetes.io/role"]"#, r#"labels["kubernetes.io/role"]"#));
+        assert!(!covered("labels.kubernetes", r#"labels["kubernetes.io/role"]"#));
+        for text in ["tags.Cost Center", "tags.a,tags.b", "tags.aws:*", "rule[0]id", "tags.*x", "tags..a"] {
+            assert!(!is_ignore_pattern(text), "{text}");
+        }
     }
 }

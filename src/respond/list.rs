@@ -1,11 +1,10 @@
 //! The items of a section, filtered and in order.
 
 use super::Responder;
-use crate::diff::embedded;
+use super::search::ItemText;
+use crate::model::Address;
 use crate::model::quote::visible;
-use crate::model::{Address, Change, Value};
-use crate::protocol::{EntryId, Filter, ListQuery, Listing, Section, Verb};
-use crate::report::Entry;
+use crate::protocol::{EntryId, Filter, ListQuery, Listing, Search, Section, Verb};
 
 impl Responder {
     pub fn list(&self, query: &ListQuery) -> Listing {
@@ -20,14 +19,13 @@ impl Responder {
 
     /// Unit by unit. The most drastic come first, and equals keep the order of the plan.
     pub fn filtered(&self, section: Section, filter: &Filter) -> Vec<EntryId> {
-        let search = filter.search.to_lowercase();
-        let words = search.split_whitespace().collect::<Vec<_>>();
+        let search = Search::new(&filter.search);
         let is_listed = |&(id, verb): &(EntryId, Verb)| match &filter.verbs[..] {
             [] => verb != Verb::Unchanged || self.report.first_finding(id).is_some(),
             verbs => verbs.contains(&verb),
         };
         let mut items = self.report.verbs(section).filter(is_listed).collect::<Vec<_>>();
-        items.retain(|&(id, _)| self.passes(id, filter) && self.holds(id, &words));
+        items.retain(|&(id, _)| self.passes(id, filter) && self.matches(id, &search));
         let ranks = self.unit_ranks(section);
         items.sort_by_cached_key(|&(id, verb)| (self.report.unit_of(id).map(|unit| ranks[unit]), verb));
         items.into_iter().map(|(id, _)| id).collect()
@@ -46,43 +44,12 @@ impl Responder {
             && (without_noise.is_none() || !digest().is_only_noise || self.report.first_finding(id).is_some())
     }
 
-    fn holds(&self, id: EntryId, words: &[&str]) -> bool {
-        if words.is_empty() {
-            return true;
-        }
-        let mut searchable = self.searchable.borrow_mut();
-        let text =
-            searchable.entry(id).or_insert_with(|| self.report.entry(id).map(|it| text_of(&it)).unwrap_or_default());
-        words.iter().all(|word| text.contains(word))
+    fn matches(&self, id: EntryId, search: &Search) -> bool {
+        let read = || self.report.entry(id).map(|entry| ItemText::of(&entry)).unwrap_or_default();
+        search.is_empty() || self.searchable.borrow_mut().entry(id).or_insert_with(read).matches(search)
     }
 }
 
 fn is_in(address: &Address, module: &str) -> bool {
     if module.is_empty() { address.module().is_empty() } else { address.modules().any(|it| visible(it.1) == module) }
-}
-
-/// The address, paths and values of a redacted item, in lower case and each once.
-fn text_of(entry: &Entry<'_>) -> String {
-    let changes: Vec<&Change> = match entry {
-        Entry::Planned(_, change) => vec![change],
-        Entry::Compared(_, difference) => difference.a.iter().chain(&difference.b).collect(),
-    };
-    let mut lines = vec![entry.address().to_string()];
-    lines.extend(entry.unit().map(ToString::to_string));
-    for change in changes {
-        lines.extend(change.moved_from.iter().map(Address::to_string));
-        for side in [change.before(), change.after()] {
-            side.for_each_leaf(&mut |path, leaf| {
-                lines.push(path.names().collect::<Vec<_>>().join("."));
-                match leaf {
-                    Value::String(text) => lines.push(embedded::decode(text).map_or_else(|| text.clone(), |it| it.1)),
-                    Value::Bool(_) | Value::Number(_) => lines.push(leaf.to_json()),
-                    _ => {}
-                }
-            });
-        }
-    }
-    lines.sort();
-    lines.dedup();
-    lines.join("\n").to_lowercase()
 }

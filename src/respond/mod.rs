@@ -16,6 +16,7 @@ mod remarks;
 mod reveal;
 mod review;
 mod rows;
+mod search;
 mod summary;
 mod units;
 pub mod words;
@@ -25,6 +26,7 @@ use std::cell::RefCell;
 pub use self::catalogue::catalogue;
 use self::digest::Digests;
 pub use self::folds::is_ignore_pattern;
+use self::search::ItemText;
 use crate::hash::HashMap;
 use crate::protocol::{Detail, DetailQuery, EntryId};
 use crate::report::Reader;
@@ -33,8 +35,8 @@ use crate::report::Reader;
 pub struct Responder {
     pub report: Reader,
     digests: RefCell<Digests>,
-    /// The lower-case text of the items that have been searched.
-    searchable: RefCell<HashMap<EntryId, String>>,
+    /// The text of the items that have been searched.
+    searchable: RefCell<HashMap<EntryId, ItemText>>,
     /// All rows of the table that is being scrolled.
     scrolled: RefCell<Option<(DetailQuery, Detail)>>,
 }

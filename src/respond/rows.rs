@@ -6,6 +6,7 @@ use super::facets::Pair;
 use super::folds::Folds;
 use super::marks::Marks;
 use super::place::{Contents, Place};
+use super::search::RowSearch;
 use super::words::{counted, number};
 use super::{cells, reveal};
 use crate::diff::{Delta, Differ, Form, Inside, Node};
@@ -64,7 +65,9 @@ impl<'a> Walk<'a> {
         }
         let opened = if node.inside.is_none() && !place.is_line { self.differ.open(node) } else { None };
         let inside = node.inside.as_ref().or(opened.as_ref()).filter(|inside| !inside.children.is_empty());
-        if place.marks.is_some_and(|marks| marks.leads_to_focus) {
+        let is_first_match =
+            self.query.focus_match && self.table.focused.is_none() && self.is_match(node, inside, place);
+        if is_first_match || place.marks.is_some_and(|marks| marks.leads_to_focus) {
             self.table.focused = Some(self.table.total);
         }
         if self.query.copy.as_ref() == Some(&place.id) {
@@ -134,7 +137,12 @@ impl<'a> Walk<'a> {
 
     fn fold(&mut self, inside: &Inside<'a>, reason: Reason, positions: &[usize], parent: &Place<'a>) {
         let id = format!("{}/{}", parent.id, positions[0]);
-        let open = self.query.open_all || self.query.open.contains(&id);
+        let holds_match = || {
+            RowSearch::new(&self.query.search, &parent.path, inside.form == Form::Lines)
+                .is_some_and(|search| positions.iter().any(|&position| search.finds_within(&inside.children[position])))
+        };
+        let open =
+            !self.query.closed.contains(&id) && (self.query.open_all || self.query.open.contains(&id) || holds_match());
         let label = match (inside.form, reason) {
             (Form::Lines, Reason::Unchanged) => counted(positions.len(), "unchanged line"),
             (Form::Lines, _) => format!("{} {}", counted(positions.len(), "line"), reason.label()),
@@ -151,6 +159,7 @@ impl<'a> Walk<'a> {
             right: Cell::Absent,
             badges: Vec::new(),
             secrecy: Secrecy::Plain,
+            is_match: false,
         });
         if open {
             let parent = Place { is_open: true, ..parent.clone() };
@@ -189,7 +198,26 @@ impl<'a> Walk<'a> {
         let is_revealable = reveal::holds_secret(node, inside) && self.secrets(node, place).is_some();
         let secrecy = if is_revealable { Secrecy::Revealable } else { Secrecy::Plain };
         let (id, path, depth, label) = (place.id.clone(), place.path.bare(), place.depth, label.into());
-        Row { id, path, depth, label, shape, status, left, right, badges, secrecy }
+        Row {
+            id,
+            path,
+            depth,
+            label,
+            shape,
+            status,
+            left,
+            right,
+            badges,
+            secrecy,
+            is_match: self.is_match(node, inside, place),
+        }
+    }
+
+    /// A heading matches only by its path, as its values have rows of their own.
+    fn is_match(&self, node: &Node<'a>, inside: Option<&Inside<'a>>, place: &Place<'a>) -> bool {
+        let parent = place.path.split_last().filter(|_| !place.is_line).map_or(&*place.path, |(_, parent)| parent);
+        RowSearch::new(&self.query.search, parent, place.is_line)
+            .is_some_and(|search| if inside.is_some() { search.finds_in_path(node) } else { search.finds_within(node) })
     }
 
     fn secrets(&self, node: &Node<'a>, place: &Place<'a>) -> Option<[Option<Value>; 2]> {

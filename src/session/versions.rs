@@ -3,6 +3,8 @@
 use semver::Version;
 
 use super::inputs::Selection;
+use crate::catalogue::Blame;
+use crate::explain::Finding;
 use crate::model::quote::visible;
 use crate::model::{Change, Component, Engine, Sighting, VersionSource, Versions, provider_name};
 use crate::protocol::{Setup, VersionField};
@@ -11,6 +13,8 @@ use crate::report::Reader;
 /// The engine's name in a [`Setup`]. The built-in provider of that name has no versions of its own.
 const ENGINE: &str = "terraform";
 const MOST_FIELDS: usize = 12;
+/// The first findings, which are the most important, decide which versions matter.
+const DECIDING_FINDINGS: usize = 20;
 
 pub fn typed(setup: &Setup) -> Vec<Sighting> {
     let sighting = |(name, text): &(String, String)| {
@@ -57,7 +61,18 @@ pub fn fields(report: &Reader, selection: &Selection<'_>, setup: &Setup) -> Vec<
         }
     }
     let typed = |name: &str| setup.versions.iter().find(|(typed, _)| typed == name).map_or("", |(_, text)| text.trim());
-    names.into_iter().map(|name| field(name, typed(name), &versions, report.engine())).collect()
+    let findings: Vec<_> = (0..DECIDING_FINDINGS).map_while(|index| report.finding(index)).collect();
+    let describe = |name| VersionField {
+        matters: !typed(name).is_empty() || findings.iter().any(|finding| depends_on(finding, name)),
+        ..field(name, typed(name), &versions, report.engine())
+    };
+    names.into_iter().map(describe).collect()
+}
+
+/// Whether the version of the engine or provider `name` bears on a finding: it is at fault, or has a known issue.
+fn depends_on(finding: &Finding, name: &str) -> bool {
+    let at_fault = if finding.blame == Some(Blame::Engine) { Some(ENGINE) } else { finding.provider.as_deref() };
+    at_fault.map(provider_name) == Some(name) || finding.known_issues.iter().any(|issue| issue.fixed_component == name)
 }
 
 fn field(name: &str, typed: &str, versions: &Versions, engine: Engine) -> VersionField {
@@ -76,7 +91,7 @@ fn field(name: &str, typed: &str, versions: &Versions, engine: Engine) -> Versio
         }
     };
     let (label, version) = (label(&component, engine), best.map(|best| best.version.to_string()));
-    VersionField { component: name.into(), label, version, remark, invalid }
+    VersionField { component: name.into(), label, version, remark, invalid, matters: false }
 }
 
 fn origin(source: VersionSource) -> &'static str {

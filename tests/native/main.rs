@@ -6,6 +6,7 @@ mod redaction;
 mod review;
 mod rows;
 mod rules;
+mod search;
 mod sharing;
 mod support;
 mod units;
