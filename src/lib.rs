@@ -19,7 +19,6 @@ mod render;
 mod report;
 mod respond;
 mod session;
-#[cfg(any(feature = "web", feature = "worker"))]
 #[doc(hidden)]
 pub mod web;
 

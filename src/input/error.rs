@@ -41,6 +41,8 @@ pub enum InputError {
         "This JSON is cut off: it ends at line {line}, column {column}, before it is complete. Save the whole output of `terraform show -json` to a file and use that."
     )]
     CutOffJson { line: usize, column: usize },
+    #[error("This report file is cut off. Ask whoever sent it for the whole file again.")]
+    CutOffReport,
     #[error("This JSON cannot be read at line {line}, column {column}: {fault}.")]
     DamagedJson { line: usize, column: usize, fault: Fault },
     #[error(
@@ -64,7 +66,9 @@ pub enum InputError {
 impl InputError {
     pub(super) fn in_json(text: &str, error: json::Error) -> Self {
         let (line, column) = error.place_in(text);
+        let is_report = text[..text.floor_char_boundary(80)].contains("\"plandiff\":");
         match error.fault {
+            Fault::CutOff if is_report => Self::CutOffReport,
             Fault::CutOff => Self::CutOffJson { line, column },
             fault => Self::DamagedJson { line, column, fault },
         }

@@ -29,6 +29,8 @@ pub struct IssueCard {
     pub provider: String,
     pub resource_types: Vec<String>,
     pub attributes: Vec<String>,
+    /// Parts of the errors that it shows as, in the engine's words. They are searched, not shown.
+    pub messages: Vec<String>,
     pub pattern: Option<String>,
     /// The pattern is a guess from the shape of the error. Say so.
     pub pattern_is_guess: bool,

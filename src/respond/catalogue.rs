@@ -1,5 +1,6 @@
 //! Patterns, known issues and advice, as cards.
 
+use super::engine_words;
 use super::words::prose;
 use crate::advice::{self, Advice, Remedy};
 use crate::catalogue::{self, Blame, Issue, Pattern, Rerun};
@@ -35,11 +36,14 @@ pub(super) fn issue_card(issue: &Issue) -> IssueCard {
         (Some(first), None) => format!("Since {component} {first}, no fix recorded"),
         (None, None) => "No fix recorded".into(),
     };
+    let kinds = issue.kinds.iter().copied().map(engine_words::of_kind);
+    let messages = issue.diagnostic.map(engine_words::of_check).into_iter().chain(kinds);
     IssueCard {
         id: issue.id.into(),
         provider: issue.provider.into(),
         resource_types: owned(issue.resource_types),
         attributes: owned(issue.attributes),
+        messages: messages.map(Into::into).collect(),
         pattern: issue.pattern.or(issue.pattern_guess).map(Into::into),
         pattern_is_guess: issue.pattern.is_none() && issue.pattern_guess.is_some(),
         summary: prose(issue.summary),

@@ -4,6 +4,7 @@ mod catalogue;
 mod cells;
 mod detail;
 mod digest;
+mod engine_words;
 mod facets;
 mod findings;
 mod folds;
