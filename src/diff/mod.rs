@@ -11,6 +11,7 @@ mod printed;
 mod rules;
 mod tree;
 
+pub use align::{align, hunks};
 pub use characters::changed_ranges;
 pub use compare::compare;
 pub use comparison::{Aspect, Compared, Comparison, Relation, Status, Violation, Warning};

@@ -56,12 +56,12 @@ pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
     (lanes * LANE..text.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
 }
 
-/// Whether `check` passes at any offset where one of three pairs of letters stands, in either case. It takes one pass.
-pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], check: &dyn Fn(usize) -> bool) -> bool {
+/// Whether `check` passes at any offset where one of the pairs of letters stands, in either case. It takes one pass.
+pub fn any_pair<const N: usize>(text: &[u8], pairs: [[u8; 2]; N], check: &mut dyn FnMut(usize) -> bool) -> bool {
     let mut at = 0;
     while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
         let lanes = [firsts | u8x16::splat(CASE_BIT), seconds | u8x16::splat(CASE_BIT)];
-        let mut found = (pair_at(lanes, a) | pair_at(lanes, b) | pair_at(lanes, c)).to_bitmask();
+        let mut found = pairs.iter().fold(u8x16::ZERO, |found, &pair| found | pair_at(lanes, pair)).to_bitmask();
         while found != 0 {
             if check(at + found.trailing_zeros() as usize) {
                 return true;
@@ -71,7 +71,7 @@ pub fn any_pair(text: &[u8], [a, b, c]: [[u8; 2]; 3], check: &dyn Fn(usize) -> b
         at += LANE;
     }
     (at..text.len().saturating_sub(1))
-        .any(|at| [a, b, c].contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
+        .any(|at| pairs.contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
 }
 
 #[inline]
@@ -241,7 +241,7 @@ mod tests {
         #[test]
         fn finds_each_pair_in_either_case(text in "[abAB_]{0,70}", wanted in 0..70_usize) {
             let pair = text.get(wanted..wanted + 2).unwrap_or_default().to_ascii_lowercase();
-            let is_found = any_pair(text.as_bytes(), [*b"ab", *b"bb", *b"cd"], &|at| at == wanted);
+            let is_found = any_pair(text.as_bytes(), [*b"ab", *b"bb", *b"cd"], &mut |at| at == wanted);
             prop_assert_eq!(is_found, pair == "ab" || pair == "bb");
         }
 

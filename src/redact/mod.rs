@@ -2,25 +2,34 @@
 //!
 //! Renderers take [`Safe`] data, and nothing outside this module can make a `Safe`.
 
+mod assignments;
 mod collect;
 mod encoded;
+mod escapes;
+mod harvest;
+mod looks;
 mod mask;
 mod names;
+mod place;
+mod prefilter;
 mod secrets;
 mod shapes;
 mod stand_ins;
 mod traverse;
+mod yaml;
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use self::mask::Extra;
 pub use self::mask::Mask;
 pub use self::secrets::Secrets;
+pub use self::stand_ins::Identifiers;
 use self::stand_ins::StandIns;
 pub use self::traverse::Redact;
 pub(crate) use self::traverse::redact_fields;
 
-/// What stands in a string for a secret that was taken out of it, up to the number that it may have.
+/// How the text starts that replaces a secret inside a string: `(sensitive)` or `(sensitive #2)`.
 const PLACEHOLDER: &str = "(sensitive";
 
 /// Data that has passed through a [`Redactor`].
@@ -53,13 +62,19 @@ impl Redactor {
 
     /// Redacting again changes nothing, so data put together from safe parts can pass through a second time.
     pub fn redact<T: Redact>(&self, mut data: T) -> Safe<T> {
-        data.redact(&mut Mask::new(&self.known, None));
+        data.redact(&mut Mask::new(&self.known, Extra::Nothing));
         Safe(data)
     }
 
-    /// Also replaces account ids and IP addresses, each with the same stand-in wherever it occurs.
-    pub fn anonymise<T: Redact>(&self, mut data: T) -> Safe<T> {
-        data.redact(&mut Mask::new(&self.known, Some(StandIns::default())));
+    /// Also notes the account ids and IP addresses in `data`.
+    pub fn survey<T: Redact>(&self, mut data: T, found: &mut Identifiers) -> Safe<T> {
+        data.redact(&mut Mask::new(&self.known, Extra::Survey(found)));
+        Safe(data)
+    }
+
+    /// Also replaces each of `identifiers`, with the same stand-in wherever it occurs.
+    pub fn anonymise<T: Redact>(&self, mut data: T, identifiers: Identifiers) -> Safe<T> {
+        data.redact(&mut Mask::new(&self.known, Extra::Replace(StandIns::new(identifiers))));
         Safe(data)
     }
 }
@@ -73,4 +88,10 @@ pub fn is_placeholder(text: &str) -> bool {
 /// Whether something was taken out of this text.
 pub fn is_masked(text: &str) -> bool {
     text.contains(PLACEHOLDER)
+}
+
+/// Where `part`, which is a slice of `text`, stands in it.
+fn range_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }

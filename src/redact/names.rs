@@ -1,67 +1,122 @@
-//! Names that say that their value is a secret.
+//! The one matcher for names that say that their value is a secret.
 
-use crate::model::Object;
+use std::ops::Range;
 
-const SECRET_WORDS: &[&str] =
-    &["apikey", "credential", "credentials", "pass", "passphrase", "passwd", "password", "pwd", "secret", "token"];
+use crate::json;
 
-/// Before `key`, these make a secret; others make a tag's key or a key's name.
-const KEY_KINDS: &[&str] = &[
-    "access",
-    "account",
-    "admin",
-    "api",
-    "app",
-    "auth",
-    "client",
-    "encryption",
-    "license",
-    "master",
-    "primary",
-    "private",
-    "secondary",
-    "shared",
-    "signing",
-];
+/// Every secret's name holds one of these stems. Each comes with the offset of its pair of letters in [`PAIRS`].
+const STEMS: [(&str, usize); 8] =
+    [("pass", 2), ("pwd", 0), ("secret", 2), ("cred", 0), ("key", 0), ("token", 2), ("conn", 2), ("sensitive", 6)];
+const PAIRS: [[u8; 2]; 6] = [*b"ss", *b"pw", *b"cr", *b"ke", *b"nn", *b"iv"];
+
+/// Longer text is no name.
+pub const MAX_NAME_LEN: usize = 128;
+
+/// These also count at the end of a longer word, as in `PGPASSWORD`.
+const SECRET_ENDINGS: &[&str] = &["passphrase", "passwd", "password", "passwords", "secret", "token"];
+const SECRET_WORDS: &[&str] = &["credential", "credentials", "dbpass", "pwd"];
+
+/// Before `key`, these make a secret. Other words make a tag's key or a key's name.
+const KEY_KINDS: &str = "access account admin api app auth client deploy encryption hmac jwt license master primary \
+    private secondary secret session shared signing";
 
 /// At the end of a name, these say that the value is about a secret, and is not one.
-const ABOUT_WORDS: &str = "algorithm arn arns behavior count date days description duration enabled endpoint expiration \
-    expiry file format header id identifier ids kind length method mode name names namespace path policy prefix provider \
-    ref region required role source stages status time ttl type units uri url validity version";
+const ABOUT_WORDS: &str = "age algorithm arn arns attributes audience behavior class com count date days description \
+    dir duration enabled endpoint expiration expiry fields file format header id identifier ids issuer kind length \
+    lifetime location method mode name names namespace path paths policy prefix provider providers ref region required \
+    role scope seconds source stages status stdin store time timeout ttl type units uri url validity version";
 
-/// Values that point at a secret kept elsewhere, or stand in for one.
-const REFERENCES: &[&str] =
-    &["arn:", "@Microsoft.KeyVault(", "projects/", "/subscriptions/", "{{", "${", "$(", "(sensitive", "(known"];
+/// At the end of a name, these say that the value is an ordinary setting.
+const SETTING_WORDS: &str = "address bucket command database db dbname domain engine env environment group host \
+    hostname image level port protocol repository schema server sslmode tag user username zone";
 
-/// Whether the name of an attribute, a key or a variable is like `db_password`, `apiKey` or `AUTH-TOKEN`.
-pub fn is_secret_name(name: &str) -> bool {
-    if !has_stem(name) {
-        return false;
+/// Before a secret's word, these make something else of it.
+const LOOK_ALIKES: [[&str; 2]; 5] =
+    [["creation", "token"], ["existing", "secret"], ["idempotency", "token"], ["proxy", "pass"], ["pull", "secret"]];
+
+/// What a name says about its value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holds {
+    #[default]
+    Anything,
+    /// A string is a secret. In an object, each entry's own name decides.
+    Secret,
+    /// All that is inside is secret, as in `sensitive_environment`.
+    Secrets,
+}
+
+/// Judges the name of an attribute, a key, a variable or an option.
+pub fn holds(name: &str) -> Holds {
+    if name.len() > MAX_NAME_LEN || !any_stem(name, &mut |_| true) {
+        return Holds::Anything;
     }
-    let name = words(name);
-    let words = || name.split(' ').filter(|word| !word.is_empty());
-    let has_secret_word = words().any(|word| SECRET_WORDS.contains(&word) || word.ends_with("password"));
-    let is_secret_pair = |pair| match pair {
-        (kind, "key") => KEY_KINDS.contains(&kind),
-        _ => pair == ("connection", "string"),
+    let words = words(unqualified(name));
+    let words: Vec<_> = words.split_whitespace().collect();
+    let Some(&last) = words.last() else { return Holds::Anything };
+    if is_among(ABOUT_WORDS, last) || words.array_windows().any(|pair| LOOK_ALIKES.contains(pair)) {
+        return Holds::Anything;
+    }
+    let is_sensitive =
+        matches!(words[..], ["sensitive", _, ..] | ["config" | "set", "sensitive"]) && !words.contains(&"policy");
+    if is_sensitive || last == "passwords" {
+        return Holds::Secrets;
+    }
+    let is_secret_word = |word: &&str| {
+        SECRET_WORDS.contains(word)
+            || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending))
+            || word.strip_suffix("key").is_some_and(|kind| is_among(KEY_KINDS, kind))
     };
-    (has_secret_word || words().zip(words().skip(1)).any(is_secret_pair))
-        && !ABOUT_WORDS.split(' ').any(|about| Some(about) == words().next_back())
+    let is_secret_pair = |pair: &[&str; 2]| match *pair {
+        [kind, "key" | "keys"] => is_among(KEY_KINDS, kind),
+        [first, second] => matches!((first, second), ("conn" | "connection", "str" | "string") | ("db", "pass")),
+    };
+    let is_secret = last == "pass" || words.iter().any(is_secret_word) || words.array_windows().any(is_secret_pair);
+    if is_secret { Holds::Secret } else { Holds::Anything }
 }
 
-/// Every secret's name has one of these in it, which rules most others out at once.
-fn has_stem(name: &str) -> bool {
-    let mut letters = [0; 3];
-    name.bytes().any(|byte| {
-        letters = [letters[1], letters[2], byte | 0x20];
-        matches!(&letters, b"ass" | b"cre" | b"key" | b"nne" | b"oke" | b"pwd")
-    })
+/// Whether a name is like `db_password`, `JWTSecret` or `AUTH-TOKEN`.
+pub fn is_secret_name(name: &str) -> bool {
+    holds(name) != Holds::Anything
 }
 
-/// The name that says what an entry holds. In `{ name = "DB_PASSWORD", value = "…" }`, that is not its key.
-pub fn name_of<'a>(key: &'a str, object: &'a Object) -> &'a str {
-    let label = || ["name", "Name", "key", "Key"].into_iter().find_map(|field| object.get(field)?.as_str());
-    key.eq_ignore_ascii_case("value").then(label).flatten().unwrap_or(key)
+/// Whether a name is like `username`, `DB_HOST` or `region`, which secrets often come with.
+pub fn is_setting_name(name: &str) -> bool {
+    words(name)
+        .split_whitespace()
+        .next_back()
+        .is_some_and(|last| is_among(SETTING_WORDS, last) || is_among(ABOUT_WORDS, last))
+}
+
+/// Whether `check` passes at any offset where a secret's name may stand. This takes one fast pass over the text.
+pub fn any_stem(text: &str, check: &mut dyn FnMut(usize) -> bool) -> bool {
+    let is_stem_at = |at: usize| {
+        STEMS.iter().any(|&(stem, offset)| {
+            let found = at.checked_sub(offset).and_then(|start| text.as_bytes().get(start..start + stem.len()));
+            found.is_some_and(|found| found.eq_ignore_ascii_case(stem.as_bytes()))
+        })
+    };
+    json::any_pair(text.as_bytes(), PAIRS, &mut |at| is_stem_at(at) && check(at))
+}
+
+/// The name that the letter at `at` is a part of.
+pub fn name_around(text: &str, at: usize) -> Range<usize> {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+    let before = text[..at].bytes().rev().take(MAX_NAME_LEN).take_while(is_part).count();
+    at - before..at + text[at..].bytes().take(MAX_NAME_LEN).take_while(is_part).count()
+}
+
+/// Where `text` has the names of secrets.
+pub fn find(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut done) = (Vec::new(), 0);
+    any_stem(text, &mut |at| {
+        if at >= done {
+            let name = name_around(text, at);
+            done = name.end;
+            found.extend(is_secret_name(&text[name.clone()]).then_some(name));
+        }
+        false
+    });
+    found
 }
 
 /// `content` for a name like `content_base64sha256`.
@@ -71,32 +126,34 @@ pub fn digest_subject(name: &str) -> Option<&str> {
     ["checksum", "crc", "digest", "hash", "md", "sha"].contains(&algorithm).then_some(subject)
 }
 
-/// Whether a string under a secret's name is worth hiding.
-pub fn could_be_secret(text: &str) -> bool {
-    !is_trivial(text) && !REFERENCES.iter().any(|start| text.starts_with(start))
-}
-
-/// Text that says nothing, and so is in every report.
-pub fn is_trivial(text: &str) -> bool {
-    let text = text.trim();
-    ["", "true", "false", "null", "none", "enabled", "disabled"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
 /// Whether a key is spelt as schemas spell their attributes.
 pub fn is_attribute_like(key: &str) -> bool {
     key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
+/// Whether `word` is in a list that spaces divide.
+pub fn is_among(list: &str, word: &str) -> bool {
+    !word.is_empty()
+        && json::occurrences(list, word).any(|at| {
+            (at == 0 || list[..at].ends_with(' ')) && matches!(list.as_bytes().get(at + word.len()), None | Some(b' '))
+        })
+}
+
+/// A name without the host that qualifies it: `sub` for `token.actions.githubusercontent.com:sub`.
+fn unqualified(name: &str) -> &str {
+    name.split_once([':', '/']).filter(|(host, _)| host.contains('.')).map_or(name, |(_, rest)| rest)
+}
+
 /// The name in lower case, with spaces between its words.
-fn words(name: &str) -> String {
-    let mut after_lower = false;
+pub fn words(name: &str) -> String {
+    let bytes = name.as_bytes();
+    let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
     let mut words = String::with_capacity(name.len() + 4);
-    for c in name.chars() {
-        if after_lower && c.is_ascii_uppercase() {
+    for (at, byte) in bytes.iter().enumerate() {
+        if byte.is_ascii_uppercase() && at > 0 && (is_lower(at - 1) || is_lower(at + 1)) {
             words.push(' ');
         }
-        after_lower = c.is_ascii_lowercase();
-        words.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+        words.push(if byte.is_ascii_alphabetic() { byte.to_ascii_lowercase().into() } else { ' ' });
     }
     words
 }
@@ -106,20 +163,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn tells_secrets_from_facts_about_them() {
-        for name in [
-            "db_password",
-            "PGPASSWORD",
-            "apiKey",
-            "X-Auth-Token",
-            "private_key_pem",
-            "secret_string",
-            "primary_connection_string",
-        ] {
+    fn knows_the_names_of_secrets_alone_and_in_text() {
+        let names = "db_password PGPASSWORD apiKey X-Auth-Token private_key_pem secret_string DB_PASS JWTSecret APIToken \
+            primary_connection_string access_key accesskey MYSQL_PWD sensitive_content auth.rootPassword credentials";
+        for name in names.split(' ') {
             assert!(is_secret_name(name), "{name}");
+            for padding in 0..20 {
+                let text = format!("{}{name}=x", " ".repeat(padding));
+                assert_eq!(find(&text).first(), Some(&(padding..padding + name.len())), "{text}");
+            }
         }
-        for name in ["secret_arn", "kms_key_id", "key", "http_tokens", "password_length", "public_key", "bypass"] {
+    }
+
+    #[test]
+    fn tells_secrets_from_facts_about_them() {
+        let names = "secret_arn kms_key_id key http_tokens password_length public_key bypass existingSecret sensitive \
+            token.actions.githubusercontent.com:sub case_sensitive creation_token pass_through --password-stdin \
+            secrets-store.csi.k8s.io/used";
+        for name in names.split(' ') {
             assert!(!is_secret_name(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_stem_has_its_pair() {
+        for (stem, offset) in STEMS {
+            assert!(PAIRS.iter().any(|pair| stem.as_bytes()[offset..].starts_with(pair)), "{stem}");
         }
     }
 }

@@ -1,88 +1,67 @@
 //! The secrets of one input, and one search for all of them.
-//!
-//! An Aho-Corasick automaton would be built for thousands of secrets only to search the few rows on screen.
-//! A sorted list behind a bit filter costs nearly nothing to build, or to download.
 
-use std::fmt::Write;
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::names::is_trivial;
-use crate::hash::HashSet;
-use crate::json;
-use crate::model::Value;
+use super::escapes;
+use super::looks::is_common;
+use crate::hash::{HashMap, HashSet};
+use crate::model::{Path, Value};
 
 /// A shorter secret would be found everywhere. It is masked where it is marked, and in its own resource.
 const MIN_FOLLOWED: usize = 4;
 /// A shorter secret is found only as a whole word.
 const MIN_INSIDE_WORDS: usize = 8;
-/// The lines of a secret are followed one by one from this length, since indenting or wrapping breaks up the whole.
-const MIN_LINE: usize = 16;
-const FILTER_WORDS: usize = 1024;
+/// A long secret is known by its length and by this many bytes at each end, which keeps the automaton small.
+const END_LEN: usize = 64;
 
 #[derive(Default)]
 pub struct Secrets {
-    /// Sorted.
-    texts: Vec<String>,
-    /// One bit for the first bytes of each text.
-    starts: Vec<u64>,
-    /// Collections that are sensitive as a whole, keys and short values included.
+    texts: HashSet<String>,
+    /// Collections and documents that are sensitive as a whole, keys and short values included.
     collections: HashSet<Value>,
-}
-
-/// Gathers secrets in every spelling that they are known to turn up in.
-#[derive(Default)]
-pub(super) struct Builder(Secrets);
-
-impl Builder {
-    pub fn add(&mut self, secret: &str) {
-        let secret = secret.trim();
-        // The same secret comes before and after a change, so this saves much of the work.
-        if secret.len() < MIN_FOLLOWED || is_trivial(secret) || self.0.texts.last().is_some_and(|last| last == secret) {
-            return;
-        }
-        if !secret.bytes().all(is_unreserved) {
-            let escaped = json::quote(secret);
-            let escaped = &escaped[1..escaped.len() - 1];
-            let as_go_writes_json = escaped.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-            let rewrapped = secret.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-            let lines =
-                secret.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE && !line.starts_with("-----"));
-            let spellings = [escaped.into(), as_go_writes_json, rewrapped, url_encoded(secret)];
-            self.0
-                .texts
-                .extend(spellings.into_iter().chain(lines.map(Into::into)).filter(|spelling| spelling != secret));
-        }
-        // Too short for its base64 to be told from a word.
-        self.0.texts.extend((secret.len() < MIN_LINE).then(|| STANDARD.encode(secret)));
-        self.0.texts.push(secret.into());
-    }
-
-    pub fn add_collection(&mut self, collection: &Value) {
-        self.0.collections.insert(collection.clone());
-    }
-
-    pub fn finish(mut self) -> Secrets {
-        self.0.texts.retain(|text| text.len() >= MIN_FOLLOWED);
-        self.0.texts.sort();
-        self.0.texts.dedup();
-        self.0.starts = vec![0; FILTER_WORDS];
-        for (word, bit) in self.0.texts.iter().filter_map(|text| filter_bit(text.as_bytes())) {
-            self.0.starts[word] |= bit;
-        }
-        self.0
-    }
+    /// For each resource type, the attributes that its schema calls sensitive, by their printed paths.
+    attributes: HashMap<String, HashMap<String, Path>>,
+    /// Built for the first search.
+    matcher: OnceCell<Matcher>,
 }
 
 impl Secrets {
+    pub(super) fn add(&mut self, secret: &str) {
+        let secret = secret.trim();
+        if secret.len() >= MIN_FOLLOWED && !is_common(secret) {
+            self.texts.insert(secret.into());
+            self.matcher.take();
+        }
+    }
+
+    pub(super) fn add_collection(&mut self, collection: &Value) {
+        if !self.collections.contains(collection) {
+            self.collections.insert(collection.clone());
+        }
+    }
+
+    pub(super) fn add_attribute(&mut self, resource_type: &str, path: &Path) {
+        self.attributes.entry(resource_type.into()).or_default().insert(path.to_string(), path.clone());
+    }
+
+    pub(super) fn attributes(&self, resource_type: &str) -> impl Iterator<Item = &Path> {
+        self.attributes.get(resource_type).into_iter().flat_map(HashMap::values)
+    }
+
+    pub(super) fn extend(&mut self, other: &Self) {
+        other.texts.iter().for_each(|text| self.add(text));
+        other.collections.iter().for_each(|collection| self.add_collection(collection));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.texts.is_empty() && self.collections.is_empty()
+        self.texts.is_empty() && self.collections.is_empty() && self.attributes.is_empty()
     }
 
     pub(super) fn is_text(&self, text: &str) -> bool {
-        self.texts.binary_search_by(|secret| secret.as_str().cmp(text)).is_ok()
+        self.texts.contains(text)
     }
 
     pub(super) fn is_collection(&self, value: &Value) -> bool {
@@ -90,46 +69,115 @@ impl Secrets {
     }
 
     /// Where secrets stand in `text`. The stretches may overlap.
-    pub(super) fn find(&self, text: &[u8], found: &mut Vec<Range<usize>>) {
-        let is_word = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(u8::is_ascii_alphanumeric);
-        let mut at = 0;
-        while let Some((word, bit)) = filter_bit(&text[at..]) {
-            let len = (self.starts[word] & bit != 0).then(|| self.longest_at_start(&text[at..])).flatten();
-            let len =
-                len.filter(|&len| len >= MIN_INSIDE_WORDS || !(is_word(at.checked_sub(1)) || is_word(Some(at + len))));
-            found.extend(len.map(|len| at..at + len));
-            // Another secret may start in this one's tail. Looking at all of a long one would be quadratic.
-            at += len.map_or(1, |len| len.saturating_sub(64).max(1));
+    pub(super) fn find(&self, text: &str, found: &mut Vec<Range<usize>>) {
+        if text.len() >= MIN_FOLLOWED && !self.texts.is_empty() {
+            self.matcher.get_or_init(|| Matcher::new(&self.texts)).find(text, found);
         }
     }
+}
 
-    fn longest_at_start(&self, mut text: &[u8]) -> Option<usize> {
-        while text.len() >= MIN_FOLLOWED {
-            // Every secret that starts the text sorts before it, and starts whatever sorts between them.
-            let before = self.texts.partition_point(|secret| secret.as_bytes() <= text);
-            let closest = self.texts[before.checked_sub(1)?].as_bytes();
-            let shared = closest.iter().zip(text).take_while(|(left, right)| left == right).count();
-            if shared == closest.len() {
-                return Some(shared);
+/// The last bytes of the long secrets that start alike, by the length of the secret.
+type Tails = HashMap<usize, HashSet<Vec<u8>>>;
+
+struct Matcher {
+    /// The short secrets, then the starts of the long ones. All are [`squeezed`].
+    starts: AhoCorasick,
+    short_count: usize,
+    tails: Vec<Tails>,
+}
+
+impl Matcher {
+    fn new(secrets: &HashSet<String>) -> Self {
+        let (mut short, mut long) = (Vec::new(), HashMap::<Vec<u8>, Tails>::default());
+        let mut add = |spelling: &str| {
+            let bytes: Vec<_> = squeezed(spelling).map(|(_, byte)| byte).collect();
+            if bytes.len() > 2 * END_LEN {
+                let tails = long.entry(bytes[..END_LEN].into()).or_default();
+                tails.entry(bytes.len()).or_default().insert(bytes[bytes.len() - END_LEN..].into());
+            } else if bytes.len() >= MIN_FOLLOWED - 1 {
+                short.push(bytes);
             }
-            text = &text[..shared];
+        };
+        for secret in secrets {
+            add(secret);
+            // What looks like an escape inside a secret is undone along with the real ones around it.
+            escapes::layers(secret).for_each(|layer| add(&layer.text));
         }
-        None
+        let (heads, tails): (Vec<_>, _) = long.into_iter().unzip();
+        // This kind is the quickest to build, and most sessions search only the rows on screen.
+        let starts = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .dense_depth(2)
+            .prefilter(false)
+            .build(short.iter().chain(&heads))
+            .expect("memory runs out before the automaton's ids do");
+        Self { starts, short_count: short.len(), tails }
+    }
+
+    fn find(&self, text: &str, found: &mut Vec<Range<usize>>) {
+        let bytes: Vec<_> = squeezed(text).map(|(_, byte)| byte).collect();
+        let mut matches = Vec::new();
+        for head in self.starts.find_overlapping_iter(&bytes) {
+            let Some(long) = head.pattern().as_usize().checked_sub(self.short_count) else {
+                matches.push(head.range());
+                continue;
+            };
+            for (len, tails) in &self.tails[long] {
+                let end = head.start() + len;
+                if bytes.get(end - END_LEN..end).is_some_and(|tail| tails.contains(tail)) {
+                    matches.push(head.start()..end);
+                }
+            }
+        }
+        if matches.is_empty() {
+            return;
+        }
+        let offsets: Vec<_> = squeezed(text).map(|(at, _)| at).collect();
+        let is_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        for range in matches {
+            let (start, end) = (offsets[range.start], offsets[range.end - 1] + 1);
+            if range.len() >= MIN_INSIDE_WORDS || !(is_word(start.wrapping_sub(1)) || is_word(end)) {
+                // A plus at either end may be a part of the secret.
+                found.push(
+                    text[..start].trim_end_matches('+').len()..text.len() - text[end..].trim_start_matches('+').len(),
+                );
+            }
+        }
     }
 }
 
-fn filter_bit(text: &[u8]) -> Option<(usize, u64)> {
-    let hash = u32::from_le_bytes(*text.first_chunk::<MIN_FOLLOWED>()?).wrapping_mul(0x9e37_79b1) >> 16;
-    Some((hash as usize / 64, 1 << (hash % 64)))
-}
-
-fn is_unreserved(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte)
-}
-
-fn url_encoded(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut encoded, byte| {
-        let _ = if is_unreserved(byte) { encoded.write_char(byte.into()) } else { write!(encoded, "%{byte:02X}") };
-        encoded
+/// The bytes of `text` with their offsets, less what writers add or swap without an escape: white space, the plus that
+/// stands for it in a URL, and the second of a doubled `'`, `"`, `$` or `%`.
+fn squeezed(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut last = 0;
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        let is_space = byte.is_ascii_whitespace() || byte == b'+';
+        !is_space && (std::mem::replace(&mut last, byte) != byte || !matches!(byte, b'\'' | b'"' | b'$' | b'%'))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'a>(secrets: &[&str], text: &'a str) -> Vec<&'a str> {
+        let (mut known, mut found) = (Secrets::default(), Vec::new());
+        secrets.iter().for_each(|secret| known.add(secret));
+        known.find(text, &mut found);
+        found.into_iter().map(|range| &text[range]).collect()
+    }
+
+    #[test]
+    fn finds_secrets_that_overlap_or_are_folded() {
+        assert_eq!(found(&["abcdefgh", "efghijkl"], "abcdefghijkl"), ["abcdefgh", "efghijkl"]);
+        assert_eq!(found(&["it's a ${x}"], "a: 'it''s\n  a $${x}'"), ["it''s\n  a $${x}"]);
+        assert_eq!(found(&["4821"], "148210 4821"), ["4821"]);
+    }
+
+    #[test]
+    fn a_long_secret_needs_both_of_its_ends() {
+        let secret: String = (0..200).flat_map(|number| [number.to_string(), "é".into()]).collect();
+        assert_eq!(found(&[&secret], &format!("a {secret} b")), [&secret]);
+        assert_eq!(found(&[&secret], &secret.replace("199", "xyz")), [""; 0]);
+    }
 }

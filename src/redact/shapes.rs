@@ -1,8 +1,10 @@
-//! Secrets that give themselves away by their looks.
+//! Finds secrets in text by their shape, or by the name that comes before them.
 
 use std::ops::Range;
 
-use super::names::{could_be_secret, is_secret_name};
+use super::looks::could_be_secret;
+use super::yaml::Yaml;
+use super::{assignments, names};
 
 /// How long keys and tokens are at least, and how they start.
 const TOKENS: [(usize, &[&str]); 3] = [
@@ -21,30 +23,36 @@ const LEADS: [(&str, usize); 6] = [
     ("X-Amz-Signature=", 20),
 ];
 
-/// No token, name or URL authority is looked at beyond this, which keeps the search linear.
-const LOOK_AROUND: usize = 256;
+/// No token or URL is looked at beyond this, which keeps the search linear.
+const LOOK_AHEAD: usize = 512;
+/// Before the host of a URL, shorter text without a colon is a user's name.
+const MIN_URL_TOKEN: usize = 24;
 
-/// The stretches of `text` that look like secrets.
-pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
-    let mut at = 0;
-    let mut in_word = false;
+/// Visits the stretches of `text` that look like secrets, each with the name that it has there, if any.
+pub fn find(text: &str, visit: &mut dyn FnMut(&str, Range<usize>)) {
+    let (mut at, mut in_word) = (0, false);
     while let Some(&byte) = text.as_bytes().get(at) {
         let secret = match byte {
             b'-' if text[at..].starts_with("-----BEGIN ") => private_key(text, at),
             b':' if text[at..].starts_with("://") => url_password(text, at + 3),
-            b':' | b'=' => assigned(text, at),
             b'.' => led(text, at),
-            // The first letters of the tokens and leads.
-            b'A' | b'B' | b'G' | b'S' | b'X' | b'd' | b'e' | b'g' | b'h' | b'n' | b'p' | b'r' | b's' | b'x' | b'y'
-                if !in_word =>
-            {
-                token(text, at).or_else(|| led(text, at))
-            }
+            _ if byte.is_ascii_alphabetic() && !in_word => token(text, at).or_else(|| led(text, at)),
             _ => None,
         };
         in_word = byte.is_ascii_alphanumeric();
         at = secret.as_ref().map_or(at + 1, |range| range.end.max(at + 1));
-        found.extend(secret);
+        secret.into_iter().for_each(|secret| visit("", secret));
+    }
+
+    let (names, mut done) = (names::find(text), 0);
+    for name in &names {
+        if let Some(value) = (name.start >= done).then(|| assignments::value_of(text, name.clone())).flatten() {
+            done = value.end;
+            visit(&text[name.clone()], value);
+        }
+    }
+    if let Some(yaml) = (!names.is_empty() && text.contains(['\n', '{'])).then(|| Yaml::read(text)).flatten() {
+        yaml.find(&|place, leaf| place.secret(leaf).is_some()).into_iter().for_each(|(name, value)| visit(name, value));
     }
 }
 
@@ -55,7 +63,7 @@ fn token_len(text: &[u8], also: &[u8]) -> usize {
         .count()
 }
 
-/// Like `starts_with`, but nearly every mismatch is settled without a call.
+/// Like `starts_with`, but two bytes settle nearly every mismatch.
 fn opens(text: &str, start: &str) -> bool {
     text.as_bytes().first_chunk::<2>() == start.as_bytes().first_chunk() && text.starts_with(start)
 }
@@ -64,7 +72,7 @@ fn token(text: &str, at: usize) -> Option<Range<usize>> {
     let rest = &text[at..];
     let (least, _) =
         TOKENS.iter().find(|(least, starts)| rest.len() >= *least && starts.iter().any(|start| opens(rest, start)))?;
-    let head = &rest[..token_len(&rest.as_bytes()[..rest.len().min(LOOK_AROUND)], b"")];
+    let head = &rest[..token_len(&rest.as_bytes()[..rest.len().min(LOOK_AHEAD)], b"")];
     // A name that merely starts like a token has no capitals, and base64 that starts like a JWT has no dots.
     let is_look_alike = (head.starts_with("sk-") && !head.contains(char::is_uppercase))
         || (head.starts_with("eyJ") && !head.contains('.'));
@@ -88,33 +96,22 @@ fn private_key(text: &str, at: usize) -> Option<Range<usize>> {
     Some(at..end.unwrap_or(text.len()))
 }
 
-/// The password in `scheme://user:password@host`, or a token in place of both.
-fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
-    let authority = text[start..].split(['/', ' ', '"', '\'', '\n']).next()?;
+/// The password in `scheme://user:password@host`, or a token in place of both. `start` is after the slashes.
+pub fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
+    let url = text[start..text.floor_char_boundary(start + LOOK_AHEAD)].split([' ', '"', '\n']).next()?;
+    // A password may hold a slash or an at sign that nobody escaped.
+    let first_at = url.find('@')?;
+    let authority = &url[..url[first_at..].find(['/', '?', ',']).map_or(url.len(), |len| first_at + len)];
     let credentials = &authority[..authority.rfind('@')?];
-    let password = credentials.split_once(':').map_or(credentials, |(_, password)| password);
-    let is_user_name = password.len() == credentials.len() && password.len() < 24;
-    let end = start + credentials.len();
-    (!is_user_name && could_be_secret(password)).then_some(end - password.len()..end)
-}
-
-/// The value in `password=x`, `Password: x` or `"password": "x"`, given the position of the sign.
-fn assigned(text: &str, sign: usize) -> Option<Range<usize>> {
-    let after = &text[sign + 1..];
-    // A bare colon joins the parts of an ARN or of an IAM action.
-    (text.as_bytes()[sign] == b'=' || after.starts_with([' ', '"', '\\'])).then_some(())?;
-    let before = text[..sign].trim_end_matches([' ', '"', '\'', '\\']);
-    let name_len = before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
-    is_secret_name(&before[before.len() - name_len..]).then_some(())?;
-    let value = after.trim_start_matches([' ', '\\']);
-    let (value, ends): (_, &[char]) = match value.chars().next()? {
-        '"' => (&value[1..], &['"', '\n']),
-        '\'' => (&value[1..], &['\'', '\n']),
-        '{' | '[' | '$' | '|' | '>' | '=' => return None,
-        _ => (value, &[' ', '\n', '\r', ';', '&', '"', '\'']),
+    let (user, password) = credentials.split_once(':').unwrap_or(("", credentials));
+    let is_secret = if password.len() == credentials.len() {
+        password.len() >= MIN_URL_TOKEN && !password.contains('/')
+    } else {
+        let is_port = password.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        !is_port && !user.contains(['/', '?', '['])
     };
-    let (start, len) = (text.len() - value.len(), value.find(ends).unwrap_or(value.len()));
-    could_be_secret(&value[..len]).then_some(start..start + len)
+    let end = start + credentials.len();
+    (is_secret && could_be_secret(password)).then_some(end - password.len()..end)
 }
 
 #[cfg(test)]
@@ -123,7 +120,9 @@ mod tests {
 
     fn secrets(text: &str) -> Vec<&str> {
         let mut found = Vec::new();
-        find(text, &mut found);
+        find(text, &mut |_, range| found.push(range));
+        found.sort_by_key(|range| range.start);
+        found.dedup();
         found.into_iter().map(|range| &text[range]).collect()
     }
 
@@ -135,6 +134,33 @@ mod tests {
         assert_eq!(secrets("postgres://app:p@ss@db:5432/x"), ["p@ss"]);
         assert_eq!(secrets("export DB_PASSWORD='a b'\nServer=x;Password=y1;"), ["a b", "y1"]);
         assert_eq!(secrets("Authorization: Bearer abcdefghijklmnop0123"), ["abcdefghijklmnop0123"]);
+    }
+
+    #[test]
+    fn a_named_value_is_found_whole() {
+        for (text, secret) in [
+            ("a:\n  password: correct horse rest\n  user: app", "correct horse rest"),
+            ("password: ab&cd;ef # rotated", "ab&cd;ef"),
+            ("{{ broken\n  password: |\n    one\n    two\n  user: app", "one\n    two"),
+            ("env:\n- value: hunter\n  name: DB_PASSWORD\n", "hunter"),
+            ("{{ if x }}\n- name: DB_PASSWORD\n  value: one two\n- name: A", "one two"),
+            ("kind: Secret\nstringData:\n  dsn: hunter\n", "hunter"),
+            ("docker login --password hunter --username app", "hunter"),
+            ("run --api-key 'one two' now", "one two"),
+            ("DB_PASS=correct horse\nHOST=db", "correct horse"),
+            ("PGPASSWORD=a&b psql -h db", "a&b"),
+            ("docker run -e \"TOKEN=one two\" app", "one two"),
+            ("curl -H 'X-Api-Key: hunter' host", "hunter"),
+            ("Server=db;Password=one two;Port=1", "one two"),
+            ("https://host/?token=abc&page=2", "abc"),
+            (r#"log {"password": "a\"b c", "n": 1}"#, r#"a\"b c"#),
+            ("<password>one two</password>", "one two"),
+            (r#"<add key="ApiToken" value="one two"/>"#, "one two"),
+            ("login failed with password: Tr0ub4dor", "Tr0ub4dor"),
+            ("psql postgres://u:ab/c@d@host/db", "ab/c@d"),
+        ] {
+            assert_eq!(secrets(text), [secret], "{text}");
+        }
     }
 
     #[test]
@@ -151,6 +177,14 @@ mod tests {
             "arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-AbCdEf",
             "ssh://git@example.com/repo.git",
             "TOKEN=$(cat file)",
+            "login --password $DB_PASSWORD --token-file /run/token --password-stdin x",
+            "token = os.environ[\"TOKEN\"]",
+            "https://host:8443/users/a@example.com",
+            "creating Secrets Manager Secret: InvalidRequestException: You can't create this secret",
+            "failed to refresh token: unauthorized",
+            "ExpiredToken: The security token included in the request is expired",
+            "existingSecret: db-v1\nsecret:\n  secretName: tls\n",
+            "password: (sensitive #2)\nuser: app",
             "password = (sensitive)",
             "-----BEGIN CERTIFICATE-----\nMIIE\n-----END CERTIFICATE-----",
         ] {

@@ -52,22 +52,22 @@ impl Redact for String {
     }
 }
 
-/// Names are written in the configuration. Only the keys come from values.
+/// Names are written in the configuration, so only the keys can hold a secret.
 impl Redact for Address {
     fn redact(&mut self, mask: &mut Mask<'_>) {
-        if !self.as_str().contains('"') {
-            return;
-        }
         let (mut out, mut rest) = (String::new(), self.as_str());
         while let Some(at) = rest.find('"') {
             let (key, after) = unquote(&rest[at..]).unwrap_or_else(|| (rest[at + 1..].into(), ""));
             let mut shown = key.clone();
             mask.text(&mut shown);
-            out.push_str(&rest[..at]);
+            out.push_str(&mask.names(&rest[..at]));
             out.push_str(&if shown == key { rest[at..rest.len() - after.len()].to_owned() } else { quote(&shown) });
             rest = after;
         }
-        *self = Self::new(&(out + rest));
+        out.push_str(&mask.names(rest));
+        if out != self.as_str() {
+            *self = Self::new(&out);
+        }
     }
 }
 
@@ -110,6 +110,9 @@ impl Mask<'_> {
             // An output has no attributes, so its own name tells whether it is a secret.
             address.as_str().strip_prefix("output.").unwrap_or_default().clone_into(&mut name);
             *provider = None;
+            for side in values.sides_mut() {
+                self.mark_by_schema(address.resource_type(), side);
+            }
             address.redact(self);
             deposed.redact(self);
             reason.redact(self);

@@ -9,7 +9,11 @@ use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence, Finding, Neighbour};
 use crate::hash::HashMap;
 use crate::model::{Address, Engine, PlanForm, Unit, Value, Versions};
-use crate::redact::{Redactor, Safe, is_masked};
+use crate::redact::{Identifiers, Redactor, Safe, is_masked};
+
+/// It is a note, and no field, so that every release shows it.
+const STAND_INS_NOTE: &str = "Account ids, subscription ids and IP addresses in this report are stand-ins. \
+    Put the real ones back before you run a command from it.";
 
 /// Raw data that the user asked to see on their own screen. It cannot be serialised.
 pub struct Unredacted<T>(pub T);
@@ -250,12 +254,28 @@ impl Reader {
         if scope == Scope::All && !stand_ins {
             return masked;
         }
-        // Trimming comes between two passes: masking needs whole values, and only what is shared gets a stand-in.
-        let (mut report, last) = (masked.into_inner(), Redactor::default());
+        // Masking and the survey need whole values, so trimming comes after them.
+        let (mut report, mut identifiers, last) = (masked.into_inner(), Identifiers::default(), Redactor::default());
+        if stand_ins {
+            let plans = self.live.iter().flatten().flat_map(|unit| unit.plans.iter().flatten());
+            plans.for_each(|live| identifiers.survey_plan(live.plan()));
+            report = last.survey(report, &mut identifiers).into_inner();
+        }
         if scope == Scope::Findings {
             report.trim_values(&Mentions::in_findings(&report.findings));
         }
-        if stand_ins { last.anonymise(report) } else { last.redact(report) }
+        if !stand_ins {
+            return last.redact(report);
+        }
+        if !self.has_stand_ins() {
+            report.notes.insert(0, STAND_INS_NOTE.into());
+        }
+        last.anonymise(report, identifiers)
+    }
+
+    /// Whether this report was shared with stand-ins.
+    pub fn has_stand_ins(&self) -> bool {
+        self.report.notes.iter().any(|note| note == STAND_INS_NOTE)
     }
 }
 

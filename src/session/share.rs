@@ -20,24 +20,21 @@ pub fn share(report: &Reader, options: &ShareOptions) -> Share {
     Share {
         warning: too_long_for.map(|(_, place)| format!("This link is too long for {place}. Send the file instead.")),
         markdown: render::markdown(&shared, &options.folding),
-        contents: contents(&shared.report, options.stand_ins),
+        contents: contents(&shared.report),
         link,
         file,
     }
 }
 
-fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
+fn contents(report: &Reader) -> Vec<String> {
     let mut lines = Vec::new();
     let counts = [
         (report.finding_kinds().len(), "finding"),
         (report.error_count(), "error"),
         (report.other_errors().len(), "other error"),
     ];
-    let counts = counts
-        .into_iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, noun)| counted(count, noun))
-        .collect::<Vec<_>>();
+    let counts: Vec<_> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
     lines.extend((!counts.is_empty()).then(|| counts.join(", ") + "."));
     if !report.versions().0.is_empty() {
         lines.push("The versions of the engine and the providers.".into());
@@ -66,7 +63,7 @@ fn contents(report: &Reader, stand_ins: bool) -> Vec<String> {
     lines
         .push("Secrets that plandiff recognises are masked. Your files and the configuration are not included.".into());
     lines.push(
-        if stand_ins {
+        if report.has_stand_ins() {
             "Account ids and IP addresses are replaced."
         } else {
             "Account ids and IP addresses are as they are."

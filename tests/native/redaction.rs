@@ -1,5 +1,7 @@
 //! No secret reaches the screen unasked, or an export at all.
 
+mod chains;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use plandiff::protocol::{DetailQuery, Scope, Secrecy};
@@ -156,5 +158,115 @@ fn stand_ins_are_consistent_across_the_report() {
     let everything = share.file.clone() + &share.markdown;
     assert!(["111122223333", "444455556666", "10.1.2.3"].iter().all(|real| !everything.contains(real)));
     assert_eq!(share.file.matches("198.18.0.1").count(), 3);
-    assert!(share.markdown.contains("::000000000002:") && share.markdown.contains("::000000000003:"));
+    assert!(share.markdown.contains("::111100000002:") && share.markdown.contains("::111100000003:"));
+}
+
+fn created(after: &Value) -> Value {
+    json!({"actions": ["create"], "after": after})
+}
+
+/// A plan with a sensitive variable for each secret.
+fn with_variables(changes: &[(&str, Value)], secrets: impl Iterator<Item = String>) -> Vec<u8> {
+    let mut plan: Value = serde_json::from_slice(&plan(changes)).unwrap();
+    for (index, secret) in secrets.enumerate() {
+        plan["variables"][format!("v{index}")] = json!({"value": secret});
+        plan["configuration"]["root_module"]["variables"][format!("v{index}")] = json!({"sensitive": true});
+    }
+    plan.to_string().into()
+}
+
+#[test]
+fn what_the_engine_encodes_is_followed_on_both_sides() {
+    let mut page = Page::open([file("tests/fixtures/secrets/encoders.json")]);
+    let plan: Value = serde_json::from_slice(&file("tests/fixtures/secrets/encoders.json")).unwrap();
+    let words = ["oldfirst", "oldsecond", "oldthird", "newfirst", "newsecond", "newthird"].map(String::from);
+    for copy in plan["resource_changes"].as_array().unwrap() {
+        for side in ["before", "after"] {
+            assert!(chains::shows(&copy["change"][side]["input"].to_string(), &words, 3), "{copy}");
+        }
+    }
+    assert!(!chains::shows(&(page.exports() + &page.screen()), &words, 3));
+}
+
+#[test]
+fn helms_copy_of_marked_values_is_masked_and_other_releases_stay_readable() {
+    let before = json!({
+        "values": ["db:\n  dsn: hunter\n", "image: nginx-alpine\n"],
+        "metadata": [{"chart": "shop", "values": r#"{"db":{"dsn":"hunter"},"image":"nginx-alpine"}"#}],
+    });
+    let release = json!({"actions": ["delete"], "before": before, "before_sensitive": {"values": [true, false]}});
+    let mut page =
+        Page::open([plan(&[("helm_release.a", release), ("demo_item.a", created(&json!({"a": "hunter"})))])]);
+    let lines = page.lines("helm_release.a").join("\n");
+    assert!(!lines.contains("hunter") && lines.matches("nginx-alpine").count() == 2, "{lines}");
+    assert_eq!(page.lines("demo_item.a"), ["+ a = \"hunter\""]);
+}
+
+#[test]
+fn a_rotated_variable_is_masked_also_where_only_its_old_value_stands() {
+    let url = |secret: &str, size: u8| json!({"run": format!("start --as {secret} --size {size}")});
+    let gone = json!({"actions": ["delete"], "before": {"note": "was Old-pw-17"}});
+    let changes = [("demo_item.a", update(url("Old-pw-17", 1), url(SECRET, 2))), ("demo_item.b", gone)];
+    let mut page = Page::open([with_variables(&changes, [SECRET.into()].into_iter())]);
+    assert_hidden(&mut page, &["Old-pw", SECRET]);
+    let expected = ["- run = \"start --as (sensitive) --size 1\"", "+ run = \"start --as (sensitive #2) --size 2\""];
+    assert_eq!(page.lines("demo_item.a"), expected);
+}
+
+#[test]
+fn containers_that_name_their_secrets_are_masked() {
+    let after = json!({
+        "manifest": {"kind": "Secret", "metadata": {"name": "db-login"}, "stringData": {"dsn": "alpha"}},
+        "sensitive_environment": {"A": "bravo"},
+        "set_sensitive": [{"name": "db.dsn", "value": "charlie"}],
+        "args": ["--user", "deployer", "--password", "foxtrot"],
+    });
+    let mut page = Page::open([plan(&[("demo_item.a", created(&after))])]);
+    assert_hidden(&mut page, &["alpha", "bravo", "charlie", "foxtrot"]);
+    assert!(["db-login", "db.dsn", "deployer"].iter().all(|name| page.exports().contains(name)));
+}
+
+#[test]
+fn what_a_reviewer_needs_stays_readable() {
+    let data = json!({"username": "orders", "port": "6432", "password": "postgres", "DB_HOST": "db.internal"});
+    let vault = with(created(&json!({"data": data})), &json!({"after_sensitive": {"data": true}}));
+    let script =
+        with(created(&json!({"v": "#!/usr/bin/env bash\nlogin Zq7vKx93\n"})), &json!({"after_sensitive": true}));
+    let condition = json!({"StringLike": {"token.actions.githubusercontent.com:sub": "repo:acme/*"}});
+    let readable = json!({
+        "engine": "postgres", "name": "orders", "port": 6432, "env": {"DB_HOST": "db.internal"},
+        "policy": condition.to_string(), "script": "#!/usr/bin/env bash\n",
+    });
+    let changes = [("demo_vault.a", vault), ("demo_vault.b", script), ("demo_item.a", created(&readable))];
+    let lines = Page::open([plan(&changes)]).lines("demo_item.a").join("\n");
+    assert!(lines.contains("repo:acme/*") && !lines.contains("sensitive"), "{lines}");
+}
+
+#[test]
+fn each_of_many_sensitive_variables_is_followed() {
+    let secret = |index: usize| format!("same-start-{index:06}-Zq");
+    let copies: Vec<_> = (0..30_000).step_by(1_000).map(|index| format!("x{}", secret(index))).collect();
+    let plan = with_variables(&[("demo_item.a", created(&json!({"a": copies})))], (0..30_000).map(secret));
+    assert!(!Page::open([plan]).exports().contains("same-start"));
+}
+
+#[test]
+fn an_account_that_is_certain_somewhere_is_replaced_everywhere_and_the_report_says_so() {
+    const ACCOUNT: &str = "481516234210";
+    let role = json!({"arn": format!("arn:aws:iam::{ACCOUNT}:role/a")});
+    let script = STANDARD.encode(format!("pull registry-{ACCOUNT}/app"));
+    let after = json!({
+        "bucket": format!("state{ACCOUNT}"), "number": 481_516_234_210_u64, "dashed": "4815-1623-4210",
+        "script": script, "inside": format!("echo {script}"), "threshold": 107_374_182_400_u64,
+    });
+    let unchanged = json!({"actions": ["no-op"], "before": role, "after": role});
+    let address = format!("module.m_{ACCOUNT}.demo_item.a{ACCOUNT}");
+    let mut page = Page::open([plan(&[("demo_role.a", unchanged), (&address, created(&after))])]);
+    assert!(!page.exports().contains("stand-ins"));
+    let share = page.share(Scope::All, true);
+    for export in [&share.file, &share.markdown] {
+        assert!(!chains::shows(export, &[ACCOUNT.into(), "4815-1623".into()], 1), "{export}");
+        assert!(["m_111100000001.demo_item", "107374182400", "are stand-ins"].iter().all(|it| export.contains(it)));
+    }
+    assert!(Page::open([share.link.into()]).screen().contains("are stand-ins"));
 }

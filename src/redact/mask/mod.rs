@@ -1,0 +1,318 @@
+//! Takes the secrets out of values and text.
+
+mod other_side;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::harvest::{MAX_ATTRIBUTE_WORD, documents};
+use super::looks::is_trivial;
+use super::names::{digest_subject, is_attribute_like};
+use super::place::Place;
+use super::stand_ins::{Identifiers, StandIns};
+use super::yaml::Yaml;
+use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
+use crate::diff::embedded;
+use crate::hash::{HashMap, HashSet};
+use crate::model::{Number, Object, Step, Value};
+
+/// Strings inside strings are decoded no deeper than this. Secrets are still searched for in what stays encoded.
+const MAX_DECODINGS: usize = 4;
+
+/// One pass of redaction.
+pub struct Mask<'a> {
+    known: &'a [Rc<Secrets>],
+    extra: Extra<'a>,
+    scope: Scope,
+    decodings: usize,
+    /// The texts that were masked because the other side has a secret in their place.
+    counterparts: Vec<String>,
+}
+
+/// What a pass does besides masking secrets.
+pub(super) enum Extra<'a> {
+    Nothing,
+    Survey(&'a mut Identifiers),
+    Replace(StandIns),
+}
+
+/// What is shared by the values that are shown next to each other.
+#[derive(Default)]
+struct Scope {
+    /// For each attribute name, its secrets in the order in which they were met. Their numbers show that a secret
+    /// changed, and nothing else: not its length, and not that another attribute holds the same.
+    met: HashMap<String, HashMap<Value, u32>>,
+    /// The marked strings, however short.
+    marked: HashSet<Value>,
+    /// The leaves of the documents that marked strings hold, by name. A provider may copy them into another document.
+    leaves: HashMap<String, HashSet<Value>>,
+}
+
+impl Scope {
+    fn note_marked(&mut self, value: &Value) {
+        Place::default().for_each_leaf(value, &mut |_, leaf| {
+            let Value::Sensitive(secret) = leaf else { return };
+            if secret.as_str().is_some_and(|text| text.len() > 1 && !is_trivial(text)) {
+                self.marked.insert((**secret).clone());
+            }
+            secret.for_each_leaf(&mut |_, leaf| {
+                for document in leaf.as_str().into_iter().flat_map(documents) {
+                    Place::default().for_each_leaf(&document, &mut |place, leaf| {
+                        if matches!(leaf, Value::String(_) | Value::Number(_)) && !leaf.is_empty() {
+                            self.leaves.entry(place.name.into()).or_default().insert(leaf.clone());
+                        }
+                    });
+                }
+            });
+        });
+    }
+
+    fn is_marked_leaf(&self, place: Place<'_>, leaf: &Value) -> bool {
+        self.leaves.get(place.name).is_some_and(|leaves| leaves.contains(leaf))
+    }
+}
+
+impl<'a> Mask<'a> {
+    pub(super) fn new(known: &'a [Rc<Secrets>], extra: Extra<'a>) -> Self {
+        Self { known, extra, scope: Scope::default(), decodings: 0, counterparts: Vec::new() }
+    }
+
+    /// The texts that one side has where the other has a secret.
+    pub(super) fn counterparts(known: &'a [Rc<Secrets>], name: &str, mut sides: [Value; 2]) -> Vec<String> {
+        let mut mask = Self::new(known, Extra::Nothing);
+        mask.side_by_side(name, &mut sides.each_mut());
+        mask.counterparts
+    }
+
+    /// Marks the attributes that the provider's schema calls sensitive.
+    pub(super) fn mark_by_schema(&self, resource_type: &str, side: &mut Value) {
+        for path in self.known.iter().flat_map(|known| known.attributes(resource_type)) {
+            let secret = path.iter().try_fold(&mut *side, |value, step| match (value, step) {
+                (Value::List(list), Step::Index(index)) => list.items.get_mut(*index),
+                (Value::Object(object), step) => object.get_mut(step.name()?),
+                _ => None,
+            });
+            if let Some(secret) = secret.filter(|secret| **secret != Value::NotShown) {
+                *secret = std::mem::take(secret).into_sensitive();
+            }
+        }
+    }
+
+    /// Redacts values that are shown side by side, all of an attribute called `name`.
+    pub fn side_by_side(&mut self, name: &str, sides: &mut [&mut Value]) {
+        let outer = std::mem::take(&mut self.scope);
+        // A value that one side marks is as secret on the others.
+        for marked in 0..sides.len() {
+            if sides[marked].has_sensitive() {
+                let marks = sides[marked].clone();
+                self.scope.note_marked(&marks);
+                sides.iter_mut().for_each(|side| side.mark_like(&marks));
+            }
+        }
+        sides.iter_mut().for_each(|side| self.value(Place::named(name), side));
+        if !self.scope.met.is_empty() {
+            self.mask_other_sides(name, sides);
+        }
+        self.scope = outer;
+    }
+
+    /// Redacts text that belongs to no attribute: a message, or the key in an address.
+    pub(super) fn text(&mut self, text: &mut String) {
+        self.inside_text("", text);
+    }
+
+    /// The names in an address. They hold no secret, but may hold an account id.
+    pub(super) fn names(&mut self, names: &str) -> String {
+        let mut names = names.to_owned();
+        self.identifiers("", &mut names);
+        names
+    }
+
+    fn identifiers(&mut self, name: &str, text: &mut String) {
+        match &mut self.extra {
+            Extra::Nothing => {}
+            Extra::Survey(found) => found.survey(name, text),
+            Extra::Replace(stand_ins) => stand_ins.replace(text),
+        }
+    }
+
+    /// Redacts a map key or the name of an attribute.
+    pub(super) fn key(&mut self, parent: &str, key: &mut String) {
+        // Were `name` or `port` masked for being somebody's secret, no report could be read.
+        if !is_attribute_like(key) || key.len() > MAX_ATTRIBUTE_WORD && self.is_known(key) {
+            self.inside_text(parent, key);
+        }
+    }
+
+    fn value(&mut self, place: Place<'_>, value: &mut Value) {
+        if self.is_secret(place, value) {
+            *value = self.masked(place.name, value);
+            return;
+        }
+        match value {
+            Value::String(text) => self.string(place.name, text),
+            Value::Number(number) if !matches!(self.extra, Extra::Nothing) => {
+                let mut digits = number.to_string();
+                self.identifiers(place.name, &mut digits);
+                Number::parse(&digits).into_iter().for_each(|stand_in| *number = stand_in);
+            }
+            Value::List(list) => {
+                let places: Vec<_> = (0..list.items.len()).map(|index| place.item(&list.items, index).holds).collect();
+                list.items.iter_mut().zip(places).for_each(|(item, holds)| self.value(Place { holds, ..place }, item));
+            }
+            Value::Object(object) => self.object(place, object),
+            _ => {}
+        }
+    }
+
+    fn is_known(&self, text: &str) -> bool {
+        self.known.iter().any(|known| known.is_text(text))
+    }
+
+    fn is_secret(&self, place: Place<'_>, value: &Value) -> bool {
+        let is_secret_leaf = |text| {
+            self.is_known(text)
+                || place.secret(value).is_some()
+                || self.scope.marked.contains(value)
+                || (self.decodings > 0 && self.scope.is_marked_leaf(place, value))
+        };
+        match value {
+            Value::Sensitive(_) => true,
+            Value::String(text) => is_secret_leaf(text),
+            Value::Number(number) => is_secret_leaf(number.as_str()),
+            Value::List(_) | Value::Object(_) => self.known.iter().any(|known| known.is_collection(value)),
+            _ => false,
+        }
+    }
+
+    fn masked(&mut self, name: &str, secret: &Value) -> Value {
+        match secret.unmarked() {
+            nothing @ (Value::Null | Value::Unknown) => nothing.clone(),
+            Value::NotShown => Value::Masked(self.number(name, secret)),
+            content => Value::Masked(self.number(name, content)),
+        }
+    }
+
+    fn number(&mut self, name: &str, secret: &Value) -> u32 {
+        let met = self.scope.met.entry(name.into()).or_default();
+        let next = u32::try_from(met.len()).unwrap_or_default();
+        *met.entry(secret.clone()).or_insert(next)
+    }
+
+    fn object(&mut self, place: Place<'_>, object: &mut Object) {
+        let places = object.iter().map(|(key, _)| {
+            let Place { name, holds } = place.entry(key, object);
+            ((name != key).then(|| name.to_owned()), holds)
+        });
+        let places: Vec<_> = places.collect();
+        let blank = object.with_entries(Vec::new());
+        let mut entries = std::mem::replace(object, blank).into_entries();
+        for ((key, value), (label, holds)) in entries.iter_mut().zip(places) {
+            self.value(Place { name: label.as_ref().unwrap_or(key), holds }, value);
+            self.key(place.name, key);
+        }
+        self.digests(&mut entries);
+        *object = object.with_entries(entries);
+    }
+
+    /// Masks what a provider computed from a secret, such as `content_sha256`, and copies of that beside it.
+    /// A hash lets anyone test a guess.
+    fn digests(&mut self, entries: &mut [(String, Value)]) {
+        let secrets = entries.iter().filter(|(_, value)| matches!(value, Value::Masked(_)));
+        let secrets: HashSet<_> = secrets.map(|(key, _)| key.as_str()).collect();
+        let digests = entries.iter().filter(|(key, value)| {
+            value.as_str().is_some() && digest_subject(key).is_some_and(|subject| secrets.contains(subject))
+        });
+        let digests: Vec<_> = digests.map(|(_, value)| value.clone()).collect();
+        for (key, value) in entries.iter_mut().filter(|(_, value)| digests.contains(value)) {
+            *value = self.masked(key, value);
+        }
+    }
+
+    /// Looks into what a string encodes. It keeps its spelling unless something in it has to go.
+    fn string(&mut self, name: &str, text: &mut String) {
+        self.decodings += 1;
+        let is_decoded = self.decodings <= MAX_DECODINGS && (self.json(name, text) || self.base64(name, text));
+        self.decodings -= 1;
+        if !is_decoded {
+            self.inside_text(name, text);
+        }
+    }
+
+    fn json(&mut self, name: &str, text: &mut String) -> bool {
+        let Some(original) = Value::embedded_in(text) else { return false };
+        let mut document = original.clone();
+        self.value(Place::named(name), &mut document);
+        // A secret can also span the document's structure, or hide under a repeated key.
+        if document != original || !self.known_in(text).is_empty() {
+            *text = document.to_json();
+            self.cut_out(name, text, self.known_in(text));
+        }
+        true
+    }
+
+    fn base64(&mut self, name: &str, text: &mut String) -> bool {
+        let is_known = |text| {
+            let mut found = Vec::new();
+            self.find_known(text, &mut found);
+            !found.is_empty()
+        };
+        let Some((encoding, original)) = embedded::decode(text).filter(|_| !is_known(text)) else { return false };
+        let mut plain = original.clone();
+        self.string(name, &mut plain);
+        if plain != original {
+            *text = if is_placeholder(&plain) { plain } else { encoding.encode(&plain) };
+        }
+        true
+    }
+
+    fn inside_text(&mut self, name: &str, text: &mut String) {
+        let mut found = encoded::search(text, &mut |plain, found| {
+            self.find_known(plain, found);
+            shapes::find(plain, &mut |_, secret| found.push(secret));
+        });
+        if let Some(yaml) = (!self.scope.leaves.is_empty() && text.contains('\n')).then(|| Yaml::read(text)).flatten() {
+            found
+                .extend(yaml.find(&|place, leaf| self.scope.is_marked_leaf(place, leaf)).into_iter().map(|(_, at)| at));
+        }
+        self.cut_out(name, text, found);
+        self.identifiers(name, text);
+        if let Extra::Replace(stand_ins) = &self.extra {
+            let unreplaced = stand_ins.find_encoded(text);
+            self.cut_out(name, text, unreplaced);
+        }
+    }
+
+    fn find_known(&self, text: &str, found: &mut Vec<Range<usize>>) {
+        self.known.iter().for_each(|known| known.find(text, found));
+    }
+
+    /// Where `text` has known secrets, in any encoding.
+    fn known_in(&self, text: &str) -> Vec<Range<usize>> {
+        if self.known.is_empty() {
+            return Vec::new();
+        }
+        encoded::search(text, &mut |plain, found| self.find_known(plain, found))
+    }
+
+    fn cut_out(&mut self, name: &str, text: &mut String, mut secrets: Vec<Range<usize>>) {
+        let is_in_placeholder = |at: usize| text.as_bytes()[at.saturating_sub(1)..].starts_with(PLACEHOLDER.as_bytes());
+        secrets.retain(|range| range.len() > PLACEHOLDER.len() || !is_in_placeholder(range.start));
+        if secrets.is_empty() {
+            return;
+        }
+        secrets.sort_by_key(|range| range.start);
+        secrets.dedup_by(|next, merged| {
+            let overlaps = next.start < merged.end;
+            merged.end = if overlaps { merged.end.max(next.end) } else { merged.end };
+            overlaps
+        });
+        let (mut out, mut done) = (String::new(), 0);
+        for secret in secrets {
+            let placeholder = Value::Masked(self.number(name, &text[secret.clone()].into())).to_json();
+            out.extend([&text[done..secret.start], placeholder.trim_matches('"')]);
+            done = secret.end;
+        }
+        *text = out + &text[done..];
+    }
+}

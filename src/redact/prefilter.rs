@@ -1,0 +1,69 @@
+//! A quick look at JSON text that spares parsing most of a plan. It asks the same matchers as the full search.
+
+use super::names::{self, MAX_NAME_LEN, is_secret_name};
+use super::shapes;
+use crate::json::{self, Cursor};
+use crate::model::Value;
+
+/// The strings that a secret's name is the key of, with those names. `None` if only a parse can tell what is secret.
+pub fn named_strings(json: &str) -> Option<Vec<(&str, Value)>> {
+    let (mut found, mut done) = (Vec::new(), 0);
+    let needs_parse = names::any_stem(json, &mut |at| {
+        if at < done {
+            return false;
+        }
+        let string = string_around(json, at);
+        let Some((key, end)) = string.filter(|&(_, end)| json[end..].starts_with("\":")) else {
+            let name = names::name_around(json, at);
+            done = name.end;
+            return is_secret_name(&json[name]) || string.is_some_and(|(label, _)| is_secret_name(label));
+        };
+        done = end;
+        let value = json[end + 2..].trim_start();
+        if !is_secret_name(key) || ["null", "true", "false", "[]", "{}"].iter().any(|word| value.starts_with(word)) {
+            return false;
+        }
+        // A key that ends in a backslash is inside an embedded document.
+        let text = Some(value).filter(|_| !key.ends_with('\\')).and_then(|value| Cursor::new(value).string().ok());
+        text.map(|text| found.push((key, Value::String(text.into_owned())))).is_none()
+    });
+    let has_url_password = || {
+        json::holds(json, "@") && json::occurrences(json, "://").any(|at| shapes::url_password(json, at + 3).is_some())
+    };
+    (!needs_parse && !has_url_password()).then_some(found)
+}
+
+/// The text between the quotes around `at`, and where it ends, if it is short enough for a name.
+fn string_around(json: &str, at: usize) -> Option<(&str, usize)> {
+    let start = at - json[..at].bytes().rev().take(MAX_NAME_LEN).position(|byte| byte == b'"')?;
+    let end = at + json[at..].bytes().take(MAX_NAME_LEN).position(|byte| byte == b'"')?;
+    Some((&json[start..end], end))
+}
+
+/// Whether the text may hold base64 or a generated key that is longer than 30 letters.
+pub fn may_hold_encoded(json: &str) -> bool {
+    json.as_bytes().as_chunks::<16>().0.iter().any(|chunk| {
+        chunk.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
+            && chunk.iter().filter(|byte| byte.is_ascii_uppercase()).count() > 4
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_named_strings_in_place_and_asks_for_a_parse_otherwise() {
+        let json = r#"{"DB_PASS": "a", "kms_key_id":"b", "password":null, "tags":{"API Key":"c"}}"#;
+        assert_eq!(named_strings(json), Some(vec![("DB_PASS", "a".into()), ("API Key", "c".into())]));
+        for json in [
+            r#"{"name":"API Key","value":"a"}"#,
+            r#"{"doc":"{\"token\":\"a\"}"}"#,
+            r#"{"sensitive_env":{"a":"b"}}"#,
+            r#"{"run":"login --password a"}"#,
+            r#"{"url":"amqp://u:a@host"}"#,
+        ] {
+            assert_eq!(named_strings(json), None, "{json}");
+        }
+    }
+}
