@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Phrase;
 use crate::catalogue::{Blame, IssueMatch};
+use crate::hash::HashSet;
 use crate::model::{Address, Check, Kind, Path, Unit, Value, saved};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -134,4 +135,20 @@ pub struct Aftermath {
     pub next_destroys: Vec<Address>,
     /// `next_destroys` is read from a second plan, not inferred from the first.
     pub next_is_planned: bool,
+}
+
+impl Aftermath {
+    /// Takes in that a later apply got these resources through. `None` if none is left failed.
+    pub fn after(mut self, recovered: &HashSet<&Address>) -> Option<Self> {
+        let mended = self.failed.iter().filter(|address| recovered.contains(address)).cloned();
+        let mended: Vec<_> = mended.collect();
+        if mended.is_empty() {
+            return Some(self);
+        }
+        for list in [&mut self.failed, &mut self.destroyed, &mut self.tainted, &mut self.next_destroys] {
+            list.retain(|address| !recovered.contains(address));
+        }
+        self.applied.extend(mended);
+        (!self.failed.is_empty()).then_some(self)
+    }
 }

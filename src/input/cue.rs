@@ -21,6 +21,9 @@ pub enum Cue {
     Record,
     Version,
     Applied,
+    Refresh,
+    /// The heading of a provider's stack trace.
+    Crash,
     /// Output that says nothing more than that the engine ran.
     Activity,
 }
@@ -97,7 +100,8 @@ const CUES: &[(&str, Cue)] = &[
     ("source ", Cue::Version),
     ("Apply complete!", Cue::Applied),
     ("Destroy complete!", Cue::Applied),
-    (": Refreshing state", Cue::Activity),
+    (": Refreshing state", Cue::Refresh),
+    ("Stack trace from the ", Cue::Crash),
     (": Importing", Cue::Activity),
     ("Initializing the backend", Cue::Activity),
     ("Initializing provider plugins", Cue::Activity),

@@ -8,10 +8,12 @@ use super::message::{self, Heading, Message};
 use super::plan_text::PlanText;
 use super::versions::Versions;
 use super::{Reading, progress, stream};
-use crate::hash::HashSet;
+use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
 use crate::limits::Limit;
-use crate::model::{Address, Diagnostic, Engine, Event, Evidence, OtherError, Tolerated, UnitLabel};
+use crate::model::{
+    Address, Diagnostic, Engine, Event, Evidence, Operation, OtherError, Runner, Stage, Tolerated, UnitLabel,
+};
 
 /// How many tools may each have escaped the output of the one before.
 const MAX_ESCAPE_LAYERS: usize = 4;
@@ -31,11 +33,15 @@ pub struct Found {
     /// A message without its beginning, and a heading without its message. They count only if nothing better comes.
     tail: Option<(Option<UnitLabel>, Diagnostic)>,
     bare_heading: Option<OtherError>,
+    /// The problems under headings that lack the sentence which names the resource.
+    bare_problems: Vec<Diagnostic>,
     /// How many consistency errors the boxed headings announce.
     announced: usize,
     has_diagnostics: bool,
     other_errors: usize,
     with_events: HashSet<(Option<UnitLabel>, Address)>,
+    /// The resources that the current run has refreshed. If it ends well, none of them is left failed.
+    refreshed: HashMap<Option<UnitLabel>, Vec<Address>>,
 }
 
 /// A line, and the way to those after it.
@@ -136,6 +142,10 @@ impl Found {
             let remaining = context.lines.remaining();
             match cue {
                 Cue::Message if message::opens(&line[at..]) => self.message(context, at),
+                // A title, or a paste that starts after "Error: ".
+                Cue::Message if message::is_summary(&line[at..]) && !line[..at].contains(char::is_alphanumeric) => {
+                    self.consistency_heading(&line[at..], &mut context.block(at));
+                }
                 Cue::MessageTail if !std::mem::replace(&mut has_tail, true) => self.message_tail(context, at),
                 Cue::Error if !std::mem::replace(&mut has_heading, true) => self.error(context, at),
                 Cue::Progress(operation, stage) => {
@@ -148,6 +158,8 @@ impl Found {
                 Cue::Landmark(landmark) => self.plans.landmark(context, at, landmark),
                 Cue::Version => self.versions.at_cue(line, at),
                 Cue::Applied => self.complete_apply(context.unit(&line[..at])),
+                Cue::Refresh => self.refresh(context, at),
+                Cue::Crash => self.crash(context, at),
                 Cue::Activity => self.saw_engine_output = true,
                 Cue::Message | Cue::MessageTail | Cue::Error | Cue::Record => {}
             }
@@ -163,12 +175,42 @@ impl Found {
     }
 
     pub fn complete_apply(&mut self, unit: Option<UnitLabel>) {
-        self.about(unit).apply_completed = true;
+        let refreshed = self.refreshed.remove(&unit).unwrap_or_default();
+        let evidence = self.about(unit);
+        evidence.apply_completed = true;
+        evidence.succeeded.extend(refreshed);
+    }
+
+    fn refresh(&mut self, context: &Context<'_, '_>, at: usize) {
+        self.saw_engine_output = true;
+        if let Some(subject) = progress::subject(&context.line[..at]) {
+            self.refreshed.entry(context.unit(subject.prefix)).or_default().push(subject.address);
+        }
+    }
+
+    /// An error ends the run, and outdates any earlier success of its resource.
+    fn fail(&mut self, unit: Option<UnitLabel>, address: Option<&Address>) -> &mut Evidence {
+        self.refreshed.remove(&unit);
+        let evidence = self.about(unit);
+        address.inspect(|address| _ = evidence.succeeded.remove(address));
+        evidence
+    }
+
+    fn crash(&mut self, context: &Context<'_, '_>, at: usize) {
+        let mut block = context.block(at);
+        if let Some(crash) = message::crash(&context.line[at..], &mut block) {
+            // The errors before it only follow from it.
+            self.about(block.frame.unit()).other_errors.insert(0, crash);
+        }
     }
 
     fn message(&mut self, context: &mut Context<'_, '_>, at: usize) {
         let mut block = context.block(at);
         let unit = block.frame.unit();
+        if let Some(engine) = block.frame.terragrunt_engine() {
+            let common = self.reading.common();
+            (common.engine, common.runner) = (Some(engine), Some(Runner::Terragrunt));
+        }
         match message::message(&context.line[at..], &mut block) {
             Some(Message::Error(diagnostic)) => self.add_diagnostic(unit, diagnostic),
             Some(Message::Tolerated(check, address)) => {
@@ -203,14 +245,25 @@ impl Found {
             return;
         }
         match message::heading(summary) {
-            Heading::Consistency => {
-                self.announced += usize::from(block.frame.is_boxed());
-                self.bare_heading.get_or_insert_with(|| message::from_parts(summary, ""));
-            }
-            Heading::Other => {
-                self.add_other_error(block.frame.unit(), || message::other_error(summary, &mut block));
-            }
+            Heading::Consistency => self.consistency_heading(summary, &mut block),
+            Heading::Other => self.add_other_error(block.frame.unit(), || message::other_error(summary, &mut block)),
             Heading::Exit => {}
+        }
+    }
+
+    fn consistency_heading(&mut self, summary: &str, block: &mut Block<'_>) {
+        self.announced += usize::from(block.frame.is_boxed());
+        self.note_engine(summary);
+        if !self.has_diagnostics {
+            self.bare_heading.get_or_insert_with(|| message::from_parts(summary, ""));
+            self.bare_problems.extend(message::bare_problems(summary, block));
+        }
+    }
+
+    /// OpenTofu names itself in the heading of an error that is its own fault.
+    pub fn note_engine(&mut self, summary: &str) {
+        if summary.starts_with("OpenTofu produced") {
+            self.reading.common().engine = Some(Engine::OpenTofu);
         }
     }
 
@@ -218,22 +271,33 @@ impl Found {
         if diagnostic.provider.as_ref().is_some_and(|source| source.starts_with("registry.opentofu.org/")) {
             self.reading.common().engine = Some(Engine::OpenTofu);
         }
-        self.about(unit).diagnostics.push(diagnostic);
+        self.fail(unit, Some(&diagnostic.address)).diagnostics.push(diagnostic);
         self.has_diagnostics = true;
     }
 
     pub fn add_other_error(&mut self, unit: Option<UnitLabel>, read: impl FnOnce() -> OtherError) {
         self.other_errors += 1;
-        if self.other_errors <= Limit::OtherErrors.cap() {
-            self.about(unit).other_errors.push(read());
+        if self.other_errors > Limit::OtherErrors.cap() {
+            return;
+        }
+        let error = read();
+        if let Some(diagnostic) = message::in_other_error(&error) {
+            self.add_diagnostic(unit, diagnostic);
+        // A message under a heading of its own is found by its first words, and must not count twice.
+        } else if !error.detail.starts_with("Provider \"") || message::parse(&error.detail).is_none() {
+            self.fail(unit, error.address.as_ref()).other_errors.push(error);
         }
     }
 
     /// `Still creating...` is news only in a log that starts after `Creating...`.
     pub fn add_event(&mut self, unit: Option<UnitLabel>, event: Event, is_reminder: bool) {
         let is_first = self.with_events.insert((self.plans.or_project(unit.clone()), event.address.clone()));
+        let evidence = self.about(unit);
+        if event.stage == Stage::Complete && matches!(event.operation, Operation::Create | Operation::Modify) {
+            evidence.succeeded.insert(event.address.clone());
+        }
         if is_first || !is_reminder {
-            self.about(unit).events.push(event);
+            evidence.events.push(event);
         }
     }
 
@@ -249,8 +313,16 @@ impl Found {
             notes.push("An error lacks its beginning. Copy it from the line that starts with \"Error:\".".into());
             self.reading.about(unit.as_ref()).diagnostics.insert(0, tail);
         }
+        if self.reading.diagnostics().count() == 0 && !self.bare_problems.is_empty() {
+            notes.push(
+                "The sentences that name the resource and the provider are missing. The whole error would tell more."
+                    .into(),
+            );
+            self.reading.common().diagnostics = std::mem::take(&mut self.bare_problems);
+        }
         let (all, read) = (self.announced, self.reading.diagnostics().count());
         if read == 0 {
+            notes.extend(message::tolerated_note(self.reading.tolerated()));
             if let Some(heading) = self.bare_heading.take() {
                 notes.push(
                     "Only the error's heading could be read. The lines under it name the resource and the values."

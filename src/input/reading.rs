@@ -2,7 +2,7 @@
 
 use super::InputError;
 use crate::hash::HashMap;
-use crate::model::{Diagnostic, Evidence, UnitLabel};
+use crate::model::{Diagnostic, Evidence, Tolerated, UnitLabel};
 
 pub struct Reading {
     /// The first names no unit.
@@ -46,6 +46,10 @@ impl Reading {
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
         self.pieces.iter().flat_map(|piece| &piece.diagnostics)
+    }
+
+    pub fn tolerated(&self) -> impl Iterator<Item = &Tolerated> {
+        self.pieces.iter().flat_map(|piece| &piece.tolerated)
     }
 
     pub fn plan_count(&self) -> usize {

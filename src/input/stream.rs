@@ -56,6 +56,7 @@ fn diagnostic(diagnostic: &Value, unit: Option<&UnitLabel>, found: &mut Found) {
         }
         return;
     }
+    found.note_engine(summary);
     if let Some(Message::Error(diagnostic)) = message::parse(detail).map(|parsed| parsed.message) {
         return found.add_diagnostic(unit.cloned(), diagnostic);
     }
@@ -66,10 +67,7 @@ fn diagnostic(diagnostic: &Value, unit: Option<&UnitLabel>, found: &mut Found) {
     if let (Some(file), Some(Value::Number(line))) = (string(diagnostic, &["range", "filename"]), line) {
         error.place = Some(format!("{file} line {line}"));
     }
-    match message::in_other_error(&error) {
-        Some(diagnostic) => found.add_diagnostic(unit.cloned(), diagnostic),
-        None => found.add_other_error(unit.cloned(), || error),
-    }
+    found.add_other_error(unit.cloned(), || error);
 }
 
 /// The warning names the block, as `check "name"`, and not its module.

@@ -64,6 +64,18 @@ fn module_step(text: &str) -> Option<(&str, &str)> {
     Some((name, key(rest).1))
 }
 
+/// The type in an address whose names someone has hidden or cut off, such as `module.<name>.aws_vpc.***`.
+fn type_in_edited(text: &str) -> &str {
+    let is_type = |step: &str| {
+        step.contains('_')
+            && step.starts_with(|c: char| c.is_ascii_lowercase())
+            && step.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+    };
+    let steps = || text.split('.');
+    let mut with_previous = std::iter::once("").chain(steps()).zip(steps());
+    with_previous.find(|(previous, step)| *previous != "module" && is_type(step)).map_or("", |(_, step)| step)
+}
+
 impl Address {
     /// Takes `text` as it is. If it is no address, its parts are empty.
     pub fn new(text: &str) -> Self {
@@ -104,7 +116,7 @@ impl Address {
     }
 
     pub fn resource_type(&self) -> &str {
-        Parts::of(&self.0).map_or("", |parts| parts.resource_type)
+        Parts::of(&self.0).map_or_else(|| type_in_edited(&self.0), |parts| parts.resource_type)
     }
 
     /// The provider's name as the resource type implies it: `aws` for `aws_instance`.
@@ -145,6 +157,18 @@ mod tests {
         assert_eq!(address.modules().next(), Some(("a", r#"module.a["x.\"]"]"#)));
         assert_eq!((address.mode(), address.resource_type()), (Mode::Data, "aws_ami"));
         assert_eq!((address.in_module(), address.key()), ("data.aws_ami.base", r#"["module.c"]"#));
+    }
+
+    #[test]
+    fn an_edited_address_still_has_its_type() {
+        for text in
+            [".demo_item.a", "...demo_item.a", "module.<my_name>.demo_item.***", "module.my_app.demo_item.[REDACTED]"]
+        {
+            assert_eq!(Address::new(text).resource_type(), "demo_item", "{text}");
+        }
+        for text in ["module.my_app", "(resource not shown)", "<REDACTED_NAME>"] {
+            assert_eq!(Address::new(text).resource_type(), "", "{text}");
+        }
     }
 
     #[test]

@@ -1,6 +1,11 @@
 //! What was understood of one input, and of all inputs together.
 
-use super::{Block, Diagnostic, Engine, Event, OtherError, Plan, Schemas, Sighting, Tolerated, UnitLabel, Versions};
+use super::{Action, Address, Block, Diagnostic, Engine, Event, Operation, OtherError, Plan, Runner, Schemas};
+use super::{Sighting, Tolerated, UnitLabel, Versions};
+use crate::hash::{HashMap, HashSet};
+
+/// How many errors at one place a new one is compared with, to tell whether it is a repeat.
+const MAX_COMPARED: usize = 16;
 
 /// What one input holds about one unit. Each list is in the order of the input.
 #[derive(Default)]
@@ -14,9 +19,13 @@ pub struct Evidence {
     pub tolerated: Vec<Tolerated>,
     pub versions: Vec<Sighting>,
     pub engine: Option<Engine>,
+    /// The tool whose format the log has, also where it names no unit.
+    pub runner: Option<Runner>,
     pub schemas: Option<Schemas>,
     /// The log says `Apply complete!` or `Destroy complete!`.
     pub apply_completed: bool,
+    /// The resources that an apply got through, and that have no error after that.
+    pub succeeded: HashSet<Address>,
     /// Whole sentences on what to know about the input.
     pub notes: Vec<String>,
     /// Whole sentences on what could not be read, outside the plans that were. No gate passes while there is one.
@@ -26,6 +35,9 @@ pub struct Evidence {
 impl Evidence {
     /// Adds what comes later in the same input.
     pub fn append(&mut self, more: Self) {
+        more.failed().for_each(|address| _ = self.succeeded.remove(address));
+        self.succeeded.extend(more.succeeded);
+        self.runner = self.runner.or(more.runner);
         self.plans.extend(more.plans);
         self.diagnostics.extend(more.diagnostics);
         self.other_errors.extend(more.other_errors);
@@ -39,6 +51,11 @@ impl Evidence {
         self.apply_completed |= more.apply_completed;
         self.notes.extend(more.notes);
         self.gaps.extend(more.gaps);
+    }
+
+    fn failed(&self) -> impl Iterator<Item = &Address> {
+        let others = self.other_errors.iter().filter_map(|error| error.address.as_ref());
+        self.diagnostics.iter().map(|error| &error.address).chain(others)
     }
 
     /// Whether it tells of an apply, or of errors.
@@ -63,6 +80,8 @@ pub struct Case<'a> {
     pub engine: Engine,
     pub schemas: Vec<&'a Schemas>,
     pub apply_completed: bool,
+    /// As in [`Evidence`]. Logs count as being in the order in which they were given.
+    pub succeeded: HashSet<&'a Address>,
 }
 
 impl<'a> Case<'a> {
@@ -70,17 +89,57 @@ impl<'a> Case<'a> {
         let mut plans = inputs.iter().flat_map(|input| &input.plans);
         let mut case = Self { plan: plans.next(), replan: plans.next(), ..Self::default() };
         for input in inputs {
-            case.diagnostics.extend(&input.diagnostics);
-            case.other_errors.extend(&input.other_errors);
+            input.diagnostics.iter().for_each(|error| case.add_error(error));
+            input.other_errors.iter().for_each(|error| case.add_other_error(error));
             case.events.extend(&input.events);
             case.tolerated.extend(&input.tolerated);
             case.versions.0.extend_from_slice(&input.versions);
             case.schemas.extend(&input.schemas);
             case.apply_completed |= input.apply_completed;
+            case.succeeded.extend(&input.succeeded);
         }
         let named = inputs.iter().find_map(|input| input.engine);
         case.engine = named.or(case.plan.and_then(|plan| plan.engine)).unwrap_or_default();
         case
+    }
+
+    pub fn add_error(&mut self, error: &'a Diagnostic) {
+        self.succeeded.remove(&error.address);
+        self.diagnostics.push(error);
+    }
+
+    /// A repeat is left out.
+    pub fn add_other_error(&mut self, error: &'a OtherError) {
+        error.address.iter().for_each(|address| _ = self.succeeded.remove(address));
+        if !self.other_errors.contains(&error) {
+            self.other_errors.push(error);
+        }
+    }
+
+    /// `diagnostics` without the repeats of a log that prints them twice.
+    pub fn distinct_errors(&self) -> impl Iterator<Item = &'a Diagnostic> {
+        let mut by_place: HashMap<_, Vec<&Diagnostic>> = HashMap::default();
+        self.diagnostics.iter().copied().filter(move |error| {
+            let seen = by_place.entry((&error.address, error.path.to_string())).or_default();
+            let is_same = |other: &&Diagnostic| other.check == error.check && other.problem == error.problem;
+            let is_new = !seen.iter().take(MAX_COMPARED).any(is_same);
+            seen.extend(is_new.then_some(*error));
+            is_new
+        })
+    }
+
+    /// The resources that an apply got through after any error of theirs.
+    pub fn recovered(&self) -> HashSet<&'a Address> {
+        let with = |operation| -> HashSet<_> {
+            self.events.iter().filter(|event| event.operation == operation).map(|event| &event.address).collect()
+        };
+        let (created, destroyed) = (with(Operation::Create), with(Operation::Destroy));
+        // A log that first creates what the failed plan already has is the earlier one, wherever it was given.
+        let is_earlier = |address: &Address| {
+            let existed = self.plan.and_then(|plan| plan.change(address)).is_some_and(|it| it.action != Action::Create);
+            existed && created.contains(address) && !destroyed.contains(address)
+        };
+        self.succeeded.iter().copied().filter(|address| !is_earlier(address)).collect()
     }
 
     pub fn plans(&self) -> impl Iterator<Item = &'a Plan> + use<'a> {

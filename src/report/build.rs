@@ -17,6 +17,9 @@ pub struct UnitAnalysis<'a> {
     pub explanation: Explanation,
 }
 
+const RECOVERED: &str =
+    "A later apply got through what had failed, so only \"Stop it recurring\" still applies to that.";
+
 /// Whole sentences about the inputs, each once.
 #[derive(Default)]
 pub struct Notes {
@@ -77,7 +80,11 @@ impl Report {
         self.findings.extend(explanation.findings.into_iter().map(|finding| Finding { unit: unit.clone(), ..finding }));
         self.diagnostics.extend(case.diagnostics.iter().map(|error| reported_error(error, unit.clone())));
         self.other_errors.extend(case.other_errors.iter().map(|error| other_error(error, unit.clone())));
-        let aftermath = explanation.aftermath.map(|aftermath| Aftermath { unit, ..aftermath });
+        let has_failed = explanation.aftermath.is_some();
+        let aftermath = explanation.aftermath.and_then(|it| Aftermath { unit, ..it }.after(&case.recovered()));
+        if has_failed && aftermath.is_none() {
+            extend_distinct(&mut self.notes, &[RECOVERED.into()]);
+        }
         match self.aftermath {
             None => self.aftermath = aftermath,
             Some(_) => self.more_aftermaths.extend(aftermath),

@@ -5,7 +5,7 @@ use super::words::{agreeing, counted};
 use crate::catalogue::Standing;
 use crate::diff::Warning;
 use crate::explain::{Basis, Confidence};
-use crate::model::PlanForm;
+use crate::model::{Check, PlanForm};
 use crate::protocol::{Section, SectionTab, Verb};
 use crate::report::ComparisonOutline;
 
@@ -45,10 +45,16 @@ impl Responder {
 
     fn about_errors(&self, causes: usize) -> Option<String> {
         if causes > 0 {
-            let errors = self.report.error_count().max(causes);
+            // The findings hold an error once, however often it was pasted.
+            let findings = self.findings_of(Basis::Reported).filter_map(|(index, _)| self.report.finding(index));
+            let distinct = findings.flat_map(|finding| &finding.symptoms).filter(|it| it.diagnostic.is_some()).count();
+            let errors = distinct.min(self.report.error_count()).max(causes);
             return Some(format!("{}, {}.", counted(errors, "error"), counted(causes, "cause")));
         }
         let others @ 1.. = self.report.other_errors().len() else { return None };
+        if self.report.other_errors().any(|error| Check::of_heading(&error.summary).is_some()) {
+            return Some("Only the heading of a consistency error is here. Add the lines under it.".into());
+        }
         let them = agreeing(others, "it is not", "none of them is");
         Some(format!("{}, but {them} a consistency error.", counted(others, "error")))
     }

@@ -45,7 +45,8 @@ impl Analyser {
         let in_inputs = selection.live.iter().flat_map(|live| live.secrets.iter().cloned());
         let across_inputs = analyses.iter().map(|analysis| Rc::new(Secrets::across_inputs(&analysis.case)));
         let redactor = Redactor::new(in_inputs.chain(across_inputs).collect());
-        let runner = evidence.iter().filter_map(|piece| piece.label.as_ref()?.runner).min();
+        let runner =
+            evidence.iter().filter_map(|piece| piece.label.as_ref().map_or(piece.runner, |it| it.runner)).min();
         let notes = notes(selection, &analyses);
         let report = Report::new(analyses, runner, notes);
         Some(Reader::live(report, redactor, units))

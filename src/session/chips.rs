@@ -41,7 +41,7 @@ fn found(live: &Live) -> Vec<String> {
     };
     let all = Case::new(&live.pieces.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     let counts = [
-        (all.diagnostics.len(), "error"),
+        (all.distinct_errors().count(), "error"),
         (all.other_errors.len(), "other error"),
         (all.tolerated.len(), "provider warning"),
     ];

@@ -120,14 +120,19 @@ impl<'a> Units<'a> {
         let named = self.named_like(piece).or((self.all.len() == 1).then_some(0));
         for error in &piece.diagnostics {
             let repeats = || self.all.iter().position(|unit| unit.log.diagnostics.contains(&error));
-            self.log_of(named.or_else(repeats), Some(&error.address)).diagnostics.push(error);
+            self.log_of(named.or_else(repeats), Some(&error.address)).add_error(error);
         }
         for error in &piece.other_errors {
             let repeats = || self.all.iter().position(|unit| unit.log.other_errors.contains(&error));
-            self.log_of(named.or_else(repeats), error.address.as_ref()).other_errors.push(error);
+            self.log_of(named.or_else(repeats), error.address.as_ref()).add_other_error(error);
         }
         piece.events.iter().for_each(|event| self.log_of(named, Some(&event.address)).events.push(event));
         piece.tolerated.iter().for_each(|warning| self.log_of(named, Some(&warning.address)).tolerated.push(warning));
+        for address in &piece.succeeded {
+            if let Some(at) = named.or_else(|| *self.by_address.get(address)?) {
+                self.all[at].log.succeeded.insert(address);
+            }
+        }
         if piece.apply_completed && (named.is_some() || self.all.len() <= 1) {
             self.log_of(named, None).apply_completed = true;
         }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod comparison;
+mod reading;
 mod redaction;
 mod review;
 mod rows;

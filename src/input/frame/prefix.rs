@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::quote::{quoted_len, unescape};
-use crate::model::{Runner, UnitLabel};
+use crate::model::{Engine, Runner, UnitLabel};
 
 /// What stands further into a line than this has text before it, not a prefix.
 const MAX_PREFIX: usize = 512;
@@ -100,6 +100,12 @@ impl Frame {
         self.is_boxed() || words().filter(is_prose).count() <= words().count() / 2
     }
 
+    /// The engine that Terragrunt ran, if the line is in its format: `10:00:01.100 STDERR [prod/app] tofu: `.
+    pub fn terragrunt_engine(&self) -> Option<Engine> {
+        let mut words = self.words.split_whitespace().rev();
+        engine_named(words.next()?).filter(|_| words.any(|word| matches!(word, "STDOUT" | "STDERR")))
+    }
+
     /// The name by which a tool that runs several configurations tells them apart.
     pub fn unit(&self) -> Option<UnitLabel> {
         let terragrunt = |name| UnitLabel::new(name, Some(Runner::Terragrunt));
@@ -107,12 +113,16 @@ impl Frame {
             return Some(terragrunt(name));
         }
         let mut words = self.words.split_whitespace().rev().peekable();
-        let names_engine = words.next_if(|word| matches!(*word, "terraform:" | "tofu:")).is_some();
+        let names_engine = words.next_if(|word| engine_named(word).is_some()).is_some();
         let is_name = |word: &&str| !varies(word) && (names_engine || word.contains(char::is_lowercase));
         let name = words.filter(is_name).find_map(|word| word.strip_prefix('[')?.strip_suffix(']'))?;
         // Before 0.67, Terragrunt wrote the unit's path and nothing else.
         Some(if names_engine || name.starts_with('/') { terragrunt(name) } else { UnitLabel::new(name, None) })
     }
+}
+
+fn engine_named(word: &str) -> Option<Engine> {
+    [Engine::Terraform, Engine::OpenTofu].into_iter().find(|engine| word.strip_suffix(':') == Some(engine.command()))
 }
 
 /// The unit in a line of Terragrunt's `json` or `key-value` log format.

@@ -1,12 +1,11 @@
 //! Puts a message together again from the lines that it was wrapped into.
 
-use super::problem::{self, CLOSING};
-use super::scanner::Scanner;
+use super::problem::CLOSING;
 use super::template::{self, Message, Parsed, opens};
 use crate::input::cue::{self, Cue};
 use crate::input::frame::{Block, is_box};
 use crate::input::progress;
-use crate::model::{Address, Check, Path, Problem};
+use crate::model::{Address, Check};
 
 /// How many lines of a paste that has a blank line after each are put together.
 const MAX_SPACED_LINES: usize = 2000;
@@ -151,23 +150,4 @@ fn paragraph(first: &str, block: &mut Block<'_>, layout: Layout) -> String {
         block.take_lines();
     }
     text
-}
-
-/// Reads the list under the warning that a legacy resource is tolerated.
-pub fn tolerated_problems(check: Check, block: &mut Block<'_>) -> Vec<(Path, Problem)> {
-    // Only the warning's first line has the time and the level.
-    if let Some(loose) = block.loosened() {
-        *block = loose;
-    }
-    let mut problems = Vec::new();
-    while let Some(line) = block.next_line() {
-        let content = block.frame.strip_gutter(&line);
-        if let Some(item) = content.strip_prefix("- ") {
-            problems.push(problem::under(check, &mut Scanner::new(item)));
-        } else if !content.starts_with("The following problems") {
-            break;
-        }
-        block.take_lines();
-    }
-    problems
 }

@@ -377,3 +377,78 @@ fn prose_about_the_error_is_no_error() {
                  When expanding the plan for next year we met.\nProvider \"aws\" is fine.";
     assert_eq!(outcome(prose), "refused: Unrecognised");
 }
+
+#[test]
+fn problems_are_read_without_the_sentences_around_them() {
+    let heading = "Provider produced inconsistent result after apply";
+    let size = "ResultAfterApply (resource not shown) .size: 1 -> 2";
+    let rows = [
+        (format!("Error: {heading}\n.size: was cty.NumberIntVal(1), but now cty.NumberIntVal(2)"), size.into()),
+        (format!("## {heading}: .size: was cty.NumberIntVal(1), but now cty.NumberIntVal(2)."), size.into()),
+        (
+            format!(
+                "│ Error: {heading}\n│ ...\n│ .size: was cty.NumberIntVal(1),\n│ but now cty.NumberIntVal(2).\n│ - `.on`: was null, but now cty.True"
+            ),
+            format!("{size}\nResultAfterApply (resource not shown) .on: WasNull(true)"),
+        ),
+        (
+            format!("Error: {heading}\n\n  with demo_item.a,\n.on: was null, but now cty.True"),
+            "ResultAfterApply demo_item.a .on: WasNull(true)".into(),
+        ),
+        (format!("Error: {heading}\n.terraform holds the providers: delete it."), String::new()),
+        (heading.into(), String::new()),
+    ];
+    assert_rows(rows.map(|(text, expected)| (text.clone(), errors_in(&text), expected)));
+}
+
+#[test]
+fn a_malformed_state_is_read_under_its_own_heading() {
+    let rows = [
+        (
+            "Invalid resource state upgrade",
+            "The demo provider upgraded the state for demo_item.a from a previous version, but produced an invalid result: .size: number required.",
+            r#"InvalidRead demo_item.a .size: Other("number required")"#,
+        ),
+        (
+            "Invalid resource state transformation",
+            "The demo provider changed the state for demo_item.a, but produced an invalid result: attribute \"b\" is required.",
+            r#"InvalidRead demo_item.a Other("attribute \"b\" is required")"#,
+        ),
+        (
+            "Invalid resource state upgrade",
+            r#"While attempting to upgrade state of resource demo_item.a, the provider "demo" returned a value for the write-only attribute "demo_item.a.key_wo". Write-only attributes cannot be read back."#,
+            r#"InvalidRead demo_item.a .key_wo: Other("a value was returned for a write-only attribute")"#,
+        ),
+        (
+            "Import returned a non-null value for a write-only attribute",
+            r#"Provider "demo" returned a value for the write-only attribute "demo_item.a.key_wo" during import."#,
+            r#"InvalidRead demo_item.a .key_wo: Other("a value was returned for a write-only attribute")"#,
+        ),
+        (
+            "Provider returned invalid value",
+            "The provider returned an invalid value during an across type move operation to demo_item.a. This is a bug in the relevant provider.",
+            r#"InvalidRead demo_item.a Other("it is invalid after a move to another type")"#,
+        ),
+        (
+            "Provider produced invalid ephemeral resource instance",
+            "  with ephemeral.demo_key.a,\n\nThe provider for demo_key produced an inconsistent result: .size: number required.",
+            r#"InvalidRead ephemeral.demo_key.a .size: Other("number required")"#,
+        ),
+    ];
+    assert_rows(
+        rows.map(|(heading, detail, expected)| (detail, outcome(format!("Error: {heading}\n\n{detail}\n")), expected)),
+    );
+}
+
+#[test]
+fn a_crash_keeps_its_panic_line_and_its_place() {
+    let log = "Error: Plugin did not respond\n\nStack trace from the terraform-provider-demo_v1.2.3_x5 plugin:\n\n\
+               panic: index out of range\n\ngoroutine 7 [running]:\ngithub.com/acme/sdk.Get(0x0)\n\t/go/sdk/get.go:9 +0x1\n\
+               github.com/acme/terraform-provider-demo/internal.update(0x0)\n\t/src/internal/item.go:42 +0x1d\n";
+    let crash = evidence(log).other_errors.remove(0);
+    assert_eq!(
+        (crash.summary.as_str(), crash.place.as_deref()),
+        ("panic: index out of range", Some("item.go line 42"))
+    );
+    assert!(crash.detail.starts_with("The demo provider crashed"));
+}

@@ -50,6 +50,7 @@ fn tolerated_inconsistencies_are_kept_and_drift_is_not() {
     assert_snapshot!(outcome(log), @r#"
     tolerated InvalidPlan demo_job.a [.retry: PlanInvalid(planned value for a non-computed attribute; false); .rule: PlanInvalid(attribute representing nested block must not be unknown itself; set nested attribute values to unknown instead)]
     tolerated ResultAfterApply demo_job.a [.arn: "job:1" -> "job:2"; .tags: WasNull({})]
+    note: The engine tolerated an inconsistency in `demo_job.a`, because the provider uses the legacy plugin SDK. That is a warning and no error, and such providers give it all the time. It matters only if a resource that uses one of the listed values fails: add that error and the plan.
     "#);
 }
 
