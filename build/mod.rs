@@ -3,6 +3,7 @@
 mod check;
 mod facts;
 mod issues;
+mod names;
 mod patterns;
 #[path = "../src/catalogue/words.rs"]
 mod words;
@@ -14,7 +15,7 @@ use self::check::Faults;
 
 pub struct Compiled {
     /// Names and contents. A data file with a fault is left out of them.
-    pub files: [(&'static str, String); 3],
+    pub files: [(&'static str, String); 4],
     pub faults: Faults,
 }
 
@@ -23,10 +24,12 @@ pub fn compile(root: &Path) -> io::Result<Compiled> {
     let patterns = patterns::load(&root.join("patterns"), &mut faults)?;
     let issues = issues::load(&root.join("issues"), &patterns, &mut faults)?;
     let facts = facts::load(&root.join("facts"), &mut faults)?;
+    let names = names::load(&root.join("names"), &mut faults)?;
     let files = [
         ("patterns.rs", patterns::source(&patterns)),
         ("issues.rs", issues::source(&issues)),
         ("facts.rs", facts::source(&facts)),
+        ("names.rs", names::source(&names)),
     ];
     Ok(Compiled { files, faults })
 }

@@ -20,7 +20,7 @@ pub enum Limit {
 impl Limit {
     pub const fn cap(self) -> usize {
         match self {
-            Self::SearchSteps => 64,
+            Self::SearchSteps => 10_000_000,
             Self::Plans => 2_000,
             Self::OtherErrors => 1_000,
             Self::ReadAhead => 12,

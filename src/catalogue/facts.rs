@@ -8,6 +8,7 @@ static FACTS: &[Facts] = include!(concat!(env!("OUT_DIR"), "/facts.rs"));
 
 #[derive(Debug)]
 pub struct Facts {
+    /// May end in `*`.
     pub resource_type: &'static str,
     /// Computed attributes that an update in place changes, although the plan may show them as unchanged.
     pub changes_on_update: &'static [Fact],
@@ -15,6 +16,8 @@ pub struct Facts {
     pub forces_replacement: &'static [Fact],
     /// Attributes that do so only for some values. They can explain a replacement, but do not foretell one.
     pub may_force_replacement: &'static [Fact],
+    /// Arguments for which the provider plans a replacement rightly. They tell what the next apply would replace.
+    pub replaced_on_change: &'static [Fact],
 }
 
 #[derive(Debug)]
@@ -27,6 +30,12 @@ pub struct Fact {
     /// The provider plans it as unknown once it sees such a change, so an unknown input can fail the resource itself.
     /// Otherwise only what uses the value is misled.
     pub replanned: bool,
+    /// It only changes while it is null, empty or zero.
+    pub when_blank: bool,
+    /// The engine rejects the changed value, so the resource itself fails once it is applied.
+    pub rejected: bool,
+    /// The releases on which a real apply has shown it.
+    pub reproduced_in: &'static [Version],
     /// The first release that plans it wrongly, where that is known.
     pub introduced_in: Option<Version>,
     /// The release from which the plan is right.
@@ -72,6 +81,10 @@ impl Condition {
     }
 }
 
-pub fn facts(resource_type: &str) -> Option<&'static Facts> {
-    FACTS.iter().find(|facts| facts.resource_type == resource_type)
+/// The facts of a resource type, and those of the families of types that it belongs to.
+pub fn facts(resource_type: &str) -> impl Iterator<Item = &'static Facts> {
+    FACTS.iter().filter(move |facts| match facts.resource_type.strip_suffix('*') {
+        Some(prefix) => resource_type.starts_with(prefix),
+        None => facts.resource_type == resource_type,
+    })
 }

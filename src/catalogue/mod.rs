@@ -4,6 +4,7 @@ mod facts;
 mod issue;
 mod issue_match;
 mod matcher;
+pub mod names;
 mod pattern;
 mod standing;
 #[cfg(test)]

@@ -161,7 +161,7 @@ fn a_guessed_pattern_is_never_a_reason() {
 
 #[test]
 fn a_fact_holds_within_its_releases() {
-    let fact = &facts("aws_secretsmanager_secret_version").unwrap().forces_replacement[0];
+    let fact = &facts("aws_secretsmanager_secret_version").next().unwrap().forces_replacement[0];
     let applies = [44, 45, 49, 50].map(|minor| fact.applies_to(Some(&Version::new(6, minor, 0))));
     assert_eq!(applies, [false, true, true, false]);
     assert!(fact.applies_to(None));

@@ -1,22 +1,24 @@
 //! Where a failed apply left things.
 
-use super::Aftermath;
 use super::clues::apply::Apply;
 use super::clues::history::Record;
+use super::clues::knock_on;
+use super::{Aftermath, Cause};
 use crate::diff::Comparison;
 use crate::hash::HashSet;
-use crate::model::{Action, Address, Case, Change, Check, Diagnostic, Mode, Operation, Plan, Problem, Stage};
+use crate::model::{Action, Address, Case, Change, Check, Diagnostic, Mode, Operation, Path, Plan, Problem, Stage};
 
-/// `None` unless an apply is seen to have failed.
-pub fn of(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -> Option<Aftermath> {
+/// `None` unless an apply is seen to have failed. `stale` lists the values that the errors are traced to.
+pub fn of(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>, stale: &[Cause]) -> Option<Aftermath> {
+    let errors: Vec<_> = case.diagnostics.iter().copied().filter(|error| !apply.is_from_another_run(error)).collect();
     let records = || apply.history.records.iter().filter(|record| record.address.mode() == Mode::Managed);
     let has_progress = records().any(Record::has_events);
-    let has_errors = !case.diagnostics.is_empty() || !case.other_errors.is_empty();
-    if !(has_progress && has_errors || case.diagnostics.iter().any(|error| error.check != Check::InvalidPlan)) {
+    let has_errors = !errors.is_empty() || !case.other_errors.is_empty();
+    if !(has_progress && has_errors || errors.iter().any(|error| error.check != Check::InvalidPlan)) {
         return None;
     }
     let named = case.other_errors.iter().filter_map(|error| error.address.as_ref());
-    let failed = distinct(case.diagnostics.iter().map(|error| &error.address).chain(named));
+    let failed = distinct(errors.iter().map(|error| &error.address).chain(named));
     let pairs = pairs(apply, comparison);
     let removed = records().filter(|record| record.is_gone()).map(|record| record.address);
     let destroyed = distinct(removed.chain(pairs.iter().filter(|pair| pair.is_gone()).map(Pair::address)));
@@ -30,14 +32,15 @@ pub fn of(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -
             && !settled.contains(&change.address)
             && !apply.history.record(&change.address).is_some_and(Record::has_events)
     };
-    let not_started = apply.changes().filter(|_| has_progress).filter(is_untouched).map(|change| &change.address);
+    let not_started =
+        apply.changes().filter(|_| apply.log_is_whole()).filter(is_untouched).map(|change| &change.address);
 
-    let tainted = apply.replan.map_or_else(|| tainted_by_errors(apply, case), tainted_in);
+    let tainted = apply.replan.map_or_else(|| tainted_by_errors(apply, &errors), tainted_in);
     let next_destroys = match apply.replan {
         Some(replan) => {
             distinct(replan.changes.iter().filter(|change| change.action.destroys()).map(|change| &change.address))
         }
-        None => distinct(still_to_destroy(apply, case).chain(&tainted)),
+        None => still_to_destroy(apply, &errors, &tainted, stale),
     };
     let (not_started, next_is_planned) = (distinct(not_started), apply.replan.is_some());
     Some(Aftermath { unit: None, applied, failed, not_started, destroyed, tainted, next_destroys, next_is_planned })
@@ -79,7 +82,7 @@ fn tainted_in(replan: &Plan) -> Vec<Address> {
 }
 
 /// The engine keeps a new object whose result it rejects, and marks it for replacement.
-fn tainted_by_errors(apply: &Apply<'_>, case: &Case<'_>) -> Vec<Address> {
+fn tainted_by_errors(apply: &Apply<'_>, errors: &[&Diagnostic]) -> Vec<Address> {
     let is_kept = |error: &Diagnostic| {
         matches!(error.check, Check::ResultAfterApply | Check::InvalidResult)
             && !(error.path.is_empty() && error.problem == Problem::ObjectVanished)
@@ -88,21 +91,27 @@ fn tainted_by_errors(apply: &Apply<'_>, case: &Case<'_>) -> Vec<Address> {
         apply.change(address).is_some_and(|change| change.action.creates())
             || apply.history.record(address).is_some_and(|record| record.has(Operation::Create, Stage::Started))
     };
-    distinct(
-        case.diagnostics.iter().filter(|error| is_kept(error) && is_new(&error.address)).map(|error| &error.address),
-    )
+    distinct(errors.iter().filter(|error| is_kept(error) && is_new(&error.address)).map(|error| &error.address))
 }
 
-/// The replacements that the errors announce, and the plan's destroys that the log does not show as done.
-fn still_to_destroy<'a>(apply: &'a Apply<'_>, case: &'a Case<'_>) -> impl Iterator<Item = &'a Address> {
-    let announced = case.diagnostics.iter().filter_map(|error| match error.problem {
+/// The replacements that the errors announce, the plan's destroys that the log does not show as done, the tainted
+/// resources, and what is known to be replaced along with those or because of a stale value.
+fn still_to_destroy(apply: &Apply<'_>, errors: &[&Diagnostic], tainted: &[Address], stale: &[Cause]) -> Vec<Address> {
+    let announced = errors.iter().filter_map(|error| match error.problem {
         Problem::ActionChanged { actual, .. } if actual.destroys() => Some(&error.address),
         _ => None,
     });
     let planned = apply.changes().filter(|change| change.action.destroys()).map(|change| &change.address);
-    announced.chain(planned).filter(|address| {
+    let is_there = |address: &&Address| {
         !apply.history.record(address).is_some_and(|record| record.has(Operation::Destroy, Stage::Complete))
-    })
+    };
+    let renewed = announced.clone().chain(tainted).map(|address| (address.clone(), Path::default()));
+    let moved = stale
+        .iter()
+        .filter(|cause| !cause.attribute.is_empty())
+        .map(|cause| (cause.address.clone(), cause.attribute.clone()));
+    let knock_on = knock_on::replacements(apply, renewed.chain(moved).collect());
+    distinct(announced.chain(planned).chain(&knock_on).filter(is_there).chain(tainted))
 }
 
 fn distinct<'a>(addresses: impl Iterator<Item = &'a Address>) -> Vec<Address> {

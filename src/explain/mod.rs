@@ -18,9 +18,9 @@ use std::collections::BTreeSet;
 pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Symptom};
 pub use graph::{Graph, Neighbour};
 pub(crate) use phrase::phrase;
-pub use phrase::{Phrase, Term};
+pub use phrase::{Phrase, Term, ToTerm};
 
-use self::clues::apply::Apply;
+use self::clues::apply::{Apply, Budget};
 use self::clues::history::History;
 use self::clues::roles::Roles;
 use crate::diff::{self, Comparison};
@@ -45,13 +45,27 @@ pub struct Foresight {
 
 /// What the apply of a plan is likely to hit.
 pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Foresight {
-    let roles = Roles { plan: Some(plan), replan: None };
-    let apply = Apply::new(roles, graph, History::default(), versions, engine);
-    Foresight { findings: conclude::before_apply(&apply), limits: apply.limits.to_set() }
+    foresee_within(&Budget::default(), plan, graph, versions, engine)
+}
+
+fn foresee_within(budget: &Budget, plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Foresight {
+    let (roles, history) = (Roles { plan: Some(plan), replan: None }, History::default());
+    let findings = conclude::before_apply(&Apply::new(roles, graph, &history, versions, engine, budget));
+    Foresight { findings, limits: budget.limits.to_set() }
 }
 
 /// All findings of a case. `graph` is that of plan A, and `foreseen` comes from the latest plan.
 pub fn explain(
+    case: &Case<'_>,
+    graph: Option<&Graph>,
+    comparison: Option<&Comparison>,
+    foreseen: &Foresight,
+) -> Explanation {
+    explain_within(&Budget::default(), case, graph, comparison, foreseen)
+}
+
+fn explain_within(
+    budget: &Budget,
     case: &Case<'_>,
     graph: Option<&Graph>,
     comparison: Option<&Comparison>,
@@ -66,12 +80,13 @@ pub fn explain(
     let reversed = b_failed.then(|| diff::compare(&swapped()));
     let comparison = reversed.as_ref().map_or(comparison, Option::as_ref).filter(|_| roles.plan.is_some());
 
-    let apply = Apply::new(roles, graph, History::of(case, roles, comparison), &case.versions, case.engine);
+    let history = History::of(case, roles, comparison);
+    let apply = Apply::new(roles, graph, &history, &case.versions, case.engine, budget);
     let foresees_next_apply = !b_failed && roles.replan.is_some();
-    let findings = conclude::after_apply(&apply, case, comparison);
+    let (findings, stale) = conclude::after_apply(&apply, case, comparison);
     Explanation {
         findings: conclude::with_foreseen(findings, &foreseen.findings, &apply, foresees_next_apply),
-        aftermath: aftermath::of(&apply, case, comparison),
-        limits: &apply.limits.to_set() | &foreseen.limits,
+        aftermath: aftermath::of(&apply, case, comparison, &stale),
+        limits: &budget.limits.to_set() | &foreseen.limits,
     }
 }

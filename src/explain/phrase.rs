@@ -39,17 +39,12 @@ fn terms_or_gaps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Term>
 /// `phrase!("{} planned {} as unchanged.", address, path)`.
 macro_rules! phrase {
     ($words:expr $(, $term:expr)* $(,)?) => {
-        $crate::explain::Phrase::new($words, &[$(&$term),*])
+        $crate::explain::Phrase { words: $words.into(), terms: vec![$($crate::explain::ToTerm::to_term(&$term)),*] }
     };
 }
 pub(crate) use phrase;
 
-impl Phrase {
-    pub fn new(words: impl Into<Cow<'static, str>>, terms: &[&dyn ToTerm]) -> Self {
-        Self { words: words.into(), terms: terms.iter().map(ToTerm::to_term).collect() }
-    }
-}
-
+/// What can stand for a `{}` in [`phrase!`].
 pub trait ToTerm {
     fn to_term(&self) -> Term;
 }

@@ -1,6 +1,6 @@
 //! What a plan does to one object.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
     NoOp,
     Create,

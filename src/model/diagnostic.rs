@@ -59,14 +59,14 @@ pub struct Diagnostic {
     pub cut_off: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Side {
     Planned,
     Actual,
 }
 
 /// What is inconsistent, with all that the engine says about it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Problem {
     ActionChanged {
         planned: Action,

@@ -2,14 +2,19 @@
 
 use std::cell::{Cell, OnceCell};
 
-use super::files::{self, Writer};
+use semver::Version;
+
 use super::history::History;
 use super::prefilter;
 use super::roles::Roles;
+use super::writers::Writers;
 use crate::explain::graph::{Graph, Tracer};
 use crate::hash::HashSet;
 use crate::limits::{Limit, LimitsHit};
-use crate::model::{Action, Address, Change, Engine, Path, Plan, PlanForm, Versions};
+use crate::model::{Action, Address, Change, Check, Diagnostic, Engine, Path, Plan, PlanForm, Problem, Versions};
+
+/// The last release of Terraform that OpenTofu has all the fixes of.
+const FORK: Version = Version::new(1, 6, 0);
 
 pub struct Apply<'a> {
     pub engine: Engine,
@@ -20,43 +25,55 @@ pub struct Apply<'a> {
     pub replan: Option<&'a Plan>,
     /// Follows references in whichever of the two is at hand.
     pub tracer: Option<Tracer<'a>>,
-    pub history: History<'a>,
+    pub history: &'a History<'a>,
+    budget: &'a Budget,
+    cache: Cache,
+}
+
+/// Counts the work of one explanation. Each look at a change is a step.
+#[derive(Default)]
+pub struct Budget {
+    pub steps: Cell<usize>,
     pub limits: LimitsHit,
-    searches: Cell<usize>,
-    writers: OnceCell<Vec<Writer>>,
-    /// Whether any change that did not fail is an update, and whether any creates.
-    survivors: OnceCell<(bool, bool)>,
+}
+
+impl Budget {
+    fn spend(&self, steps: usize) {
+        self.steps.update(|spent| spent.saturating_add(steps));
+    }
+}
+
+/// Answers that take a pass over the plan.
+#[derive(Default)]
+struct Cache {
+    writers: OnceCell<Writers>,
+    log_is_whole: OnceCell<bool>,
+    any_update_ran: OnceCell<bool>,
+    any_create_ran: OnceCell<bool>,
     /// `type.path` for all that forces a replacement in the plan.
     forcing: OnceCell<HashSet<String>>,
 }
 
 impl<'a> Apply<'a> {
     pub fn new(
-        roles: Roles<'a>,
+        Roles { plan, replan }: Roles<'a>,
         graph: &'a Graph,
-        history: History<'a>,
+        history: &'a History<'a>,
         versions: &'a Versions,
         engine: Engine,
+        budget: &'a Budget,
     ) -> Self {
-        let Roles { plan, replan } = roles;
         let tracer = plan.or(replan).map(|plan| graph.over(plan));
-        let (writers, survivors, forcing) = Default::default();
-        Self {
-            engine,
-            versions,
-            plan,
-            replan,
-            tracer,
-            history,
-            limits: LimitsHit::default(),
-            searches: Cell::new(0),
-            writers,
-            survivors,
-            forcing,
-        }
+        Self { engine, versions, plan, replan, tracer, history, budget, cache: Cache::default() }
+    }
+
+    /// The same evidence for an error that the plans have nothing to do with.
+    pub fn without_plans(&self) -> Self {
+        Self { plan: None, replan: None, tracer: None, cache: Cache::default(), ..*self }
     }
 
     pub fn change(&self, address: &Address) -> Option<&'a Change> {
+        self.budget.spend(1);
         self.plan?.change(address)
     }
 
@@ -65,7 +82,8 @@ impl<'a> Apply<'a> {
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
-        self.plan.into_iter().flat_map(|plan| plan.changes.iter()).filter(|change| change.deposed.is_none())
+        let (changes, budget) = (self.plan.into_iter().flat_map(|plan| plan.changes.iter()), self.budget);
+        changes.inspect(|_| budget.spend(1)).filter(|change| change.deposed.is_none())
     }
 
     /// The changes that the engine plans again during apply.
@@ -73,23 +91,61 @@ impl<'a> Apply<'a> {
         self.changes().filter(|change| change.action.is_replanned())
     }
 
+    pub fn updates(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
+        self.changes().filter(|change| change.action == Action::Update)
+    }
+
     /// The updates in place that may have an unknown value.
     pub fn uncertain_updates(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
-        self.changes().filter(|change| change.action == Action::Update && prefilter::may_have_unknown(change))
+        self.updates().filter(|change| prefilter::may_have_unknown(change))
     }
 
-    /// Whether a resource that did not fail may have changed a known value. `was_blank`: a new one can do that too.
+    /// Whether the error is about a resource that a whole plan has no change for.
+    ///
+    /// An error that is raised while planning leaves its resource out of the plan, and plan text leaves out the idle.
+    pub fn is_from_another_run(&self, error: &Diagnostic) -> bool {
+        let is_whole = self.plan.is_some_and(|plan| plan.form != PlanForm::Fragment && !plan.errored);
+        let is_of_apply = !matches!(error.check, Check::InvalidPlan | Check::InvalidRead);
+        let was_idle = matches!(error.problem, Problem::ActionChanged { planned: Action::NoOp, .. });
+        let is_named = !error.address.resource_type().is_empty();
+        is_whole && is_of_apply && is_named && !was_idle && self.change(&error.address).is_none()
+    }
+
+    /// Whether the log has progress lines, and nothing shows that some are missing.
+    ///
+    /// The engine only checks a resource once all that it refers to is done, so a log that lacks those was cut.
+    pub fn log_is_whole(&self) -> bool {
+        let is_unlogged = |used: &Address| {
+            self.change(used).is_some_and(|change| change.action.is_replanned()) && !self.history.is_done(used)
+        };
+        *self.cache.log_is_whole.get_or_init(|| {
+            let errors = self.history.records.iter().filter_map(|record| record.error);
+            let mut checked = errors.filter(|error| error.check != Check::InvalidPlan);
+            self.history.has_progress()
+                && self
+                    .tracer
+                    .is_none_or(|tracer| !checked.any(|error| tracer.used_by(&error.address).iter().any(is_unlogged)))
+        })
+    }
+
+    /// False if the change failed, or the log shows that it never finished.
+    pub fn may_have_run(&self, address: &Address) -> bool {
+        let is_seen = self.history.record(address).is_some_and(|record| record.is_done() || record.has_moves());
+        !self.history.has_failed(address) && (is_seen || !self.log_is_whole())
+    }
+
+    /// Whether some resource may have changed a known value. `was_blank`: a new one can do that too.
     pub fn may_have_culprit(&self, was_blank: bool) -> bool {
-        let survivors = || self.changes().filter(|change| !self.history.has_failed(&change.address));
-        let has = |test: fn(Action) -> bool| survivors().any(|change| test(change.action));
-        let (updates, creates) =
-            *self.survivors.get_or_init(|| (has(|action| action == Action::Update), has(Action::creates)));
-        updates || was_blank && creates || self.plan.is_none_or(|plan| plan.form == PlanForm::Fragment)
+        let any_ran = |test: fn(Action) -> bool| {
+            self.changes().any(|change| test(change.action) && self.may_have_run(&change.address))
+        };
+        self.plan.is_none_or(|plan| plan.form == PlanForm::Fragment)
+            || *self.cache.any_update_ran.get_or_init(|| any_ran(|action| action == Action::Update))
+            || was_blank && *self.cache.any_create_ran.get_or_init(|| any_ran(Action::creates))
     }
 
-    /// The changes that write a file during apply.
-    pub fn writers(&self) -> &[Writer] {
-        self.writers.get_or_init(|| files::find_writers(self))
+    pub fn writers(&self) -> &Writers {
+        self.cache.writers.get_or_init(|| Writers::among(self.changes()))
     }
 
     /// Whether the plan replaces some resource of that type because of `path`.
@@ -97,21 +153,25 @@ impl<'a> Apply<'a> {
         let keys = |change: &'a Change| {
             change.replace_paths.iter().map(|path| format!("{}{path}", change.address.resource_type()))
         };
-        self.forcing.get_or_init(|| self.changes().flat_map(keys).collect()).contains(&format!("{resource_type}{path}"))
+        let forcing = self.cache.forcing.get_or_init(|| self.changes().flat_map(keys).collect());
+        forcing.contains(&format!("{resource_type}{path}"))
     }
 
-    /// Takes one search of the whole plan from the budget, if any is left.
-    pub fn may_search(&self) -> bool {
-        self.searches.update(|count| count + 1);
-        self.limits.allows(Limit::SearchSteps, self.searches.get())
+    /// Counts work that is not a look at a change.
+    pub fn spend(&self, steps: usize) {
+        self.budget.spend(steps);
+    }
+
+    /// Takes a step, and says whether the limit allows it. A loop that could be quadratic asks this in each round.
+    pub fn may_go_on(&self) -> bool {
+        self.budget.spend(1);
+        self.budget.limits.allows(Limit::SearchSteps, self.budget.steps.get())
     }
 
     /// Whether the engine is older than that release of Terraform, if its version is known.
-    pub fn engine_is_before(&self, major: u64, minor: u64, patch: u64) -> Option<bool> {
-        let known = self.versions.engine().map(|version| (version.major, version.minor, version.patch));
-        // OpenTofu began as a copy of Terraform 1.5.
-        let known = known.or((self.engine == Engine::OpenTofu).then_some((1, 6, 0)));
-        known.map(|version| version < (major, minor, patch))
+    pub fn engine_is_before(&self, release: &Version) -> Option<bool> {
+        let of_fork = (self.engine == Engine::OpenTofu).then_some(FORK);
+        self.versions.engine().or(of_fork.as_ref()).map(|version| version < release)
     }
 
     /// The source address of the provider of a resource, or its short name where no input has more.

@@ -1,14 +1,18 @@
 //! Finds the partner of a set element that "does not correlate". Sets give their elements no identity.
 
 use super::shape;
+use crate::hash::HashSet;
 use crate::model::{Step, Value};
+
+/// What an equal value adds to the likeness of two elements.
+const EQUAL: usize = 100;
+/// The most that two strings add by starting alike: one for each byte.
+const SAME_START: usize = 50;
 
 /// The element of `set` that is most like `element`. Those that are in `settled` too have a partner already.
 pub fn element(element: &Value, set: &Value, settled: Option<&Value>) -> Option<Value> {
-    // Past this size the test below would be quadratic, and the likeness alone decides.
-    let settled = settled.and_then(Value::as_list).filter(|settled| settled.len() <= 256).unwrap_or_default();
-    let is_free =
-        |candidate: &Value| candidate.differs(element) && settled.iter().all(|other| other.differs(candidate));
+    let settled: HashSet<_> = settled.and_then(Value::as_list).into_iter().flatten().map(Value::unmarked).collect();
+    let is_free = |candidate: &Value| candidate.differs(element) && !settled.contains(candidate.unmarked());
     let free = set.as_list()?.iter().enumerate().filter(|(_, candidate)| is_free(candidate)).collect::<Vec<_>>();
     let (score, at) =
         free.iter().rev().map(|(at, candidate)| (likeness(element, candidate), *at)).max_by_key(|pair| pair.0)?;
@@ -24,9 +28,9 @@ fn likeness(left: &Value, right: &Value) -> usize {
         (Value::List(left), Value::List(right)) => {
             left.items.iter().zip(&right.items).map(|(l, r)| likeness(l, r)).sum()
         }
-        (left, right) if shape::is_real(left) && left == right => 100,
+        (left, right) if shape::is_real(left) && left == right => EQUAL,
         (Value::String(left), Value::String(right)) => {
-            left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).take(50).count()
+            left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).take(SAME_START).count()
         }
         _ => 0,
     }

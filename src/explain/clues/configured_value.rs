@@ -2,11 +2,9 @@
 
 use super::apply::Apply;
 use super::{names, prefilter, shape};
+use crate::catalogue::names::OWN_NAME;
 use crate::explain::graph::{Origin, Source};
-use crate::model::{Action, Address, Argument, Change, Expression, Path, Value};
-
-/// How many arguments are followed for one path. A set of blocks can have hundreds.
-const MAX_ARGUMENTS: usize = 32;
+use crate::model::{Action, Address, Argument, Change, Expression, Path, Step, Value};
 
 pub enum ConfiguredValue<'a> {
     /// No input describes the configuration.
@@ -60,6 +58,14 @@ impl<'a> ConfiguredValue<'a> {
             .find_map(|source| if let Origin::Local(local) = &source.origin { Some(local) } else { None })
     }
 
+    /// Whether it uses a resource that the apply changes, or may.
+    pub fn uses_a_change(&self, apply: &Apply<'_>) -> bool {
+        self.sources().iter().any(|source| {
+            matches!(source.origin, Origin::Resource(..)) && apply.plan.is_none()
+                || source_change(apply, source).is_some_and(|used| used.action != Action::NoOp)
+        })
+    }
+
     /// The first source that the plan does not know yet.
     pub fn unknown_source(&self, apply: &Apply<'_>) -> Option<&Source> {
         self.sources().iter().find(|source| is_unknown(apply, source))
@@ -76,7 +82,6 @@ fn arguments_at<'a>(apply: &Apply<'a>, address: &Address, path: &Path) -> Option
     if found.iter().all(|argument| matches!(argument.expression, Expression::Constant(_))) {
         found.extend(by_name);
     }
-    found.truncate(MAX_ARGUMENTS);
     Some(found)
 }
 
@@ -110,7 +115,7 @@ pub fn unknown_inputs(apply: &Apply<'_>, change: &Change) -> Vec<Path> {
     let mut inputs = Vec::new();
     if prefilter::may_have_unknown(change) {
         change.after().for_each_leaf(&mut |path, value| {
-            if value.is_unknown() && inputs.len() < MAX_ARGUMENTS && is_input(apply, change, path) {
+            if value.is_unknown() && is_input(apply, change, path) {
                 inputs.push(path.clone());
             }
         });
@@ -129,14 +134,64 @@ fn is_input(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
     arguments.iter().any(varies) || change.action == Action::Update && may_be_dynamic_block(apply, change, path)
 }
 
-/// The top-level attributes whose known part an update changes. Null, absent and empty count as the same.
-pub fn changed_attributes(change: &Change) -> Vec<&str> {
-    let (Some(before), Some(after)) = (change.before().as_object(), change.after().as_object()) else { return vec![] };
-    let changed = before.zip(after).filter(|(_, before, after)| really_differ(*before, *after));
-    changed.map(|(name, ..)| name).collect()
+/// The places where an update changes a known value. Null, absent and empty count as the same.
+pub fn edits(change: &Change) -> Vec<Path> {
+    let mut edits = Vec::new();
+    if change.before().as_object().is_some() && change.after().as_object().is_some() {
+        collect_edits(Some(change.before()), Some(change.after()), &Path::default(), &mut edits);
+    }
+    edits
 }
 
-/// Whether two values differ in more than unknowns, and ways to say nothing.
+fn collect_edits(before: Option<&Value>, after: Option<&Value>, path: &Path, edits: &mut Vec<Path>) {
+    if !really_differ(before, after) {
+        return;
+    }
+    match (before.map(Value::unmarked), after.map(Value::unmarked)) {
+        (Some(Value::Object(before)), Some(Value::Object(after))) => {
+            for (name, old, new) in before.zip(after) {
+                collect_edits(old, new, &path.join(after.step(name)), edits);
+            }
+        }
+        (Some(Value::List(before)), Some(Value::List(after))) if before.items.len() == after.items.len() => {
+            for (index, (old, new)) in before.items.iter().zip(&after.items).enumerate() {
+                collect_edits(Some(old), Some(new), &path.join(Step::Index(index)), edits);
+            }
+        }
+        _ => edits.push(path.clone()),
+    }
+}
+
+/// Whether an input that is unknown in the plan is sure to get another value than it has now.
+pub fn will_differ(apply: &Apply<'_>, change: &Change, input: &Path) -> bool {
+    let prior = change.before().at(input).unwrap_or(&Value::Null);
+    let configured = ConfiguredValue::of(apply, &change.address, input);
+    let mut unknown = configured.sources().iter().filter(|source| is_unknown(apply, source)).peekable();
+    if unknown.peek().is_none() {
+        return shape::is_blank(prior);
+    }
+    unknown.filter_map(|source| source_change(apply, source)).any(|source| brings_new_value(source, prior))
+}
+
+pub fn source_change<'a>(apply: &Apply<'a>, source: &Source) -> Option<&'a Change> {
+    if let Origin::Resource(address, _) = &source.origin { apply.change(address) } else { None }
+}
+
+/// Whether what `source` leaves unknown is sure to differ from `prior`. A data source may well give the same again.
+fn brings_new_value(source: &Change, prior: &Value) -> bool {
+    let old = shape::scalar_text(prior).unwrap_or_default();
+    // A resource may hand on a value that it is given, or make the same identifier from the same name.
+    let mut may_repeat = false;
+    source.after().for_each_leaf(&mut |path, value| {
+        let Some(text) = value.as_str().filter(|text| !text.is_empty()) else { return };
+        let is_name = source.action.creates() && OWN_NAME.matches(names::last(path));
+        may_repeat |= text == old || is_name && shape::occurrences(old, text) > 0;
+    });
+    let is_edited = || edits(source).iter().any(|edit| !names::is_tags(names::first(edit)));
+    !may_repeat && (source.action.creates() || source.action == Action::Update && is_edited())
+}
+
+/// Whether two values differ, apart from what is unknown and from null against empty.
 pub fn really_differ(left: Option<&Value>, right: Option<&Value>) -> bool {
     let (left, right) = (left.unwrap_or(&Value::Null).unmarked(), right.unwrap_or(&Value::Null).unmarked());
     match (left, right) {

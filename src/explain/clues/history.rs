@@ -1,13 +1,11 @@
 //! What is known to have happened to each resource during the apply: from the log, and from a second plan.
 
-use std::cell::OnceCell;
-
 use super::roles::Roles;
 use super::shape;
 use crate::diff::Comparison;
 use crate::explain::{Phrase, phrase};
 use crate::hash::HashMap;
-use crate::model::{Address, Case, Check, Diagnostic, Event, Operation, Path, Plan, Stage, Tolerated, Value};
+use crate::model::{Address, Case, Check, Diagnostic, Event, Mode, Operation, Path, Plan, Stage, Tolerated, Value};
 
 /// What shows that a value changed during the apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +39,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// Whether it shows that `value`, at `path`, moved. The id in a progress line speaks for all that equals it.
+    /// Whether it shows that `value`, at `path`, moved. A moved id also shows that of any attribute that equals it.
     pub fn speaks_for(&self, path: &Path, value: &Value) -> bool {
         self.path.overlaps(path) || self.is_twin_of(value)
     }
@@ -128,8 +126,6 @@ pub struct History<'a> {
     /// Some value is seen to have moved.
     pub has_moves: bool,
     index: HashMap<Address, usize>,
-    /// The resources in which a value moved, by the text of the old value.
-    movers: OnceCell<HashMap<String, Vec<Address>>>,
 }
 
 impl<'a> History<'a> {
@@ -169,18 +165,9 @@ impl<'a> History<'a> {
         self.record(address).map(Record::moves).unwrap_or_default()
     }
 
-    /// The resources that had planned `text` as a value, and ended with another.
-    pub fn movers_from(&self, text: &str) -> &[Address] {
-        let movers = self.movers.get_or_init(|| {
-            let mut movers: HashMap<String, Vec<Address>> = HashMap::default();
-            for record in &self.records {
-                for was in record.moves().iter().filter_map(|moved| shape::scalar_text(&moved.was)) {
-                    movers.entry(was.into()).or_default().push(record.address.clone());
-                }
-            }
-            movers
-        });
-        movers.get(text).map_or(&[], Vec::as_slice)
+    /// Whether the log has a progress line of some managed resource.
+    pub fn has_progress(&self) -> bool {
+        self.records.iter().any(|record| record.has_events() && record.address.mode() == Mode::Managed)
     }
 
     pub fn has_failed(&self, address: &Address) -> bool {

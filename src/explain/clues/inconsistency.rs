@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::apply::Apply;
 use super::configured_value::{self, ConfiguredValue};
+use super::suspects::Suspects;
 use super::{closest, names, shape};
 use crate::explain::{Phrase, Symptom, Term, phrase};
 use crate::model::{Address, Change, Check, Diagnostic, Kind, Path, Problem, Side, Step, Value, provider_name};
@@ -13,8 +14,9 @@ const MAX_QUOTED_LEN: usize = 100;
 
 pub struct Inconsistency<'a> {
     pub apply: &'a Apply<'a>,
+    pub suspects: &'a Suspects<'a>,
     pub error: &'a Diagnostic,
-    /// The errors of the same check on the same resource, this one among them. A long list is cut short.
+    /// The errors of the same check on the same resource, this one among them.
     pub siblings: &'a [&'a Diagnostic],
     pub address: &'a Address,
     pub path: &'a Path,
@@ -29,12 +31,28 @@ pub struct Inconsistency<'a> {
 }
 
 impl<'a> Inconsistency<'a> {
-    pub fn new(apply: &'a Apply<'a>, error: &'a Diagnostic, siblings: &'a [&'a Diagnostic]) -> Self {
+    pub fn new(
+        apply: &'a Apply<'a>,
+        suspects: &'a Suspects<'a>,
+        error: &'a Diagnostic,
+        siblings: &'a [&'a Diagnostic],
+    ) -> Self {
         let (address, path) = (&error.address, &error.path);
         let (planned, actual) = error.problem.values();
         let (change, configured, unknown_inputs) = (apply.change(address), OnceCell::new(), OnceCell::new());
-        let mut inconsistency =
-            Self { apply, error, siblings, address, path, change, planned, actual, configured, unknown_inputs };
+        let mut inconsistency = Self {
+            apply,
+            suspects,
+            error,
+            siblings,
+            address,
+            path,
+            change,
+            planned,
+            actual,
+            configured,
+            unknown_inputs,
+        };
         if !path.is_empty() {
             inconsistency.fill_in_from_plans();
         }
@@ -184,6 +202,12 @@ impl<'a> Inconsistency<'a> {
                 || is_own_output
                 || names::merged_from(names::first(self.path)).is_some()
                 || self.is_computed())
+    }
+
+    /// For an error in a map of merged tags, the resource's own tags, unless the merged ones only follow those.
+    pub fn own_tags(&self) -> Option<Path> {
+        let own = Path::attribute(names::merged_from(names::first(self.path)).filter(|_| self.during_apply())?);
+        self.siblings.iter().all(|error| !error.path.starts_with(&own)).then_some(own)
     }
 
     /// Whether it is a resource of the engine's own, which stores what it is given and calls no service.

@@ -4,15 +4,21 @@ pub mod apply;
 mod closest;
 pub mod configured_value;
 pub mod culprit;
+pub mod default_tags;
 pub mod files;
 pub mod history;
 pub mod inconsistency;
+pub mod knock_on;
 pub mod knowledge;
 pub mod names;
 pub mod prefilter;
 pub mod roles;
 pub mod shape;
 pub mod stale_values;
+pub mod suspects;
+pub mod text_index;
+pub mod uses;
+pub mod writers;
 
 /// How well a pattern fits, the worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,9 +3,6 @@
 use super::shape;
 use crate::model::{Action, Case, Check, Diagnostic, Operation, Plan, Problem, Stage, Value};
 
-/// How many errors and progress lines are asked which plan they belong to.
-const MAX_WITNESSES: usize = 64;
-
 #[derive(Clone, Copy)]
 pub struct Roles<'a> {
     pub plan: Option<&'a Plan>,
@@ -14,7 +11,7 @@ pub struct Roles<'a> {
 
 impl<'a> Roles<'a> {
     pub fn of(case: &Case<'a>) -> Self {
-        let errors = || case.diagnostics.iter().take(MAX_WITNESSES);
+        let errors = || case.diagnostics.iter();
         let covers = |plan: &Plan| {
             errors().any(|error| plan.change(&error.address).is_some_and(|change| change.action.is_replanned()))
         };
@@ -49,9 +46,9 @@ fn has_final_value(plan: &Plan, error: &Diagnostic) -> bool {
 
 /// Whether the plan has nothing left to do for all that the log shows as made or modified.
 fn starts_from_result(plan: &Plan, case: &Case<'_>) -> bool {
-    let done = case.events.iter().rev().filter(|event| {
+    let done = case.events.iter().filter(|event| {
         event.stage == Stage::Complete && matches!(event.operation, Operation::Create | Operation::Modify)
     });
-    let mut actions = done.take(MAX_WITNESSES).filter_map(|event| Some(plan.change(&event.address)?.action)).peekable();
+    let mut actions = done.filter_map(|event| Some(plan.change(&event.address)?.action)).peekable();
     actions.peek().is_some() && actions.all(|action| action == Action::NoOp)
 }

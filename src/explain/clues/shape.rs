@@ -10,6 +10,16 @@ use crate::model::{Number, Value};
 pub const ZERO_TIME: &str = "0001-01-01T00:00:00";
 /// From this length, finding the same text in two resources is hardly chance.
 const DISTINCTIVE_LEN: usize = 8;
+/// The lengths of MD5, SHA-1 and the SHA-2 hashes in hexadecimal.
+const HEX_DIGEST_LENS: [usize; 6] = [32, 40, 56, 64, 96, 128];
+/// The lengths of MD5, SHA-1, SHA-256 and SHA-512 in base64.
+const BASE64_DIGEST_LENS: [usize; 4] = [24, 28, 44, 88];
+/// How a timestamp starts. `0` stands for any digit, and `?` for any character.
+const TIMESTAMP_FORM: &[u8] = b"0000-00-00?00:00";
+/// A longer number at the end of an identifier is an id, not a revision.
+const MAX_REVISION_DIGITS: usize = 6;
+/// One update may write to an object several times, and so raise its revision by more than one.
+const MAX_REVISION_STEP: u64 = 3;
 
 /// The text of a string or number.
 pub fn scalar_text(value: &Value) -> Option<&str> {
@@ -52,7 +62,7 @@ pub fn is_real(value: &Value) -> bool {
     is_shown(value) && !value.is_unknown() && !is_blank(value)
 }
 
-/// Whether nothing in the value is real, and none of it is hidden. An empty JSON document counts as blank too.
+/// Whether all that the value holds is blank or unknown. An empty JSON document counts as blank too.
 pub fn is_hollow(value: &Value) -> bool {
     !value.any(&|part| match part {
         Value::List(_) | Value::Object(_) | Value::Sensitive(_) | Value::Unknown => false,
@@ -71,21 +81,24 @@ pub fn is_integer(text: &str) -> bool {
 
 /// Whether the text is a hash, in hexadecimal or base64.
 pub fn is_digest(text: &str) -> bool {
-    let is_hex =
-        matches!(text.len(), 32 | 40 | 56 | 64 | 96 | 128) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_hex || matches!(text.len(), 24 | 28 | 44 | 88) && text.ends_with('=') && !text.contains([' ', ':'])
+    let is_hex = HEX_DIGEST_LENS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hex || BASE64_DIGEST_LENS.contains(&text.len()) && text.ends_with('=') && !text.contains([' ', ':'])
+}
+
+pub fn holds_digest(value: &Value) -> bool {
+    value.any(&|part| part.as_str().is_some_and(is_digest))
 }
 
 pub fn is_timestamp(text: &str) -> bool {
     let fits = |(byte, form): (u8, u8)| if form == b'0' { byte.is_ascii_digit() } else { byte == form || form == b'?' };
-    text.len() >= 16 && text.bytes().zip(*b"0000-00-00?00:00").all(fits)
+    text.len() >= TIMESTAMP_FORM.len() && text.bytes().zip(TIMESTAMP_FORM.iter().copied()).all(fits)
 }
 
 /// Whether the text is an identifier that ends in a version of its own: `…/render:2`, `…/versions/3`.
 pub fn ends_in_version(text: &str) -> bool {
     let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
     let Some(name) = stem.strip_suffix([':', '/']) else { return false };
-    let is_counter = (1..=6).contains(&(text.len() - stem.len()));
+    let is_counter = (1..=MAX_REVISION_DIGITS).contains(&(text.len() - stem.len()));
     let is_numbered = stem.ends_with(':') && name.contains(':') && !name.contains("//");
     is_counter && (is_numbered || name.ends_with("/versions") || name.ends_with("/revisions"))
 }
@@ -93,10 +106,8 @@ pub fn ends_in_version(text: &str) -> bool {
 /// The words that differ between two texts, once what they start and end with is taken away.
 fn differing_words<'a>(left: &'a str, right: &'a str) -> (&'a str, &'a str) {
     let is_break = |c: char| !c.is_ascii_alphanumeric();
-    let shared = |left: &mut dyn Iterator<Item = &str>, right: &mut dyn Iterator<Item = &str>| -> usize {
-        left.zip(right).take_while(|(left, right)| left == right).map(|(word, _)| word.len()).sum()
-    };
-    let start = shared(&mut left.split_inclusive(is_break), &mut right.split_inclusive(is_break));
+    let pairs = left.split_inclusive(is_break).zip(right.split_inclusive(is_break));
+    let start: usize = pairs.take_while(|(left, right)| left == right).map(|(word, _)| word.len()).sum();
     let (left, right) = (&left[start..], &right[start..]);
     let end = |text: &'a str| text.split_at(text.find(is_break).unwrap_or(text.len()));
     let ((left_word, left_rest), (right_word, right_rest)) = (end(left), end(right));
@@ -109,7 +120,7 @@ pub fn moved_on(planned: &Value, actual: &Value) -> bool {
     let (old, new) = differing_words(planned, actual);
     let counter = |word: &str| word.trim_start_matches('v').parse::<u64>().ok();
     match (counter(old), counter(new)) {
-        (Some(old), Some(new)) => old > 0 && new > old && new - old <= 3,
+        (Some(old), Some(new)) => old > 0 && new > old && new - old <= MAX_REVISION_STEP,
         _ => old.len() < planned.len() && old.len() == new.len() && is_digest(old) && is_digest(new),
     }
 }
@@ -123,7 +134,7 @@ pub fn occurrences(text: &str, part: &str) -> usize {
         !runs_into(text[..at].chars().next_back(), part.chars().next())
             && !runs_into(text[at + part.len()..].chars().next(), part.chars().next_back())
     };
-    // `contains` is much the faster search, and mostly fails.
+    // Most searches fail, and `holds` finds that out much faster.
     if part.is_empty() || !holds(text, part) { 0 } else { text.match_indices(part).filter(stands_alone).count() }
 }
 
@@ -148,9 +159,8 @@ impl Haystack {
         occurrences(&self.0, part)
     }
 
-    /// The runs of text that could each be an identifier.
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.0.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, ':' | '/' | '.' | '-' | '_'))
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 
     /// Whether `part` is one of the values, and not just a piece of one.

@@ -2,20 +2,26 @@
 
 use super::apply::Apply;
 use super::knowledge::{self, KnownEffect};
-use super::prefilter::{self, Scalars};
 use super::{configured_value, names, shape};
 use crate::explain::{Phrase, phrase};
-use crate::model::{Change, Path, Value};
+use crate::model::{Change, Object, Path, Value};
+
+/// A shorter name is found inside other values by chance.
+const MIN_NAME_LEN: usize = 3;
+/// A longer text with dots in it is a token, not a release such as `8.0.35`.
+const MAX_RELEASE_LEN: usize = 24;
 
 /// Why a value is expected to change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// The catalogue says that this update changes it. `is_affected`: and that the release in use does not plan for it.
-    KnownEffect { is_affected: bool },
+pub enum Staleness {
+    /// It is the cause of an error.
+    Blamed,
+    /// The catalogue says that a change of `trigger` changes it. `is_certain`: and that is sure to happen here.
+    KnownEffect { trigger: Path, is_certain: bool },
     /// It is the same as that attribute was, which the plan does leave unknown.
-    TwinOf { other: Path, is_fact: bool },
-    /// It is a version, or ends in one.
-    Version,
+    TwinOf { other: Path, is_certain: bool },
+    /// It is a revision, or ends in one.
+    Revision,
     /// It has in it the old value of that attribute, which changes.
     MadeFrom(Path),
     /// It refers to the same object as that attribute, which changes.
@@ -29,152 +35,145 @@ pub enum Reason {
 pub struct StaleValue {
     pub path: Path,
     pub value: Value,
-    pub reason: Reason,
+    pub why: Staleness,
 }
 
 impl StaleValue {
+    pub fn is_certain(&self) -> bool {
+        matches!(self.why, Staleness::KnownEffect { is_certain: true, .. } | Staleness::TwinOf { is_certain: true, .. })
+    }
+
     pub fn evidence(&self) -> Phrase {
         let path = &self.path;
-        match &self.reason {
-            Reason::KnownEffect { .. } => phrase!("Such an update is known to change {}.", path),
-            Reason::TwinOf { other, .. } => {
+        match &self.why {
+            Staleness::Blamed => phrase!("An error is traced to {}.", path),
+            Staleness::KnownEffect { trigger, .. } => phrase!("An update of {} is known to change {}.", trigger, path),
+            Staleness::TwinOf { other, .. } => {
                 phrase!("{} has the same value as {} had, and that is known only after apply.", path, other)
             }
-            Reason::Version => {
+            Staleness::Revision => {
                 phrase!("{} looks like a version that each update raises, and the configuration does not set it.", path)
             }
-            Reason::MadeFrom(input) => phrase!("{} still holds the old {}, which changes.", path, input),
-            Reason::OtherFormOf(input) => {
+            Staleness::MadeFrom(input) => phrase!("{} still holds the old {}, which changes.", path, input),
+            Staleness::OtherFormOf(input) => {
                 phrase!("By its name, {} refers to the same object as {}, which changes.", path, input)
             }
-            Reason::CountOf(input) => phrase!("By its name, {} counts {}, which changes in size.", path, input),
-            Reason::SwitchedOnBy(input) => phrase!("{} is empty, and {} changes.", path, input),
+            Staleness::CountOf(input) => phrase!("By its name, {} counts {}, which changes in size.", path, input),
+            Staleness::SwitchedOnBy(input) => phrase!("{} is empty, and {} changes.", path, input),
         }
     }
 }
 
-/// The top-level attributes that may be stale, told from the text of the change alone.
-pub fn candidates(change: &Change) -> Vec<String> {
-    let after = Scalars::after(change);
-    let is_name = |name: &str| name.ends_with("name") || matches!(name, "path" | "identifier");
-    let may_be_renamed = after.iter().any(|(name, text)| is_name(name) && !prefilter::surely_had(change, text));
-    let before = if may_be_renamed || prefilter::may_have_unknown(change) {
-        Scalars::before(change)
-    } else {
-        Scalars::default()
-    };
-    let outgoing = before
-        .iter()
-        .filter(|&(name, old)| match after.get(name) {
-            Some(new) => is_name(name) && old.len() > 2 && old != new,
-            None => shape::is_distinctive(old),
-        })
-        .collect::<Vec<_>>();
-    let has_new_form = |name: &str| {
-        names::referent(name).is_some_and(|referent| {
-            let is_form = |other: &str| other != name && other.starts_with(referent);
-            after.iter().any(|(other, text)| is_form(other) && !prefilter::surely_had(change, text))
-                || outgoing.iter().any(|(other, _)| is_form(other))
-        })
-    };
-    let is_candidate = |&(name, text): &(&str, &str)| {
-        names::is_version(name)
-            || (text.is_empty() || shape::ends_in_version(text)) && names::is_identifier(name)
-            || outgoing.iter().any(|(_, old)| text.contains(old))
-            || names::counted(name).is_some()
-            || has_new_form(name)
-    };
-    let mut found: Vec<String> = after.iter().filter(is_candidate).map(|(name, _)| name.into()).collect::<Vec<_>>();
-    let may_be_filled = |name: &&&str| {
-        let feature = name.rsplit_once('_').map(|(feature, _)| feature);
-        feature.is_some_and(|feature| after.switched_on.iter().any(|switch| switch.starts_with(feature)))
-            && names::is_identifier(name)
-    };
-    found.extend(after.nulls.iter().filter(may_be_filled).map(|&name| name.into()));
-    for name in knowledge::ever_changed_by_update(change.address.resource_type()) {
-        if !found.iter().any(|other| other == name) {
-            found.push(name.into());
-        }
-    }
-    found
-}
-
-/// The stale values within one top-level attribute of an update.
-pub fn within(apply: &Apply<'_>, change: &Change, name: &str) -> Vec<StaleValue> {
-    let facts = knowledge::changed_by_update(apply, &change.address);
-    let inputs = configured_value::unknown_inputs(apply, change);
-    let mut changed = configured_value::changed_attributes(change);
-    changed.extend(inputs.iter().map(|input| names::first(input)));
+/// The stale values of an update, within the top-level attributes that are `wanted`.
+pub fn of(apply: &Apply<'_>, change: &Change, wanted: impl Fn(&str) -> bool) -> Vec<StaleValue> {
+    let Some(update) = Update::of(apply, change) else { return Vec::new() };
     let mut found = Vec::new();
-    let top = Path::attribute(name);
-    change.after().at(&top).unwrap_or(&Value::Unknown).for_each_leaf(&mut |inner, value| {
-        let path: Path = top.iter().chain(inner.iter()).cloned().collect();
-        let is_kept = shape::is_shown(value) && change.before().at(&path).is_some_and(|old| !old.differs(value));
-        if !is_kept
-            || value.is_unknown()
-            || found.len() >= 16
-            || configured_value::is_configured(apply, &change.address, &path) == Some(true)
-        {
-            return;
-        }
-        let fact = facts.iter().find(|fact| names::overlap(&fact.path, &path));
-        if let (Some(reason), Some(value)) =
-            (reason(change, &path, value, fact, &changed), change.after().extract(&path))
-        {
-            found.push(StaleValue { path, value, reason });
-        }
-    });
+    for (name, attribute) in update.after.iter().filter(|(name, _)| wanted(name)) {
+        attribute.for_each_leaf(&mut |inner, value| {
+            let path: Path = Path::attribute(name).iter().chain(inner.iter()).cloned().collect();
+            let is_kept = shape::is_shown(value) && change.before().at(&path).is_some_and(|old| !old.differs(value));
+            if is_kept
+                && let Some(why) = update.staleness(&path, value)
+                && configured_value::is_configured(apply, &change.address, &path) != Some(true)
+                && let Some(value) = change.after().extract(&path)
+            {
+                found.push(StaleValue { path, value, why });
+            }
+        });
+    }
     found
 }
 
-fn reason(change: &Change, path: &Path, value: &Value, fact: Option<&KnownEffect>, changed: &[&str]) -> Option<Reason> {
-    let (name, text) = (names::last(path), shape::scalar_text(value).unwrap_or_default());
-    // An alias such as `$LATEST` stays what it is.
-    if text.contains('$')
-        || fact.is_some_and(|fact| fact.is_fixed || !changed.iter().any(|name| fact.is_set_off_by(name)))
-    {
-        return None;
+struct Update<'a> {
+    apply: &'a Apply<'a>,
+    change: &'a Change,
+    before: &'a Object,
+    after: &'a Object,
+    effects: Vec<KnownEffect>,
+    edits: Vec<Path>,
+    unknown_inputs: Vec<Path>,
+    /// The top-level attributes that change or may, without tags.
+    changed: Vec<String>,
+}
+
+impl<'a> Update<'a> {
+    fn of(apply: &'a Apply<'a>, change: &'a Change) -> Option<Self> {
+        let (before, after) = (change.before().as_object()?, change.after().as_object()?);
+        let (edits, unknown_inputs) =
+            (configured_value::edits(change), configured_value::unknown_inputs(apply, change));
+        let names = edits.iter().chain(&unknown_inputs).map(|path| names::first(path));
+        let mut changed: Vec<_> = names.filter(|name| !names::is_tags(name)).map(str::to_owned).collect();
+        changed.dedup();
+        let effects = knowledge::changed_by_update(apply, &change.address);
+        Some(Self { apply, change, before, after, effects, edits, unknown_inputs, changed })
     }
-    let (before, after) = (change.before().as_object()?, change.after().as_object()?);
-    let is_twin = |(_, old, new): &(&str, Option<&Value>, Option<&Value>)| {
-        *old == Some(value) && new.is_some_and(Value::is_unknown)
-    };
-    let twin = before.zip(after).find(is_twin).filter(|_| shape::ends_in_version(text));
-    if let Some((other, ..)) = twin {
-        return Some(Reason::TwinOf { other: Path::attribute(other), is_fact: fact.is_some() });
+
+    fn staleness(&self, path: &Path, value: &Value) -> Option<Staleness> {
+        let text = shape::scalar_text(value).unwrap_or_default();
+        // An alias such as `$LATEST` stays what it is.
+        if text.contains('$') {
+            return None;
+        }
+        if !self.effects.iter().any(|effect| effect.is_about(path)) {
+            return self.twin(value, false).or_else(|| self.by_shape(path, text));
+        }
+        let in_force = self.effects.iter().filter(|effect| {
+            effect.is_about(path) && !effect.is_fixed && (!effect.fact.when_blank || shape::is_blank(value))
+        });
+        let (trigger, is_certain) =
+            in_force.filter_map(|effect| self.trigger(effect)).max_by_key(|(_, is_certain)| *is_certain)?;
+        self.twin(value, true).or_else(|| Some(Staleness::KnownEffect { trigger: trigger.clone(), is_certain }))
     }
-    if let Some(fact) = fact {
-        return Some(Reason::KnownEffect { is_affected: fact.is_affected });
+
+    /// The change that sets an effect off, and whether the effect is then sure to reach the users of the value.
+    fn trigger(&self, effect: &KnownEffect) -> Option<(&Path, bool)> {
+        if let Some(edit) = self.edits.iter().find(|edit| effect.is_set_off_by(edit)) {
+            return Some((edit, effect.is_certain && !effect.fact.rejected));
+        }
+        let input = self.unknown_inputs.iter().find(|input| effect.is_set_off_by(input))?;
+        // Where the provider notices the change during apply, the resource itself fails before its users do.
+        let reaches_users = effect.is_certain && !effect.fact.replanned && !effect.fact.rejected;
+        Some((input, reaches_users && configured_value::will_differ(self.apply, self.change, input)))
     }
-    let mut real_changes = changed.iter().filter(|name| !names::is_tags(name));
-    if text.is_empty() {
-        let switch = real_changes.find(|changed| names::share_word(name, changed) && !names::is_identifier(changed));
-        return switch.map(|switch| Reason::SwitchedOnBy(Path::attribute(switch)));
+
+    fn twin(&self, value: &Value, is_certain: bool) -> Option<Staleness> {
+        shape::scalar_text(value).filter(|text| shape::ends_in_version(text))?;
+        let mut pairs = self.before.zip(self.after);
+        let (other, ..) = pairs.find(|(_, old, new)| *old == Some(value) && new.is_some_and(Value::is_unknown))?;
+        Some(Staleness::TwinOf { other: Path::attribute(other), is_certain })
     }
-    let is_made_from = |input: &&&str| {
-        let old = before.get(input).and_then(Value::as_str).filter(|old| old.len() > 2);
-        let new = after.get(input).and_then(Value::as_str);
-        old.zip(new).is_some_and(|(old, new)| shape::occurrences(text, old) > 0 && !text.contains(new))
-    };
-    if let Some(input) = real_changes.clone().find(is_made_from) {
-        return Some(Reason::MadeFrom(Path::attribute(input)));
+
+    fn by_shape(&self, path: &Path, text: &str) -> Option<Staleness> {
+        let name = names::last(path);
+        let changed = |test: &dyn Fn(&str) -> bool| {
+            self.changed.iter().find(|input| test(input)).map(|input| Path::attribute(input))
+        };
+        if text.is_empty() {
+            let is_switch = |input: &str| names::share_word(name, input) && !names::is_identifier(input);
+            return names::is_identifier(name).then(|| changed(&is_switch)).flatten().map(Staleness::SwitchedOnBy);
+        }
+        let is_made_from = |input: &str| {
+            let old = self.before.get(input).and_then(Value::as_str).filter(|old| old.len() >= MIN_NAME_LEN);
+            let new = self.after.get(input).and_then(Value::as_str);
+            old.zip(new).is_some_and(|(old, new)| shape::occurrences(text, old) > 0 && !text.contains(new))
+        };
+        let is_other_form = |input: &str| {
+            path.len() == 1 && names::referent(name).is_some_and(|it| names::referent(input).unwrap_or(input) == it)
+        };
+        let is_resized = |input: &str| {
+            let [old, new] =
+                [self.before, self.after].map(|side| side.get(input).and_then(Value::as_list).map(<[_]>::len));
+            path.len() == 1
+                && names::counted(name)
+                    .is_some_and(|counted| counted == input || input.strip_suffix('s') == Some(counted))
+                && old.zip(new).is_some_and(|(old, new)| old != new)
+        };
+        // A release changes only when someone asks for it.
+        let is_release = text.contains('.') && text.len() <= MAX_RELEASE_LEN;
+        let is_revision = names::is_revision(name) && !is_release || shape::ends_in_version(text);
+        (changed(&is_made_from).map(Staleness::MadeFrom))
+            .or_else(|| changed(&is_other_form).map(Staleness::OtherFormOf))
+            .or_else(|| changed(&is_resized).map(Staleness::CountOf))
+            .or_else(|| (is_revision && !self.changed.is_empty()).then_some(Staleness::Revision))
     }
-    let is_other_form = |input: &&&str| {
-        names::referent(name).is_some_and(|referent| names::referent(input).unwrap_or(input) == referent)
-    };
-    if let Some(input) = real_changes.clone().find(is_other_form).filter(|_| path.len() == 1) {
-        return Some(Reason::OtherFormOf(Path::attribute(input)));
-    }
-    let is_resized = |input: &&&str| {
-        let [old, new] = [before, after].map(|side| side.get(input).and_then(Value::as_list).map(<[_]>::len));
-        names::counted(name).is_some_and(|counted| counted == **input || input.strip_suffix('s') == Some(counted))
-            && old.zip(new).is_some_and(|(old, new)| old != new)
-    };
-    if let Some(input) = real_changes.clone().find(is_resized).filter(|_| path.len() == 1) {
-        return Some(Reason::CountOf(Path::attribute(input)));
-    }
-    // A release such as 8.0.35 has dots, and changes only when asked to.
-    let is_version =
-        names::is_version(name) && (!text.contains('.') || text.len() > 24) || shape::ends_in_version(text);
-    (is_version && real_changes.next().is_some()).then_some(Reason::Version)
 }

@@ -7,14 +7,15 @@ use super::known::{self, KnownIssues};
 use crate::catalogue::{self, MatchReason, Standing};
 use crate::explain::clues::Fit;
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::patterns::{self, Hypothesis, Pattern};
+use crate::explain::patterns::{self, Detector, Hypothesis};
 use crate::explain::{Alternative, Basis, Symptom, phrase};
 use crate::model::{Check, Problem};
 
+/// Past the best few, an alternative only says that little is known.
 const MAX_ALTERNATIVES: usize = 3;
 
-struct Candidate {
-    pattern: &'static Pattern,
+struct Contender {
+    pattern: &'static Detector,
     hypothesis: Hypothesis,
     /// A known issue says that this attribute fails in this way.
     is_known: bool,
@@ -22,61 +23,62 @@ struct Candidate {
 
 pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIssues<'_>) -> Draft {
     let symptom = inconsistency.symptom();
-    let explained = |pattern: &'static Pattern| {
-        Some(Candidate { pattern, hypothesis: (pattern.explain)(inconsistency)?, is_known: false })
+    let explained = |pattern: &'static Detector| {
+        Some(Contender { pattern, hypothesis: (pattern.explain)(inconsistency)?, is_known: false })
     };
     // Every pattern is about a plan, and a read has none.
     let has_plan = inconsistency.error.check != Check::InvalidRead;
-    let mut candidates: Vec<_> = patterns::ALL.into_iter().filter(|_| has_plan).filter_map(explained).collect();
-    back_with_known_issues(&mut candidates, &symptom, known);
+    let mut contenders: Vec<_> = patterns::ALL.into_iter().filter(|_| has_plan).filter_map(explained).collect();
+    back_with_known_issues(&mut contenders, &symptom, known);
 
-    let rank = |candidate: &Candidate| (candidate.hypothesis.fit, candidate.is_known);
-    let best = candidates.iter().enumerate().min_by_key(|(_, candidate)| Reverse(rank(candidate)));
+    let rank = |contender: &Contender| (contender.hypothesis.fit, contender.is_known);
+    let best = contenders.iter().enumerate().min_by_key(|(_, contender)| Reverse(rank(contender)));
     let best = best.filter(|(_, best)| best.hypothesis.fit > Fit::Remote).map(|(at, _)| at);
-    let mut draft = match best.map(|at| candidates.remove(at)) {
+    let mut draft = match best.map(|at| contenders.remove(at)) {
         Some(best) => Draft::new(basis, Some(best.pattern), best.hypothesis),
         None => Draft::new(basis, None, unexplained(inconsistency)),
     };
     let fit = draft.hypothesis.fit;
-    draft.has_rival = candidates.iter().any(|other| other.hypothesis.fit == fit);
-    // What the plan shows leaves room only for what it shows too.
+    draft.has_rival = contenders.iter().any(|other| other.hypothesis.fit == fit);
+    // The firmer the answer, the better another pattern has to fit to be named beside it.
     let worth_naming = match fit {
         Fit::Proven => Fit::Proven,
         Fit::Traced => Fit::Shaped,
         Fit::Shaped => Fit::Plausible,
         Fit::Typical | Fit::Plausible | Fit::Remote => Fit::Remote,
     };
-    candidates.retain(|other| other.hypothesis.fit >= worth_naming);
-    candidates.sort_by_key(|other| Reverse(other.hypothesis.fit));
-    let alternative = |other: &Candidate| Alternative {
+    contenders.retain(|other| other.hypothesis.fit >= worth_naming);
+    contenders.sort_by_key(|other| Reverse(other.hypothesis.fit));
+    let alternative = |other: &Contender| Alternative {
         pattern: other.pattern.id.into(),
-        decided_by: phrase!(other.pattern.decided_by),
+        decided_by: other.pattern.decided_by(inconsistency.apply),
     };
-    draft.alternatives = candidates.iter().take(MAX_ALTERNATIVES).map(alternative).collect::<Vec<_>>();
+    draft.alternatives = contenders.iter().take(MAX_ALTERNATIVES).map(alternative).collect();
+    draft.decided_by = draft.pattern.map(|pattern| pattern.decided_by(inconsistency.apply));
     draft.symptoms.push(symptom);
     draft
 }
 
 /// An issue can tip the balance among the patterns that fit. It never makes one fit, and never outweighs the plan.
-fn back_with_known_issues(candidates: &mut [Candidate], symptom: &Symptom, known: &KnownIssues<'_>) {
+fn back_with_known_issues(contenders: &mut [Contender], symptom: &Symptom, known: &KnownIssues<'_>) {
     for found in known.matching(symptom, None, None).iter().filter(|found| known::is_exact(found)) {
         let pattern = catalogue::issue(&found.id).and_then(|issue| issue.pattern);
-        let Some(candidate) = candidates.iter_mut().find(|candidate| Some(candidate.pattern.id) == pattern) else {
+        let Some(contender) = contenders.iter_mut().find(|contender| Some(contender.pattern.id) == pattern) else {
             continue;
         };
         let floor = match found.standing {
             Standing::HasFix => continue,
             // People often name an older release than the one that ran.
             Standing::OlderThanBug => Fit::Typical,
-            // That one configuration read a changing file there says little about another.
+            // That a file changed in the reporter's configuration says little about this one.
             _ if pattern == Some(patterns::INPUT_CHANGED.id) => Fit::Typical,
             _ if !found.reasons.contains(&MatchReason::Kind) => Fit::Typical,
             _ => Fit::Shaped,
         };
-        if !std::mem::replace(&mut candidate.is_known, true) && candidate.hypothesis.fit <= floor {
-            candidate.hypothesis.evidence.push(phrase!("A known issue describes this failure of this attribute."));
+        if !std::mem::replace(&mut contender.is_known, true) && contender.hypothesis.fit <= floor {
+            contender.hypothesis.evidence.push(phrase!("A known issue describes this failure of this attribute."));
         }
-        candidate.hypothesis.fit = candidate.hypothesis.fit.max(floor);
+        contender.hypothesis.fit = contender.hypothesis.fit.max(floor);
     }
 }
 

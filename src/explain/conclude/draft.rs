@@ -7,17 +7,19 @@ use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{Fit, names};
 use crate::explain::graph::block_of;
-use crate::explain::patterns::{Hypothesis, Pattern};
-use crate::explain::{Alternative, Basis, Confidence, Finding, Symptom, phrase};
+use crate::explain::patterns::{Detector, Hypothesis, UPSTREAM_CHANGED};
+use crate::explain::{Alternative, Basis, Cause, Confidence, Finding, Phrase, Symptom, phrase};
 use crate::hash::{HashMap, HashSet};
 use crate::model::Address;
 
 pub struct Draft {
     pub basis: Basis,
-    pub pattern: Option<&'static str>,
+    pub pattern: Option<&'static Detector>,
     pub hypothesis: Hypothesis,
     pub symptoms: Vec<Symptom>,
     pub alternatives: Vec<Alternative>,
+    /// What would settle whether it is this pattern.
+    pub decided_by: Option<Phrase>,
     /// Another pattern fits as well.
     pub has_rival: bool,
     /// The resource that fails, where no symptom names one.
@@ -25,9 +27,13 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(basis: Basis, pattern: Option<&Pattern>, hypothesis: Hypothesis) -> Self {
-        let (pattern, symptoms, alternatives) = (pattern.map(|pattern| pattern.id), Vec::new(), Vec::new());
-        Self { basis, pattern, hypothesis, symptoms, alternatives, has_rival: false, address: None }
+    pub fn new(basis: Basis, pattern: Option<&'static Detector>, hypothesis: Hypothesis) -> Self {
+        let (symptoms, alternatives) = (Vec::new(), Vec::new());
+        Self { basis, pattern, hypothesis, symptoms, alternatives, decided_by: None, has_rival: false, address: None }
+    }
+
+    pub fn pattern_id(&self) -> Option<&'static str> {
+        self.pattern.map(|pattern| pattern.id)
     }
 
     /// The resource, local or provider at fault, unless it is the one that fails.
@@ -40,7 +46,7 @@ impl Draft {
     }
 
     /// Drafts with the same key have one cause: the same culprit, or the same fault in one type of resource.
-    fn key(&self) -> String {
+    fn key(&self) -> CauseKey {
         let (cause, symptom) = (self.hypothesis.cause.as_ref(), self.symptoms.first());
         let place = match (self.outside_cause(), self.victim()) {
             (Some(culprit), _) => block_of(culprit),
@@ -49,10 +55,10 @@ impl Draft {
         };
         let path = cause.map(|cause| &cause.attribute).or(symptom.map(|symptom| &symptom.path));
         let attribute = path.filter(|_| self.outside_cause().is_none()).map_or("", |path| names::first(path));
-        [self.pattern.unwrap_or_default(), &place, attribute].join(" ")
+        CauseKey { pattern: self.pattern_id(), place, attribute: attribute.into() }
     }
 
-    /// A file is each resource's own, and so is an input that is traced to its replacement.
+    /// Whether other resources of the type fail alike. A changed file or a traced replacement concerns one resource only.
     fn is_fault_of_the_type(&self) -> bool {
         let is_traced_action =
             !self.hypothesis.chain.is_empty() && self.symptoms.iter().any(|symptom| symptom.path.is_empty());
@@ -60,10 +66,10 @@ impl Draft {
     }
 
     fn blame(&self) -> Option<Blame> {
-        self.hypothesis.blame.or_else(|| Some(catalogue::pattern(self.pattern?)?.blame))
+        self.hypothesis.blame.or_else(|| Some(catalogue::pattern(self.pattern_id()?)?.blame))
     }
 
-    /// The lesser tells the cause better. An error goes before a silent mistake.
+    /// Of two drafts with one cause, the lesser gives the verdict. One with an error goes before a silent one.
     fn rank(&self) -> (Basis, Reverse<Fit>, bool) {
         (
             self.basis,
@@ -79,6 +85,7 @@ impl Draft {
         let is_contradicted =
             same_mechanism().next().is_some_and(|found| found.standing.conflicts() && known::is_exact(found));
         match (self.basis, self.hypothesis.fit) {
+            _ if self.hypothesis.is_doubted => Confidence::Possible,
             (Basis::Predicted, _) if is_guessed => Confidence::Possible,
             (Basis::Predicted, Fit::Shaped) if !is_affected => Confidence::Possible,
             (_, Fit::Proven) => Confidence::Confirmed,
@@ -92,13 +99,13 @@ impl Draft {
         let cause = self.hypothesis.cause.as_ref();
         let is_failure = self.pattern.is_some() || self.basis == Basis::Reported;
         let symptom = self.symptoms.first().filter(|_| is_failure);
-        let known_issues = symptom.map(|symptom| known.matching(symptom, cause, self.pattern)).unwrap_or_default();
+        let known_issues = symptom.map(|symptom| known.matching(symptom, cause, self.pattern_id())).unwrap_or_default();
         let at_fault = self.outside_cause().filter(|cause| names::is_resource(cause)).or(self.victim());
         let provider = at_fault.map(|address| apply.provider_of(address).to_owned());
         let (basis, confidence, address) = (self.basis, self.confidence(&known_issues), self.victim().cloned());
 
         let blame = self.blame();
-        let Self { pattern, hypothesis, symptoms, alternatives, .. } = self;
+        let Self { pattern, hypothesis, symptoms, alternatives, decided_by, .. } = self;
         let Hypothesis { verdict, cause, chain, mut evidence, .. } = hypothesis;
         let victims: HashSet<_> = symptoms.iter().map(|symptom| &symptom.address).collect();
         match victims.len() {
@@ -109,9 +116,9 @@ impl Draft {
         }
         // A verdict is written as a fact, and may be quoted without its confidence.
         let is_guess = basis == Basis::Reported && confidence == Confidence::Possible && pattern.is_some();
-        let verdict =
-            if is_guess && !verdict.words.contains("probably") { phrase!("Best guess: ") + verdict } else { verdict };
-        let pattern = pattern.map(str::to_owned);
+        evidence.extend(decided_by.filter(|_| is_guess));
+        let verdict = if is_guess { phrase!("Best guess: ") + verdict } else { verdict };
+        let pattern = pattern.map(|pattern| pattern.id.to_owned());
         Finding {
             unit: None,
             basis,
@@ -131,10 +138,22 @@ impl Draft {
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct CauseKey {
+    pattern: Option<&'static str>,
+    /// A block, or a resource type.
+    place: String,
+    attribute: String,
+}
+
 #[derive(Default)]
 pub struct Drafts {
     all: Vec<Draft>,
-    by_cause: HashMap<String, usize>,
+    by_cause: HashMap<CauseKey, usize>,
+    /// Every stale value that a draft firmly blames. A merged draft names only one of them.
+    stale: Vec<Cause>,
+    /// The resources that the symptoms of those drafts name.
+    misled: HashSet<Address>,
 }
 
 impl Drafts {
@@ -142,7 +161,24 @@ impl Drafts {
         self.all.is_empty()
     }
 
+    pub fn stale_causes(&self) -> &[Cause] {
+        &self.stale
+    }
+
+    /// Adds a resource that keeps a stale value of `source` to the draft that blames it, unless one names it already.
+    pub fn add_silent_user(&mut self, source: &Address, symptom: Symptom) {
+        let key = CauseKey { pattern: Some(UPSTREAM_CHANGED.id), place: block_of(source), attribute: String::new() };
+        if let Some(&at) = self.by_cause.get(&key).filter(|_| self.misled.insert(symptom.address.clone())) {
+            self.all[at].symptoms.push(symptom);
+        }
+    }
+
     pub fn add(&mut self, mut draft: Draft) {
+        let Hypothesis { fit, cause, is_doubted, .. } = &draft.hypothesis;
+        if draft.pattern_id() == Some(UPSTREAM_CHANGED.id) && *fit >= Fit::Traced && !is_doubted {
+            self.stale.extend(cause.clone());
+            self.misled.extend(draft.symptoms.iter().map(|symptom| symptom.address.clone()));
+        }
         let at = *self.by_cause.entry(draft.key()).or_insert(self.all.len());
         let Some(held) = self.all.get_mut(at) else { return self.all.push(draft) };
         if draft.rank() < held.rank() {

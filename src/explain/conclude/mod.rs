@@ -3,15 +3,18 @@
 mod compared;
 mod diagnosis;
 mod draft;
+mod examiner;
 mod known;
 mod predicted;
 mod reported;
+mod silent;
 
 use self::draft::Drafts;
+use self::examiner::Examiner;
 use self::known::KnownIssues;
 pub use self::predicted::with_foreseen;
-use super::Finding;
 use super::clues::apply::Apply;
+use super::{Cause, Finding};
 use crate::diff::Comparison;
 use crate::model::Case;
 
@@ -21,12 +24,14 @@ pub fn before_apply(apply: &Apply<'_>) -> Vec<Finding> {
     drafts.finish(apply, &KnownIssues::new(apply))
 }
 
-/// What the errors report, and what a second plan adds to that.
-pub fn after_apply(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -> Vec<Finding> {
-    let (mut drafts, known) = (Drafts::default(), KnownIssues::new(apply));
-    reported::collect(apply, case, &known, &mut drafts);
+/// What the errors report, and what a second plan adds to that; with every stale value that is firmly blamed.
+pub fn after_apply(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>) -> (Vec<Finding>, Vec<Cause>) {
+    let (mut drafts, examiner) = (Drafts::default(), Examiner::new(apply));
+    reported::collect(&examiner, case, &mut drafts);
     if let Some(comparison) = comparison {
-        compared::collect(apply, comparison, &known, &mut drafts);
+        compared::collect(&examiner, comparison, &mut drafts);
     }
-    drafts.finish(apply, &known)
+    silent::add_users(apply, &mut drafts);
+    let stale = drafts.stale_causes().to_vec();
+    (drafts.finish(apply, &examiner.known), stale)
 }

@@ -5,7 +5,9 @@ use crate::explain::clues::apply::Apply;
 use crate::explain::graph::block_of;
 use crate::explain::patterns::{self, Prediction};
 use crate::explain::{Basis, Confidence, Finding, Symptom, phrase};
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
+
+pub const KEPT_OLD_VALUE: &str = "It has no change in the plan, so it keeps the old value without an error.";
 
 pub fn collect(apply: &Apply<'_>, drafts: &mut Drafts) {
     for pattern in patterns::ALL {
@@ -48,15 +50,14 @@ fn is_silent(symptom: &Symptom) -> bool {
 
 /// The resources that use the same stale value, and that no error names because apply passed them over.
 fn add_silent_victims(finding: &mut Finding, prediction: &Finding) {
-    let is_same = finding.cause.as_ref().zip(prediction.cause.as_ref()).is_some_and(|(a, b)| a.address == b.address);
-    let silent = prediction.symptoms.iter().filter(|symptom| is_same && is_silent(symptom));
-    let detail = phrase!("It has no change in the plan, so it keeps the old value without an error.");
-    finding.symptoms.extend(silent.map(|symptom| Symptom { detail: Some(detail.clone()), ..symptom.clone() }));
+    let named: HashSet<_> = finding.symptoms.iter().map(|symptom| symptom.address.clone()).collect();
+    let silent = prediction.symptoms.iter().filter(|symptom| is_silent(symptom) && !named.contains(&symptom.address));
+    finding.symptoms.extend(silent.map(|symptom| Symptom { detail: Some(phrase!(KEPT_OLD_VALUE)), ..symptom.clone() }));
 }
 
 /// What the log of its own apply leaves of a prediction.
 fn in_hindsight(prediction: &Finding, apply: &Apply<'_>) -> Option<Finding> {
-    let history = &apply.history;
+    let history = apply.history;
     let is_settled = |symptom: &Symptom| {
         history.has_failed(&symptom.address)
             || history.is_done(&symptom.address)

@@ -4,22 +4,32 @@ use std::cmp::Reverse;
 
 use super::diagnosis::diagnose;
 use super::draft::{Draft, Drafts};
-use super::known::KnownIssues;
-use crate::explain::clues::apply::Apply;
+use super::examiner::Examiner;
 use crate::explain::clues::inconsistency::{self, Inconsistency};
 use crate::explain::clues::{Fit, shape};
-use crate::explain::{Basis, Symptom, patterns};
-use crate::hash::HashMap;
+use crate::explain::{Basis, Symptom, patterns, phrase};
+use crate::hash::{HashMap, HashSet};
 use crate::model::{Case, Check, Diagnostic, Problem};
 
-/// How many errors of one resource are explained. The rest join the best explanation.
-const MAX_EXAMINED: usize = 48;
-/// How many errors at one path a new one is compared with, to tell whether it is a repeat.
-const MAX_COMPARED: usize = 16;
+/// How many symptoms of one draft get their values from the plans. The others show what their errors print.
+const DETAILED_SYMPTOMS: usize = 48;
 
-pub fn collect(apply: &Apply<'_>, case: &Case<'_>, known: &KnownIssues<'_>, drafts: &mut Drafts) {
+pub fn collect(examiner: &Examiner<'_>, case: &Case<'_>, drafts: &mut Drafts) {
+    let apply = examiner.apply;
+    let unplanned = apply.without_plans();
+    let on_its_own = Examiner::new(&unplanned);
     for errors in by_resource(&case.diagnostics) {
-        drafts.extend(explain_resource(apply, errors, Basis::Reported, known));
+        if apply.is_from_another_run(errors[0]) {
+            let mut found = explain_resource(&on_its_own, errors.clone(), Basis::Reported);
+            for draft in &mut found {
+                let words =
+                    "The plan has no change for {}, so this error is from another run, and is explained on its own.";
+                draft.hypothesis.evidence.insert(0, phrase!(words, &errors[0].address));
+            }
+            drafts.extend(found);
+        } else {
+            drafts.extend(explain_resource(examiner, errors, Basis::Reported));
+        }
     }
     for error in &case.other_errors {
         let function = error.inconsistent_function.as_deref();
@@ -33,13 +43,11 @@ pub fn collect(apply: &Apply<'_>, case: &Case<'_>, known: &KnownIssues<'_>, draf
 /// The errors of each check on each resource, without the repeats of a log that prints them twice.
 fn by_resource<'a>(errors: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::default());
-    let mut by_path: HashMap<_, Vec<&Problem>> = HashMap::default();
+    let mut seen = HashSet::default();
     for &error in errors {
         let at = *positions.entry((&error.address, error.check as u8)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
-        let seen = by_path.entry((at, error.path.to_string())).or_default();
-        if !seen.iter().take(MAX_COMPARED).any(|problem| **problem == error.problem) {
-            seen.push(&error.problem);
+        if seen.insert((at, &error.path[..], &error.problem)) {
             groups[at].push(error);
         }
     }
@@ -47,21 +55,25 @@ fn by_resource<'a>(errors: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
 }
 
 /// One draft for each cause behind the errors of one resource.
-pub fn explain_resource(
-    apply: &Apply<'_>,
-    mut errors: Vec<&Diagnostic>,
-    basis: Basis,
-    known: &KnownIssues<'_>,
-) -> Vec<Draft> {
+pub fn explain_resource(examiner: &Examiner<'_>, mut errors: Vec<&Diagnostic>, basis: Basis) -> Vec<Draft> {
+    let Examiner { apply, suspects, known } = examiner;
     // The engine prints them in no fixed order.
-    errors.sort_by_key(|error| (vagueness(error), error.path.to_string()));
-    let (examined, rest) = errors.split_at(errors.len().min(MAX_EXAMINED));
+    errors.sort_by_cached_key(|error| (Vagueness::of(error), error.path.to_string()));
     let mut explained: Vec<(Draft, bool)> = Vec::new();
-    for error in examined {
-        let inconsistency = Inconsistency::new(apply, error, examined);
-        match explained.iter_mut().find(|(draft, _)| covers(draft, error)) {
-            Some((draft, _)) => draft.symptoms.push(covered(inconsistency.symptom(), draft)),
-            None => explained.push((diagnose(&inconsistency, basis, known), inconsistency.may_follow_from_another())),
+    for error in &errors {
+        let inconsistency = || Inconsistency::new(apply, suspects, error, &errors);
+        let covering = explained.iter().position(|(draft, _)| covers(draft, error));
+        // Past the limit, an error joins the first explanation.
+        if let Some(at) = covering.or_else(|| (!explained.is_empty() && !apply.may_go_on()).then_some(0)) {
+            let (draft, _) = &mut explained[at];
+            let is_detailed = draft.symptoms.len() < DETAILED_SYMPTOMS;
+            let symptom = if is_detailed { inconsistency().symptom() } else { inconsistency::printed(error) };
+            draft.symptoms.push(covered(symptom, draft));
+        } else {
+            // Some patterns hold an error against each of its siblings.
+            apply.spend(errors.len());
+            let inconsistency = inconsistency();
+            explained.push((diagnose(&inconsistency, basis, known), inconsistency.may_follow_from_another()));
         }
     }
     let is_lead = |(draft, follows): &(Draft, bool)| !follows || draft.hypothesis.covers.is_some();
@@ -81,28 +93,44 @@ pub fn explain_resource(
             None => drafts.push(draft),
         }
     }
-    if let Some(first) = drafts.first_mut() {
-        let unexamined = rest.iter().map(|error| covered(inconsistency::printed(error), first)).collect::<Vec<_>>();
-        first.symptoms.extend(unexamined);
-    }
     drafts
 }
 
-/// How little an error says about its cause.
-fn vagueness(error: &Diagnostic) -> u8 {
-    match &error.problem {
-        Problem::ActionChanged { .. } => 0,
-        Problem::ValueChanged { planned, .. } if shape::is_zero_time(planned) => 1,
-        Problem::ValueChanged { .. } | Problem::SetUncorrelated { .. } => 2,
-        Problem::BecameUnknown if error.path.names().eq(["id"]) => 4,
-        Problem::BecameUnknown => 5,
-        Problem::Other(_) => 6,
-        _ => 3,
+/// How little an error says about its cause, the most telling first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Vagueness {
+    Action,
+    ZeroTime,
+    Values,
+    Shape,
+    UnknownId,
+    Unknown,
+    Unread,
+}
+
+impl Vagueness {
+    fn of(error: &Diagnostic) -> Self {
+        match &error.problem {
+            Problem::ActionChanged { .. } => Self::Action,
+            Problem::ValueChanged { planned, .. } if shape::is_zero_time(planned) => Self::ZeroTime,
+            Problem::ValueChanged { .. } | Problem::SetUncorrelated { .. } => Self::Values,
+            Problem::BecameUnknown if error.path.names().eq(["id"]) => Self::UnknownId,
+            Problem::BecameUnknown => Self::Unknown,
+            Problem::Other(_) => Self::Unread,
+            _ => Self::Shape,
+        }
     }
 }
 
+/// Whether the draft explains the error too. Elements that come or go in one collection do so for one reason.
 fn covers(draft: &Draft, error: &Diagnostic) -> bool {
+    let is_element = matches!(error.problem, Problem::ElementAppeared(_) | Problem::ElementVanished(_));
     draft.hypothesis.covers.as_ref().is_some_and(|path| error.path.starts_with(path))
+        || is_element
+            && draft
+                .symptoms
+                .first()
+                .is_some_and(|first| first.path == error.path && first.kind == error.problem.kind())
 }
 
 /// A changed action explains every changed value, which then says nothing of its own.
@@ -111,7 +139,8 @@ fn covered(symptom: Symptom, by: &Draft) -> Symptom {
 }
 
 fn has_same_cause(held: &Draft, draft: &Draft) -> bool {
-    held.pattern == draft.pattern && draft.outside_cause().is_none_or(|cause| held.outside_cause() == Some(cause))
+    held.pattern_id() == draft.pattern_id()
+        && draft.outside_cause().is_none_or(|cause| held.outside_cause() == Some(cause))
 }
 
 /// Whether a second explanation for one resource is firm enough to be told apart. A provider that reads a result back

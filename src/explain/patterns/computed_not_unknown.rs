@@ -1,18 +1,29 @@
-//! The provider plans one of its own values as unchanged, although the update changes it.
+//! Finds a value of the provider's own that is planned as final, although the update changes it.
+//!
+//! ```text
+//! ~ content  = "a" -> (known after apply)
+//!   revision = 3
+//! .revision: was known, but now unknown
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use std::cmp::Reverse;
+
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::clues::knowledge::KnownEffect;
 use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
 use crate::explain::phrase;
-use crate::model::{Action, Change, Kind, Path, Value};
+use crate::model::{Action, Change, Check, Kind, Path, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "computed-not-unknown",
     explain,
     foresee: Some(foresee),
-    decided_by: "The plan as JSON would show that the configuration does not set this attribute, and that the update leaves it unchanged.",
+    decided_by: &[(
+        Wanted::Json,
+        "The plan as JSON would show whether the configuration sets this attribute, and whether an input was unknown.",
+    )],
+    check: "If the configuration does not set this attribute and a second apply passes, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -22,9 +33,9 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         return None;
     }
     let facts = knowledge::changed_by_update(apply, address);
-    let fact = facts.iter().find(|fact| !fact.is_fixed && names::overlap(&fact.path, path));
-    let is_set_off_by = |input: &Path| fact.is_some_and(|fact| fact.is_set_off_by(names::first(input)));
-    let is_own_set = is_own_set(inconsistency, fact);
+    let effects = || facts.iter().filter(|effect| !effect.is_fixed && effect.is_about(path));
+    let is_set_off_by = |input: &Path| effects().any(|effect| effect.is_set_off_by(input));
+    let is_own_set = is_own_set(inconsistency) && effects().any(|effect| effect.fact.replanned);
     let fit = match () {
         () if is_own_set && inconsistency.unknown_inputs().iter().any(is_set_off_by) => Fit::Traced,
         () if is_own_set => Fit::Shaped,
@@ -62,11 +73,10 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
 
 /// Whether the error is about a set that the provider works out while planning. A plan alone does not tell that from
 /// one of `dynamic` blocks.
-fn is_own_set(inconsistency: &Inconsistency<'_>, fact: Option<&KnownEffect>) -> bool {
+fn is_own_set(inconsistency: &Inconsistency<'_>) -> bool {
     inconsistency.during_apply()
         && (inconsistency.is(Kind::SetUncorrelated) || inconsistency.is(Kind::LengthChanged))
         && !inconsistency.configured().is_set()
-        && fact.is_some_and(|fact| fact.is_replanned)
 }
 
 fn fit(inconsistency: &Inconsistency<'_>) -> Option<Fit> {
@@ -79,13 +89,22 @@ fn fit(inconsistency: &Inconsistency<'_>) -> Option<Fit> {
         && inconsistency.prior().is_some_and(|prior| !prior.differs(planned));
     Some(match () {
         () if inconsistency.is(Kind::BecameUnknown) => match inconsistency.change {
-            Some(_) if !inconsistency.configured().is_set() => Fit::Traced,
+            Some(_) if !inconsistency.configured().is_set() && !inconsistency.unknown_inputs().is_empty() => {
+                Fit::Traced
+            }
+            Some(_) if !inconsistency.configured().is_set() => Fit::Typical,
             None if is_own_name => Fit::Shaped,
             _ => Fit::Plausible,
         },
         () if inconsistency.configured().is_set() || inconsistency.is(Kind::SetUncorrelated) => return None,
-        () if inconsistency.is_computed() && (is_kept || inconsistency.during_apply() && !shape::is_blank(planned)) => {
-            Fit::Traced
+        () if inconsistency.is_computed() && inconsistency.after_apply() && is_kept => Fit::Traced,
+        // With the same inputs, a second plan gives the same value unless something outside has changed.
+        () if inconsistency.is_computed() && inconsistency.during_apply() && (is_kept || !shape::is_blank(planned)) => {
+            if inconsistency.unknown_inputs().is_empty() {
+                Fit::Typical
+            } else {
+                Fit::Traced
+            }
         }
         () if inconsistency.is(Kind::SensitiveChanged) => Fit::Remote,
         () if !inconsistency.is(Kind::ValueChanged) || shape::is_blank(planned) => return None,
@@ -95,7 +114,7 @@ fn fit(inconsistency: &Inconsistency<'_>) -> Option<Fit> {
             Fit::Shaped
         }
         // A version that changes during apply is mostly another resource's.
-        () if is_own_name && path.len() == 1 && !names::is_version(name) => Fit::Shaped,
+        () if is_own_name && path.len() == 1 && !names::is_revision(name) => Fit::Shaped,
         () if inconsistency.is_computed() => Fit::Plausible,
         () => Fit::Remote,
     })
@@ -104,21 +123,46 @@ fn fit(inconsistency: &Inconsistency<'_>) -> Option<Fit> {
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let creates = apply.changes().filter(|change| change.action.creates());
     let sets = creates.filter_map(|change| predict_set(apply, change));
-    apply.uncertain_updates().filter_map(|change| predict(apply, change)).chain(sets).collect()
+    let rejected = apply.updates().filter_map(|change| predict_rejected(apply, change));
+    apply.uncertain_updates().filter_map(|change| predict(apply, change)).chain(sets).chain(rejected).collect()
+}
+
+/// The update is known to change a value that the plan leaves as it is, and the engine checks this provider's results.
+fn predict_rejected(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
+    let address = &change.address;
+    let effects = knowledge::changed_by_update(apply, address);
+    effects.iter().filter(|effect| effect.fact.rejected && !effect.is_fixed).find_map(|effect| {
+        let (top, edits) = (Path::attribute(names::first(&effect.path)), configured_value::edits(change));
+        let edit = edits.iter().find(|edit| effect.is_set_off_by(edit))?;
+        change.after().at(&top).filter(|planned| !planned.has_unknown())?;
+        let (fit, words) = if effect.is_affected {
+            (Fit::Traced, "Updating {} of {} will change its {}, which is planned as unchanged, so the apply will fail after it has made the change.")
+        } else {
+            (Fit::Shaped, "Updating {} of {} may change its {}, which is planned as unchanged. If it does, the apply will fail after it has made the change.")
+        };
+        let mut prediction = Hypothesis::new(fit, phrase!(words, edit, address, &top))
+            .caused_by(address, &top)
+            .because(phrase!("An update of {} is known to change {}.", edit, &top))
+            .fails(change, &top, Kind::ValueChanged);
+        prediction.symptom.diagnostic = Some(Check::ResultAfterApply);
+        Some(prediction)
+    })
 }
 
 /// A new resource's own set has an element for each value of an input, and so lacks those that are still unknown.
 fn predict_set(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     let address = &change.address;
-    let path = knowledge::ever_changed_by_update(address.resource_type())
-        .map(Path::attribute)
-        .find(|path| prefilter::may_be_planned(change, path, |json| json.starts_with('[')))?;
+    let is_planned_list = |path: &Path| {
+        prefilter::may_be_planned(change, path, |json| json.starts_with('['))
+            && change.after().at(path).and_then(Value::as_list).is_some_and(|elements| !elements.is_empty())
+    };
     let facts = knowledge::changed_by_update(apply, address);
-    let fact = facts.iter().find(|fact| fact.path == path && fact.is_replanned && !fact.is_fixed)?;
-    change.after().at(&path)?.as_list().filter(|elements| !elements.is_empty())?;
+    let fact =
+        facts.iter().find(|effect| effect.fact.replanned && !effect.is_fixed && is_planned_list(&effect.path))?;
+    let path = fact.path.clone();
     let inputs = configured_value::unknown_inputs(apply, change);
     let input = inputs.iter().find(|input| {
-        fact.is_set_off_by(names::first(input)) && configured_value::is_configured(apply, address, input) == Some(true)
+        fact.is_set_off_by(input) && configured_value::is_configured(apply, address, input) == Some(true)
     })?;
     let verdict = phrase!(
         "{} of {} is planned while {} is unknown, so it may gain elements during apply.",
@@ -134,44 +178,51 @@ fn predict_set(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     Some(hypothesis.fails(change, &path, Kind::LengthChanged))
 }
 
-/// A provider that sees no change in an unknown input only marks its counter as unknown once the input is known.
+/// A provider that sees no change in an unknown input only works its own value out anew once the input is known.
 fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     let (address, inputs) = (&change.address, configured_value::unknown_inputs(apply, change));
-    let facts = knowledge::changed_by_update(apply, address);
     let (before, after) = (change.before().as_object()?, change.after().as_object()?);
-    let (path, input, is_fact) = before.zip(after).find_map(|(name, before, after)| {
-        let text =
-            shape::scalar_text(after?).filter(|_| before == after && shape::is_real(after.unwrap_or(&Value::Null)))?;
-        let fact = facts.iter().find(|fact| fact.path.names().eq([name]));
-        let is_counter = names::is_version(name) && (shape::is_integer(text) || shape::is_digest(text));
-        let input = inputs.iter().find(|input| match fact {
-            Some(fact) => {
-                fact.is_replanned
-                    && fact.is_set_off_by(names::first(input))
-                    && !text.contains('$')
-                    && names::is_version(name)
-            }
-            None => is_counter && !names::is_tags(names::first(input)),
-        })?;
-        let path = Path::attribute(name);
-        (configured_value::is_configured(apply, address, &path) == Some(false)).then_some((path, input, fact.is_some()))
-    })?;
-    // Where another of its counters is unknown, the provider has seen the change.
-    if after
-        .iter()
-        .any(|(name, value)| value.is_unknown() && names::is_version(name) && !inputs.contains(&Path::attribute(name)))
-    {
+    // Where another of its revisions is unknown, the provider has seen the change.
+    let has_noticed = |(name, value): (&str, &Value)| {
+        value.is_unknown() && names::is_revision(name) && !inputs.contains(&Path::attribute(name))
+    };
+    if inputs.is_empty() || after.iter().any(has_noticed) {
         return None;
     }
-    let verdict = phrase!(
-        "{} of {} is planned as unchanged, but the provider may work it out anew once {} is known.",
-        &path,
-        address,
-        input
-    );
-    let evidence =
-        if is_fact { "An update is known to change it." } else { "It looks like a counter that each update raises." };
-    let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
+    let facts = knowledge::changed_by_update(apply, address);
+    let sign = |name: &str, value: &Value| {
+        let text = shape::scalar_text(value).filter(|text| !text.contains('$'))?;
+        let mut effects = facts.iter().filter(|effect| effect.path.names().eq([name])).peekable();
+        if effects.peek().is_none() {
+            let is_counter = names::is_revision(name)
+                && shape::is_real(value)
+                && (shape::is_integer(text) || shape::is_digest(text));
+            let input = inputs.iter().find(|input| is_counter && !names::is_tags(names::first(input)))?;
+            return Some((Fit::Plausible, input, "It looks like a counter that each update raises."));
+        }
+        effects.filter(|effect| effect.fact.replanned).find_map(|effect| {
+            let input = inputs.iter().find(|input| effect.is_set_off_by(input))?;
+            let is_reproduced = effect.is_affected && !effect.fact.reproduced_in.is_empty();
+            let is_sure = is_reproduced && configured_value::will_differ(apply, change, input);
+            let fit = if is_sure { Fit::Traced } else { Fit::Plausible };
+            (is_reproduced || names::is_revision(name) && shape::is_real(value)).then_some((
+                fit,
+                input,
+                "An update is known to change it.",
+            ))
+        })
+    };
+    let signs = before.zip(after).filter(|(_, old, new)| old == new).filter_map(|(name, _, value)| {
+        let (path, sign) = (Path::attribute(name), sign(name, value?)?);
+        (configured_value::is_configured(apply, address, &path) == Some(false)).then_some((path, sign))
+    });
+    let (path, (fit, input, evidence)) = signs.min_by_key(|(_, (fit, ..))| Reverse(*fit))?;
+    let words = if fit == Fit::Traced {
+        "{} of {} is planned as unchanged, but the provider will work it out anew once {} is known, so the apply will fail."
+    } else {
+        "{} of {} is planned as unchanged. The apply will fail if the provider works it out anew once {} is known."
+    };
+    let hypothesis = Hypothesis::new(fit, phrase!(words, &path, address, input))
         .caused_by(address, input)
         .because(phrase!(evidence))
         .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))

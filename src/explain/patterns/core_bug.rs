@@ -1,15 +1,24 @@
-//! The engine rejects a plan that is valid, or contradicts its own.
+//! Finds an engine that rejects a valid plan, or contradicts its own.
+//!
+//! ```text
+//! Error: Provider produced invalid plan
+//! planned value cty.UnknownVal(cty.String) does not match
+//! config value cty.UnknownVal(cty.String).RefineNotNull()
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use semver::Version;
+
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::{Action, Check, Problem};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "core-bug",
     explain,
     foresee: None,
-    decided_by: "The engine's version would tell: run the same plan with a current release.",
+    decided_by: &[],
+    check: "If the same plan passes with a current release of the engine, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -25,17 +34,20 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
 
 fn rejected(inconsistency: &Inconsistency<'_>, why: &str) -> Option<Hypothesis> {
     let apply = inconsistency.apply;
-    let (usual_fit, (minor, patch), reason) = if inconsistency.planned.is_unknown() && inconsistency.actual.is_unknown()
-    {
-        (Fit::Shaped, (7, 0), "Both values are unknown, and differ only in what the engine has worked out about one.")
+    let (usual_fit, fixed_in, reason) = if inconsistency.planned.is_unknown() && inconsistency.actual.is_unknown() {
+        (
+            Fit::Shaped,
+            Version::new(1, 7, 0),
+            "Both values are unknown, and differ only in what the engine has worked out about one.",
+        )
     } else if why.contains("config wants absen") {
-        (Fit::Plausible, (4, 2), "Releases up to 1.4.1 said this of blocks that were simply left out.")
+        (Fit::Plausible, Version::new(1, 4, 2), "Releases up to 1.4.1 said this of blocks that were simply left out.")
     } else if why.contains("non-computed attribute") || why.contains("must be empty to indicate no blocks") {
-        (Fit::Plausible, (2, 0), "Old releases said this of providers that were built for newer ones.")
+        (Fit::Plausible, Version::new(1, 2, 0), "Old releases said this of providers that were built for newer ones.")
     } else {
         return None;
     };
-    let (fit, version_note) = match (apply.engine_is_before(1, minor, patch), apply.versions.engine()) {
+    let (fit, version_note) = match (apply.engine_is_before(&fixed_in), apply.versions.engine()) {
         (Some(true), Some(version)) => {
             (Fit::Shaped, Some(phrase!("{} {} is old enough for that.", apply.engine, version)))
         }

@@ -1,20 +1,29 @@
-//! The engine loses an inherited `create_before_destroy` between plan and apply.
+//! Finds an engine that loses an inherited `create_before_destroy` between plan and apply.
+//!
+//! ```text
+//! +/- resource "null_resource" "pool"
+//!     resource "null_resource" "queue"   # depends on the pool, and has no change
+//! changed the planned action from CreateThenDelete to DeleteThenCreate
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use semver::Version;
+
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::{Action, Address, Change, Kind, Path, Problem};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "core-replace-order",
     explain,
     foresee: Some(foresee),
-    decided_by: "The error would say that CreateThenDelete became DeleteThenCreate.",
+    decided_by: &[],
+    check: "Look for a dependent resource that sets `create_before_destroy`.",
 };
 
 fn has_the_bug(apply: &Apply<'_>) -> Option<bool> {
-    apply.engine_is_before(0, 13, 3)
+    apply.engine_is_before(&Version::new(0, 13, 3))
 }
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -66,7 +75,7 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
 
 /// A dependent that could have passed the setting on, and that apply leaves out for having no change.
 fn idle_dependent(apply: &Apply<'_>, change: &Change) -> Option<Address> {
-    if change.action != Action::CreateThenDelete || !apply.may_search() {
+    if change.action != Action::CreateThenDelete || !apply.may_go_on() {
         return None;
     }
     let dependents = apply.tracer?.dependents(&change.address);

@@ -3,7 +3,7 @@
 use crate::catalogue::Blame;
 use crate::explain::clues::Fit;
 use crate::explain::clues::apply::Apply;
-use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::graph::{Origin, Source};
 use crate::explain::{Cause, Link, Phrase, phrase};
@@ -21,6 +21,8 @@ pub struct Hypothesis {
     pub covers: Option<Path>,
     /// An input that the plan does not know yet sets it off.
     pub starts_unknown: bool,
+    /// The mechanism fits, but a part of the verdict is a guess.
+    pub is_doubted: bool,
 }
 
 impl Hypothesis {
@@ -34,6 +36,7 @@ impl Hypothesis {
             blame: None,
             covers: None,
             starts_unknown: false,
+            is_doubted: false,
         }
     }
 
@@ -44,6 +47,11 @@ impl Hypothesis {
     pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
         self.evidence.extend(evidence.into());
         self
+    }
+
+    /// Keeps the finding from being more than possible, and says why.
+    pub fn doubted(self, reason: Phrase) -> Self {
+        Self { is_doubted: true, ..self }.because(reason)
     }
 
     /// Takes a mechanism that the plan shows as proven, if the second plan ends where the error does.
@@ -77,10 +85,7 @@ impl Hypothesis {
     /// Starts the chain with whatever makes an input unknown, and ends it at that input.
     pub fn fed_by_unknown(self, apply: &Apply<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
         let configured = ConfiguredValue::of(apply, address, input);
-        let started = match (
-            configured.sources().iter().find(|source| configured_value::is_unknown(apply, source)),
-            configured.local(),
-        ) {
+        let started = match (configured.unknown_source(apply), configured.local()) {
             (Some(Source { origin: Origin::Resource(source, path), via }), _) => {
                 self.at(source, path, why_unknown(apply.change(source).map(|change| change.action))).through(via)
             }

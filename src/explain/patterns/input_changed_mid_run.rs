@@ -1,22 +1,33 @@
-//! A file, or another input that a saved plan does not hold, differs between plan and apply.
+//! Finds a file that differs between plan and apply. A saved plan does not hold the files that it reads.
+//!
+//! ```text
+//! source_code_hash = filebase64sha256("app.zip")
+//! data.archive_file.app: Read complete after 0s
+//! .source_code_hash: was "ypeBEs…", but now "PiPoFg…"
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::catalogue::Blame;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::ConfiguredValue;
-use crate::explain::clues::files::{self, Bond, Writer};
+use crate::explain::clues::files::{self, Bond};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
+use crate::explain::clues::writers::Writer;
 use crate::explain::clues::{names, prefilter};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
-use crate::model::{Action, Address, Argument, Change, Expression, Kind, OtherError, Path};
+use crate::model::{Address, Argument, Change, Expression, Kind, OtherError, Path};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "input-changed-mid-run",
     explain,
     foresee: Some(foresee),
-    decided_by: "Look in the configuration for `file()`, `templatefile()` or a file hash here. The plan as JSON would show no reference to another resource.",
+    decided_by: &[(
+        Wanted::Sources,
+        "The binary plan would show whether the value comes from `file()`, `templatefile()` or a file hash.",
+    )],
+    check: "Look whether a file that this value is read from was rewritten between plan and apply.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -28,10 +39,11 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let reader = inconsistency.change.filter(|_| inconsistency.configured().is_set() || may_hold_a_file(inconsistency));
     let writer = reader.and_then(|change| files::writer_for(apply, change, inconsistency.configured()));
     if let Some((bond, writer)) = writer.filter(|(bond, writer)| may_read(inconsistency, *bond, writer)) {
-        let verdict = phrase!("{} rewrote a file during apply after ", &writer.address)
+        let verdict = phrase!("{} rewrote a file during apply after ", &writer.change.address)
             + inconsistency.subject()
             + phrase!(" had been planned from its old content.");
         let hypothesis = blame_writer(
+            apply,
             Hypothesis::new(Fit::Traced, verdict),
             writer,
             bond,
@@ -46,7 +58,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let verdict = inconsistency.subject()
         + phrase!(" changed")
         + inconsistency.old_and_new()
-        + phrase!(" between plan and apply, probably because it is read from a file that changed.");
+        + phrase!(" between plan and apply, because it is read from a file that changed.");
     let hypothesis = Hypothesis::new(fit, verdict)
         .because(is_self_contained(inconsistency.configured()).then(|| {
             phrase!("Its expression refers to no resource, and a saved plan does not hold the files that it reads.")
@@ -54,10 +66,6 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         .because(
             (!inconsistency.configured().is_set() && looks_like_a_file(inconsistency))
                 .then(|| phrase!("An attribute of this name usually holds a file, or the hash of one.")),
-        )
-        .because(
-            (command.is_none() && is_alone(inconsistency))
-                .then(|| phrase!("The plan changes no other resource that could have changed the value.")),
         )
         .because(
             inconsistency
@@ -91,16 +99,6 @@ fn is_self_contained(configured: &ConfiguredValue<'_>) -> bool {
     configured.is_set() && !has_origin(configured, |origin| matches!(origin, Origin::Resource(..) | Origin::Local(_)))
 }
 
-/// Whether an expression uses a resource that has a change in the plan.
-fn uses_a_change(apply: &Apply<'_>, configured: &ConfiguredValue<'_>) -> bool {
-    configured.sources().iter().any(|source| match &source.origin {
-        Origin::Resource(used, _) => {
-            apply.plan.is_none() || apply.change(used).is_some_and(|used| used.action != Action::NoOp)
-        }
-        _ => false,
-    })
-}
-
 fn looks_like_a_file(inconsistency: &Inconsistency<'_>) -> bool {
     let is_digest = inconsistency.planned.as_str().is_some_and(shape::is_digest);
     names::is_from_file(names::last(inconsistency.path)) || is_digest && inconsistency.configured().is_set()
@@ -119,7 +117,7 @@ fn may_read(inconsistency: &Inconsistency<'_>, bond: Bond, writer: &Writer) -> b
     match bond {
         // An expression that yields the name of the file has not read it.
         Bond::Reference => Haystack::of(&inconsistency.planned).count(writer.base_name()) == 0,
-        _ if uses_a_change(inconsistency.apply, configured) => false,
+        _ if configured.uses_a_change(inconsistency.apply) => false,
         Bond::SameFile => may_hold_a_file(inconsistency) || is_self_contained(configured),
         Bond::Dependency => is_self_contained(configured) || configured.is_set() && looks_like_a_file(inconsistency),
     }
@@ -138,7 +136,7 @@ fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> 
     Some(match configured {
         ConfiguredValue::Unset if inconsistency.is_computed() && !looks_like_a_file(inconsistency) => return None,
         ConfiguredValue::Unseen | ConfiguredValue::Unset if looks_like_a_file(inconsistency) && !may_be_provider => {
-            if has_digests || is_alone(inconsistency) {
+            if has_digests {
                 Fit::Shaped
             } else {
                 Fit::Typical
@@ -147,29 +145,30 @@ fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> 
         ConfiguredValue::Unseen if is_alone(inconsistency) && !may_be_provider => Fit::Plausible,
         ConfiguredValue::Unseen if inconsistency.is(Kind::TypeChanged) && inconsistency.is_builtin() => Fit::Plausible,
         ConfiguredValue::Unseen | ConfiguredValue::Unset => Fit::Remote,
-        ConfiguredValue::Set { .. } if uses_a_change(apply, configured) => {
+        ConfiguredValue::Set { .. } if configured.uses_a_change(apply) => {
             if has_origin(configured, |origin| *origin == Origin::Directory) { Fit::Plausible } else { Fit::Remote }
         }
         ConfiguredValue::Set { .. } if may_be_provider && !follows_command => Fit::Plausible,
         ConfiguredValue::Set { .. } if configured.local().is_none() => {
             let is_file = reads_files || follows_command || looks_like_a_file(inconsistency);
-            // A plan made after the failure looks the same, with the culprit already at rest.
             match (is_self_contained(configured), is_file) {
-                (_, true) => Fit::Traced,
-                (true, false) => Fit::Shaped,
+                (true, true) => Fit::Traced,
+                (true, false) | (false, true) => Fit::Typical,
                 (false, false) => Fit::Plausible,
             }
         }
+        ConfiguredValue::Set { .. } if has_digests && looks_like_a_file(inconsistency) => Fit::Shaped,
         ConfiguredValue::Set { .. }
             if follows_command || looks_like_a_file(inconsistency) || is_alone(inconsistency) =>
         {
-            Fit::Shaped
+            Fit::Typical
         }
         ConfiguredValue::Set { .. } => Fit::Plausible,
     })
 }
 
 fn blame_writer(
+    apply: &Apply<'_>,
     hypothesis: Hypothesis,
     writer: &Writer,
     bond: Bond,
@@ -177,7 +176,7 @@ fn blame_writer(
     reader: &Address,
     path: &Path,
 ) -> Hypothesis {
-    let source = &writer.address;
+    let source = &writer.change.address;
     let evidence = match bond {
         Bond::Reference => {
             phrase!("The expression refers to {} of {}, and its value is known already.", &writer.attribute, source)
@@ -190,7 +189,7 @@ fn blame_writer(
         .because(evidence)
         .because(phrase!("File functions do not wait for `depends_on`: they run at plan time, and again during apply."))
         .at(source, &writer.attribute, phrase!("writes the file during apply"))
-        .through(writer.route(configured).unwrap_or_default())
+        .through(files::referenced_writer(apply, configured).map_or(&[], |(_, via)| via))
         .at(reader, path, phrase!("planned from the old file"))
         .inferred(bond != Bond::Reference)
 }
@@ -215,7 +214,9 @@ pub fn from_function_error(apply: &Apply<'_>, error: &OtherError, function: &str
         arguments.filter_map(|argument| file_read(apply, change, argument)).max_by_key(|read| read.bond)
     });
     match (blamed, files::command_before(apply, address)) {
-        (Some(read), _) => blame_writer(hypothesis, read.writer, read.bond, &read.configured, address, read.path),
+        (Some(read), _) => {
+            blame_writer(apply, hypothesis, read.writer, read.bond, &read.configured, address, read.path)
+        }
         (None, Some(command)) => hypothesis
             .caused_by(address, &Path::default())
             .at(&command, &Path::default(), phrase!("runs a local command first"))
@@ -239,17 +240,13 @@ fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argume
         return None;
     }
     let configured = ConfiguredValue::of(apply, &change.address, path);
-    let is_referred_to = apply.writers().iter().any(|writer| writer.route(&configured).is_some());
-    let is_suspect = (names::is_hash(name) || names::is_from_file(name)) && !uses_a_change(apply, &configured);
+    let is_referred_to = files::referenced_writer(apply, &configured).is_some();
+    let is_suspect = (names::is_hash(name) || names::is_from_file(name)) && !configured.uses_a_change(apply);
     let (bond, writer) =
         (is_referred_to || is_suspect).then(|| files::writer_for(apply, change, &configured)).flatten()?;
     let planned = change.after().at(path).filter(|planned| shape::is_real(planned) && !planned.has_unknown())?;
     let is_old_content = || {
-        let old = apply
-            .change(&writer.address)
-            .and_then(|writer| writer.before().get("content")?.as_str())
-            .unwrap_or_default()
-            .trim();
+        let old = writer.old_content().unwrap_or_default().trim();
         planned.as_str().is_some_and(|text| text.trim() == old || shape::is_distinctive(old) && text.contains(old))
     };
     let is_read = match bond {
@@ -268,11 +265,16 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
             "{} of {} is planned from a file that {} will rewrite during apply.",
             read.path,
             address,
-            &read.writer.address
+            &read.writer.change.address
         );
-        let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
-            .because(phrase!("The apply fails if the new file differs from the old."));
-        let hypothesis = blame_writer(hypothesis, read.writer, read.bond, &read.configured, address, read.path);
+        let hypothesis = if read.bond == Bond::Reference && read.writer.changes_content() {
+            Hypothesis::new(Fit::Traced, verdict)
+                .because(phrase!("The plan changes the file's content, so the apply will fail."))
+        } else {
+            Hypothesis::new(Fit::Plausible, verdict)
+                .because(phrase!("The apply will fail if the new file differs from the old."))
+        };
+        let hypothesis = blame_writer(apply, hypothesis, read.writer, read.bond, &read.configured, address, read.path);
         Some(hypothesis.fails(change, read.path, Kind::ValueChanged))
     };
     apply.replanned().filter_map(predict).collect()

@@ -1,17 +1,30 @@
-//! The service returns a list in another order.
+//! Finds a list that comes back in another order.
+//!
+//! ```text
+//! zones = ["west", "east"]
+//! .zones[0]: was "west", but now "east"
+//! .zones[1]: was "east", but now "west"
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis, Wanted};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
 use crate::explain::phrase;
 use crate::model::{Check, Diagnostic, Path, Step, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "list-reordered",
     explain,
     foresee: None,
-    decided_by: "The plan as JSON would show whether the new value was planned at another position of the list.",
+    decided_by: &[(
+        Wanted::Json,
+        "The plan as JSON would show whether the new value was planned at another position of the list.",
+    )],
+    check: "If the error goes away once the list is written in the order that comes back, it was this.",
 };
+
+/// A shorter value is at another position of the list by chance.
+const MIN_TELLING_LEN: usize = 3;
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { path, planned, actual, .. } = inconsistency;
@@ -21,9 +34,9 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let indexes = || (0..path.len()).filter(|&at| matches!(path[at], Step::Index(_)));
     let (fit, at) = if let Some(at) = indexes().find(|&at| is_swapped(inconsistency, at)) {
         // During apply it is more often an input that is in another order.
-        (if inconsistency.after_apply() { Fit::Traced } else { Fit::Shaped }, at)
+        (if inconsistency.after_apply() { Fit::Traced } else { Fit::Typical }, at)
     } else {
-        // A lone error counts only where no plan can say that the value is a stranger to the list.
+        // A lone error counts only where no plan shows that the list never had the value.
         let at = indexes().next_back().filter(|_| inconsistency.change.is_none() && inconsistency.after_apply())?;
         (if at + 1 == path.len() { Fit::Plausible } else { Fit::Remote }, at)
     };
@@ -35,7 +48,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     );
     let evidence = phrase!("The new value of {} was planned at another position.", *path);
     let hypothesis = Hypothesis::new(fit, verdict).caused_by(inconsistency.address, &list);
-    Some(if fit >= Fit::Shaped {
+    Some(if fit >= Fit::Typical {
         Hypothesis { covers: Some(list), ..hypothesis.because(evidence) }
     } else {
         hypothesis
@@ -54,7 +67,7 @@ fn is_swapped(inconsistency: &Inconsistency<'_>, at: usize) -> bool {
         let elements = inconsistency.change.and_then(|change| change.after().at(list)).and_then(Value::as_list);
         let holders = elements.unwrap_or_default().iter().filter(|element| element.at(inside) == Some(actual));
         holders.count() == 1
-            && shape::scalar_text(actual).is_some_and(|text| text.len() > 2)
+            && shape::scalar_text(actual).is_some_and(|text| text.len() >= MIN_TELLING_LEN)
             && inconsistency.siblings.len() == 1
     };
     counterparts.any(|(other_planned, other_actual)| other_planned == *actual || other_actual == *planned)

@@ -1,145 +1,155 @@
-//! The provider merges its default tags with a resource's own while one of them is unknown.
+//! Finds merged tags that are planned as final while a tag is still unknown.
+//!
+//! ```text
+//! + tags     = (known after apply)
+//! + tags_all = { Team = "platform" }
+//! .tags_all: new element "Created" has appeared
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
+use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::clues::{configured_value, names, prefilter, shape};
-use crate::explain::graph::Origin;
+use crate::explain::clues::{names, prefilter, shape};
 use crate::explain::phrase;
-use crate::model::{Address, Argument, Change, Expression, Kind, Path, ProviderConfig, Value, quote::quote};
+use crate::model::{Address, Change, Expression, Kind, Object, Path, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "merged-tags-unknown",
     explain,
     foresee: Some(foresee),
-    decided_by: "The plan would show a tag as known after apply, and the merged tags as known.",
+    decided_by: &[
+        (Wanted::Plan, "The plan would show a tag as known after apply, and the merged tags as known."),
+        (
+            Wanted::Sources,
+            "The binary plan would show whether the provider's default tags call `timestamp()` or its like.",
+        ),
+    ],
+    check: "Look for `timestamp()` or a value of a new resource in the tags and the default tags.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
-    let Inconsistency { apply, address, .. } = *inconsistency;
-    let merged = Path::attribute(names::first(inconsistency.path));
-    let own =
-        Path::attribute(names::merged_from(names::first(inconsistency.path)).filter(|_| inconsistency.during_apply())?);
-    // If the resource's own tags changed, the merged ones only follow.
-    if inconsistency.siblings.iter().any(|error| error.path.starts_with(&own)) {
-        return None;
-    }
+    let Inconsistency { apply, address, change, .. } = *inconsistency;
+    let (merged, own) = (Path::attribute(names::first(inconsistency.path)), inconsistency.own_tags()?);
     let verdict = |unknown| {
         phrase!("The provider planned {} of {} as final while ", &merged, address)
             + unknown
             + phrase!(", and changed it during apply.")
     };
-    let change = inconsistency.change;
     let hypothesis = if change.is_some_and(|change| is_unknown(change, &own)) {
         Hypothesis::new(Fit::Traced, verdict(phrase!("{} were still unknown", &own)))
             .caused_by(address, &own)
             .fed_by_unknown(apply, address, &own, phrase!("unknown in the plan"))
             .at(address, &merged, phrase!("planned without them"))
-    } else if let Some(defaults) = Defaults::of(apply, address) {
-        let unknown = phrase!("{} in the provider block were still unknown", &defaults.argument.path);
-        defaults.blame(Hypothesis::new(Fit::Traced, verdict(unknown)), address, &merged)
+    } else if let Some(defaults) = DefaultTags::of(apply, address) {
+        let fit = match defaults.state {
+            DefaultsState::Unknown => Fit::Traced,
+            DefaultsState::Opaque => fit_by_shape(inconsistency),
+            // No tag is unknown, either in the resource or in the provider.
+            DefaultsState::Fixed => return None,
+        };
+        let unknown = phrase!("{} in the provider block were still unknown", defaults.path());
+        blame_defaults(Hypothesis::new(fit, verdict(unknown)), &defaults, address, &merged)
+    } else if change.is_some() {
+        Hypothesis::new(
+            fit_by_shape(inconsistency),
+            verdict(phrase!("a default tag of the provider was still unknown")),
+        )
+        .because(phrase!("The plan shows none of the resource's own {} as unknown.", &own))
     } else {
-        let fit = if inconsistency.is(Kind::BecameUnknown) { Fit::Plausible } else { Fit::Shaped };
-        Hypothesis::new(fit, verdict(phrase!("one of the tags was still unknown"))).caused_by(address, &own).because(
-            phrase!(
+        Hypothesis::new(fit_by_shape(inconsistency), verdict(phrase!("one of the tags was still unknown")))
+            .caused_by(address, &own)
+            .because(phrase!(
                 "It holds the resource's {} and the provider's defaults. `timestamp()` in either is the usual reason.",
                 &own
-            ),
-        )
+            ))
     };
     Some(Hypothesis { covers: Some(merged), ..hypothesis.confirmed_by_replan(inconsistency) })
+}
+
+/// An unknown tag is missing from the plan, or keeps its old value there. Only a time says why it was unknown.
+fn fit_by_shape(inconsistency: &Inconsistency<'_>) -> Fit {
+    if inconsistency.is(Kind::ValueChanged) && inconsistency.actual.as_str().is_some_and(shape::is_timestamp) {
+        Fit::Shaped
+    } else if inconsistency.is(Kind::BecameUnknown) || inconsistency.is(Kind::ValueChanged) {
+        Fit::Plausible
+    } else {
+        Fit::Typical
+    }
 }
 
 fn is_unknown(change: &Change, own: &Path) -> bool {
     change.after().at(own).is_some_and(Value::has_unknown)
 }
 
-/// Default tags, in a provider's configuration, that may not be known until apply.
-struct Defaults<'a> {
-    provider: &'a ProviderConfig,
-    argument: &'a Argument,
-    /// They refer to a value that is unknown in the plan.
-    are_unknown: bool,
-}
-
-impl<'a> Defaults<'a> {
-    fn of(apply: &Apply<'a>, address: &Address) -> Option<Self> {
-        let tracer = apply.tracer?;
-        let providers = &tracer.plan.configuration.providers;
-        let key = &tracer.block(address)?.provider_key;
-        let inherited = key.rsplit(':').next().unwrap_or_default();
-        let provider = [key.as_str(), inherited]
-            .into_iter()
-            .find_map(|key| providers.iter().find(|provider| provider.key == key))?;
-        let argument = provider.arguments.iter().find(|argument| is_default_tags(argument))?;
-        let sources = tracer.sources(&Address::new(""), &argument.expression);
-        let are_unknown = sources.iter().any(|source| configured_value::is_unknown(apply, source));
-        let are_opaque = sources.iter().any(|source| matches!(source.origin, Origin::Function | Origin::Local(_)));
-        (are_unknown || are_opaque).then_some(Self { provider, argument, are_unknown })
-    }
-
-    fn blame(&self, hypothesis: Hypothesis, address: &Address, merged: &Path) -> Hypothesis {
-        let name = self.provider.full_name.as_ref().unwrap_or(&self.provider.name);
-        let provider = Address::new(&["provider[", &quote(name), "]"].concat());
-        let note =
-            if self.are_unknown { "refers to a value that is unknown" } else { "may call `timestamp()` or its like" };
-        hypothesis
-            .caused_by(&provider, &self.argument.path)
-            .at(&provider, &self.argument.path, phrase!(note))
-            .at(address, merged, phrase!("planned without them"))
-            .inferred(!self.are_unknown)
-    }
-}
-
-fn is_default_tags(argument: &Argument) -> bool {
-    let name = names::first(&argument.path);
-    name.starts_with("default_") && names::is_tags(name) && !matches!(argument.expression, Expression::Constant(_))
+fn blame_defaults(hypothesis: Hypothesis, defaults: &DefaultTags<'_>, address: &Address, merged: &Path) -> Hypothesis {
+    let are_unknown = defaults.state == DefaultsState::Unknown;
+    let note = if are_unknown { "not known until apply" } else { "may call `timestamp()` or its like" };
+    hypothesis
+        .caused_by(&defaults.provider, &defaults.path())
+        .at(&defaults.provider, &defaults.path(), phrase!(note))
+        .at(address, merged, phrase!("planned without them"))
+        .inferred(!are_unknown)
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let providers = apply.plan.iter().flat_map(|plan| &plan.configuration.providers);
-    let has_defaults = providers.flat_map(|provider| provider.arguments.iter()).any(is_default_tags);
-    let mut predictions = Vec::new();
-    for change in apply.replanned().filter(|change| has_defaults || prefilter::may_have_unknown(change)) {
-        let mut found = None;
-        prefilter::for_each_known(change, &mut |name| {
-            if let Some(own) = names::merged_from(name).filter(|_| found.is_none()) {
-                found = predict(apply, change, &Path::attribute(own), &Path::attribute(name), has_defaults);
-            }
-        });
-        predictions.extend(found);
-    }
-    predictions
+    let defaults_vary = providers.flat_map(|provider| provider.arguments.iter()).any(|argument| {
+        default_tags::is_default_tags(argument) && !matches!(argument.expression, Expression::Constant(_))
+    });
+    let predict = |change: &Change| {
+        let defaults = defaults_vary.then(|| DefaultTags::of(apply, &change.address)).flatten();
+        let defaults = defaults.filter(|defaults| defaults.state != DefaultsState::Fixed);
+        if defaults.is_none() && !prefilter::may_have_unknown_in(change, names::is_tags) {
+            return None;
+        }
+        change.after().as_object()?.iter().find_map(|(name, tags)| {
+            let own = names::merged_from(name).filter(|_| shape::is_shown(tags) && !tags.has_unknown())?;
+            predict(apply, change, &Path::attribute(own), &Path::attribute(name), defaults.as_ref())
+        })
+    };
+    apply.replanned().filter_map(predict).collect()
 }
 
-fn predict(apply: &Apply<'_>, change: &Change, own: &Path, merged: &Path, has_defaults: bool) -> Option<Prediction> {
+fn predict(
+    apply: &Apply<'_>,
+    change: &Change,
+    own: &Path,
+    merged: &Path,
+    defaults: Option<&DefaultTags<'_>>,
+) -> Option<Prediction> {
     let address = &change.address;
-    let is_final = || change.after().at(merged).is_some_and(|tags| shape::is_shown(tags) && !tags.has_unknown());
-    let hypothesis = if prefilter::may_be_unknown(change, names::first(own)) && is_unknown(change, own) && is_final() {
-        let verdict = phrase!(
-            "{} of {} is planned as final although its {} are not known yet, so it will change during apply.",
-            merged,
-            address,
-            own
-        );
+    let hypothesis = if is_unknown(change, own) {
         // On an update, the unknown tags may turn out to be the old ones.
-        Hypothesis::new(if change.action.creates() { Fit::Traced } else { Fit::Shaped }, verdict)
+        let (fit, words) = if change.action.creates() {
+            (Fit::Traced, "{} of {} is planned as final although its {} are not known yet, so the apply will fail.")
+        } else {
+            (Fit::Shaped, "{} of {} is planned as final, so the apply will fail if its unknown {} turn out different.")
+        };
+        Hypothesis::new(fit, phrase!(words, merged, address, own))
             .caused_by(address, own)
             .fed_by_unknown(apply, address, own, phrase!("unknown in the plan"))
             .at(address, merged, phrase!("planned without them"))
     } else {
-        let defaults = has_defaults.then(|| Defaults::of(apply, address)).flatten()?;
-        let count = |path: &Path| prefilter::count_entries(change, names::first(path));
-        if count(merged) > count(own) || !is_final() {
-            return None;
-        }
-        let verdict = phrase!(
-            "{} of {} is planned without the provider's {}, so it will change during apply if those are not known yet.",
-            merged,
+        let count = |path: &Path| change.after().at(path).and_then(Value::as_object).map_or(0, Object::len);
+        let defaults = defaults.filter(|_| count(merged) <= count(own))?;
+        let (fit, words) = if defaults.state == DefaultsState::Unknown {
+            (
+                Fit::Traced,
+                "{} of {} is planned without the provider's {}, which are not known yet, so the apply will fail.",
+            )
+        } else {
+            (
+                Fit::Shaped,
+                "{} of {} is planned without the provider's {}, so the apply will fail if those are not known yet.",
+            )
+        };
+        blame_defaults(
+            Hypothesis::new(fit, phrase!(words, merged, address, defaults.path())),
+            defaults,
             address,
-            &defaults.argument.path
-        );
-        defaults.blame(Hypothesis::new(Fit::Shaped, verdict), address, merged)
+            merged,
+        )
     };
     Some(hypothesis.fails(change, merged, Kind::ElementAppeared))
 }

@@ -1,15 +1,22 @@
-//! The provider makes an object and then cannot find it.
+//! Finds an object that the provider makes and then cannot read back.
+//!
+//! ```text
+//! demo_item.a: Creating...
+//! Error: Provider produced inconsistent result after apply
+//! Root object was present, but now absent.
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::{Action, Kind, Operation, Stage};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "missing-after-create",
     explain,
     foresee: None,
-    decided_by: "Look for the object in the service: it may exist although state does not have it.",
+    decided_by: &[],
+    check: "Look for the object in the service: it may exist although state does not have it.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {

@@ -3,6 +3,8 @@
 mod computed_not_unknown;
 mod core_bug;
 mod core_replace_order;
+mod environment_differs;
+mod floating_version;
 mod hypothesis;
 mod input_changed_mid_run;
 mod list_reordered;
@@ -21,51 +23,79 @@ mod upstream_value_changed;
 mod value_normalised;
 
 pub use hypothesis::Hypothesis;
-pub use input_changed_mid_run::{PATTERN as INPUT_CHANGED, from_function_error};
-pub use upstream_value_changed::PATTERN as UPSTREAM_CHANGED;
+pub use input_changed_mid_run::{DETECTOR as INPUT_CHANGED, from_function_error};
+pub use upstream_value_changed::DETECTOR as UPSTREAM_CHANGED;
 
-use crate::explain::Symptom;
 use crate::explain::clues::Fit;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::graph::Tracer;
+use crate::explain::{Phrase, Symptom, phrase};
 use crate::model::{Change, Check, Kind, Path, Value};
 
 /// Of patterns that fit equally well, the earlier wins.
-pub const ALL: [&Pattern; 18] = [
-    &core_replace_order::PATTERN,
-    &missing_after_create::PATTERN,
-    &unknown_left_unset::PATTERN,
-    &upstream_value_changed::PATTERN,
-    &merged_tags_unknown::PATTERN,
-    &unknown_forces_replace::PATTERN,
-    &unknown_dynamic_block::PATTERN,
-    &unknown_planned_as_empty::PATTERN,
-    &new_attribute_default::PATTERN,
-    &list_reordered::PATTERN,
-    &null_vs_empty::PATTERN,
-    &value_normalised::PATTERN,
-    &input_changed_mid_run::PATTERN,
-    &computed_not_unknown::PATTERN,
-    &set_element_mismatch::PATTERN,
-    &not_read_back::PATTERN,
-    &server_filled_value::PATTERN,
-    &core_bug::PATTERN,
+pub const ALL: [&Detector; 20] = [
+    &core_replace_order::DETECTOR,
+    &missing_after_create::DETECTOR,
+    &unknown_left_unset::DETECTOR,
+    &floating_version::DETECTOR,
+    &upstream_value_changed::DETECTOR,
+    &merged_tags_unknown::DETECTOR,
+    &environment_differs::DETECTOR,
+    &unknown_forces_replace::DETECTOR,
+    &unknown_dynamic_block::DETECTOR,
+    &unknown_planned_as_empty::DETECTOR,
+    &new_attribute_default::DETECTOR,
+    &list_reordered::DETECTOR,
+    &null_vs_empty::DETECTOR,
+    &value_normalised::DETECTOR,
+    &input_changed_mid_run::DETECTOR,
+    &computed_not_unknown::DETECTOR,
+    &set_element_mismatch::DETECTOR,
+    &not_read_back::DETECTOR,
+    &server_filled_value::DETECTOR,
+    &core_bug::DETECTOR,
 ];
 
-pub struct Pattern {
+/// Recognises one pattern.
+pub struct Detector {
     /// Its id in the catalogue, which holds its description and remedies.
     pub id: &'static str,
     /// What it makes of an inconsistency; `None` if it cannot be the reason.
     pub explain: fn(&Inconsistency<'_>) -> Option<Hypothesis>,
     /// Finds its signs in a plan that is yet to be applied.
     pub foresee: Option<fn(&Apply<'_>) -> Vec<Prediction>>,
-    /// What would tell it from other patterns.
-    pub decided_by: &'static str,
+    /// The inputs that would tell it from other patterns, the easiest to get first, with what to look for in each.
+    decided_by: &'static [(Wanted, &'static str)],
+    /// What the user can check once all those are given.
+    check: &'static str,
+}
+
+/// An input that a user can be asked for.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Plan,
+    Json,
+    Sources,
+    Replan,
+}
+
+impl Detector {
+    /// What would settle whether it is this pattern. It never asks for an input that was given.
+    pub fn decided_by(&self, apply: &Apply<'_>) -> Phrase {
+        let is_missing = |wanted: Wanted| match wanted {
+            Wanted::Plan => apply.plan.is_none(),
+            Wanted::Json => !apply.tracer.is_some_and(Tracer::has_configuration),
+            Wanted::Sources => true,
+            Wanted::Replan => apply.replan.is_none(),
+        };
+        phrase!(self.decided_by.iter().find(|(wanted, _)| is_missing(*wanted)).map_or(self.check, |(_, words)| *words))
+    }
 }
 
 /// A failure that a plan foretells.
 ///
-/// A fit of `Traced` is a proof from the structure of the plan, and makes it likely. `Shaped` does so only on a release
+/// A fit of `Traced` is a proof from the plan and the catalogue, and makes it likely. `Shaped` does so only on a release
 /// that is known to have the bug, and `Plausible` never.
 pub struct Prediction {
     pub hypothesis: Hypothesis,
@@ -75,18 +105,23 @@ pub struct Prediction {
 impl Hypothesis {
     /// The prediction that apply will stop with that kind of error at `path`.
     fn fails(self, change: &Change, path: &Path, kind: Kind) -> Prediction {
-        let planned = change.after().extract(path).filter(|_| !path.is_empty()).unwrap_or(Value::NotShown);
-        let symptom = Symptom {
+        Prediction { hypothesis: self, symptom: Symptom::expected(change, path, kind) }
+    }
+}
+
+impl Symptom {
+    /// An error at `path` that the apply of `change` is expected to raise.
+    pub(in crate::explain) fn expected(change: &Change, path: &Path, kind: Kind) -> Self {
+        Self {
             diagnostic: Some(Check::FinalPlan),
             address: change.address.clone(),
             path: path.clone(),
             kind: Some(kind),
-            planned,
+            planned: change.after().extract(path).filter(|_| !path.is_empty()).unwrap_or(Value::NotShown),
             actual: Value::NotShown,
             detail: None,
             actual_is_prior: false,
             side_effect: false,
-        };
-        Prediction { hypothesis: self, symptom }
+        }
     }
 }

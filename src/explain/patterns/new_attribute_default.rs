@@ -1,6 +1,12 @@
-//! A default for an attribute that old state lacks is planned only while something else seems to change.
+//! Finds an attribute that old state lacks, whose default is planned only while something else seems to change.
+//!
+//! ```text
+//! ~ role         = "a" -> (known after apply)
+//! + skip_destroy = false
+//! .skip_destroy: was cty.False, but now null
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
@@ -9,11 +15,15 @@ use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Action, Change, Kind, Path, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "new-attribute-default",
     explain,
     foresee: Some(foresee),
-    decided_by: "The plan would add this attribute to an existing resource, although the configuration does not set it.",
+    decided_by: &[(
+        Wanted::Plan,
+        "The plan would show whether this is an update of a resource whose state lacks the attribute.",
+    )],
+    check: "Look in the provider's changelog for a recent release that added this attribute.",
 };
 
 fn is_scalar(value: &Value) -> bool {
@@ -22,6 +32,9 @@ fn is_scalar(value: &Value) -> bool {
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, path, planned, .. } = inconsistency;
+    if inconsistency.after_apply() {
+        return first_read(inconsistency);
+    }
     if !inconsistency.during_apply()
         || !inconsistency.actual.is_null()
         || !is_scalar(planned)
@@ -59,6 +72,26 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             .confirmed_by_replan(inconsistency),
         None => hypothesis,
     })
+}
+
+/// An update keeps the null that old state has for a new attribute, and the provider then reads its value.
+fn first_read(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { address, path, planned, actual, change, .. } = inconsistency;
+    let may_be_old =
+        change.is_none_or(|change| change.action == Action::Update && inconsistency.prior().is_none_or(Value::is_null));
+    if !planned.is_null() || !is_scalar(actual) || !may_be_old || inconsistency.configured().is_set() {
+        return None;
+    }
+    let verdict =
+        phrase!("The state of {} has no {} yet, so the provider planned null for it, and then read ", address, path)
+            + inconsistency.actual_or("a value")
+            + phrase!(".");
+    let fit = if change.is_some() { Fit::Shaped } else { Fit::Plausible };
+    Some(
+        Hypothesis::new(fit, verdict)
+            .caused_by(address, path)
+            .because(phrase!("State lacks such an attribute after a provider upgrade or an import.")),
+    )
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {

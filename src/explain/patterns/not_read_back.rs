@@ -1,16 +1,23 @@
-//! A value that was sent is missing from what the provider reads back.
+//! Finds a value that was sent, and is missing from what the provider reads back.
+//!
+//! ```text
+//! + nodes = 2
+//! Error: Provider produced inconsistent result after apply
+//! .nodes: was cty.NumberIntVal(2), but now null
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis, Wanted};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
 use crate::explain::phrase;
 use crate::model::{Kind, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "not-read-back",
     explain,
     foresee: None,
-    decided_by: "A second plan would keep setting the value, because state never gets it.",
+    decided_by: &[(Wanted::Replan, "A second plan would keep setting the value, because state never gets it.")],
+    check: "Look in the service whether the object has the value.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {

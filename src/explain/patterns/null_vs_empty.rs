@@ -1,20 +1,28 @@
-//! The provider turns one way of saying "nothing" into another.
+//! Finds a provider that exchanges null, an empty value and a missing block for one another.
+//!
+//! ```text
+//! + variables = {}
+//! Error: Provider produced inconsistent result after apply
+//! .variables: was cty.MapValEmpty(cty.String), but now null
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis, Wanted};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, shape};
 use crate::explain::phrase;
 use crate::model::{Check, Kind, Problem, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "null-vs-empty",
     explain,
     foresee: None,
-    decided_by: "The plan as JSON would show whether the value was planned as null or empty.",
+    decided_by: &[(Wanted::Json, "The plan as JSON would show whether the value was planned as null or empty.")],
+    check: "If the error goes away once an empty value is left out of the configuration, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
-    let hypothesis = exchanged(inconsistency).or_else(|| hollow_part(inconsistency))?;
+    let hypothesis =
+        exchanged(inconsistency).or_else(|| hollow_part(inconsistency)).or_else(|| hidden(inconsistency))?;
     let evidence =
         phrase!("To {}, null, an empty value and a missing block are all different.", inconsistency.apply.engine);
     Some(hypothesis.caused_by(inconsistency.address, inconsistency.path).because(evidence))
@@ -52,6 +60,22 @@ fn exchanged(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         + phrase!(sequel)
         + inconsistency.actual_or("another")
         + phrase!(".");
+    Some(Hypothesis::new(fit, verdict))
+}
+
+/// The error hides both values, and no plan says what they were.
+fn hidden(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let is_hidden = inconsistency.after_apply()
+        && inconsistency.is(Kind::SensitiveChanged)
+        && !shape::is_shown(&inconsistency.actual);
+    let fit = match &inconsistency.planned {
+        planned if !is_hidden || shape::is_real(planned) => return None,
+        planned if shape::is_blank(planned) && !planned.is_null() => Fit::Shaped,
+        _ => Fit::Remote,
+    };
+    let verdict = phrase!("The provider read back ")
+        + inconsistency.subject()
+        + phrase!(" as another empty value than it had planned.");
     Some(Hypothesis::new(fit, verdict))
 }
 

@@ -1,16 +1,23 @@
-//! The service adds a value that the plan left out.
+//! Finds a value that the service adds, and that the plan left out.
+//!
+//! ```text
+//! + resource "demo_item" "a" {}
+//! Error: Provider produced inconsistent result after apply
+//! .tier: was null, but now "basic"
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis, Wanted};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
 use crate::explain::phrase;
 use crate::model::{Kind, Problem, Side};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "server-filled-value",
     explain,
     foresee: None,
-    decided_by: "A second plan would show a value in state that the configuration never set.",
+    decided_by: &[(Wanted::Replan, "A second plan would show a value in state that the configuration never set.")],
+    check: "If the error goes away once the configuration sets the value, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -20,8 +27,9 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { planned, actual, .. } = inconsistency;
     let is_extra_element = matches!(inconsistency.error.problem, Problem::SetUncorrelated { side: Side::Actual, .. });
     let was_blank = shape::is_blank(planned) && !shape::is_blank(actual);
+    let is_new = inconsistency.change.is_some_and(|change| change.action.creates());
     let fit = match () {
-        () if planned.is_null() && was_blank && inconsistency.configured().is_unset() => Fit::Traced,
+        () if planned.is_null() && was_blank && inconsistency.configured().is_unset() && is_new => Fit::Traced,
         () if was_blank || inconsistency.grew() || is_extra_element => Fit::Shaped,
         () if inconsistency.is(Kind::WasNull) && !actual.is_empty() => Fit::Plausible,
         () if inconsistency.is(Kind::SensitiveChanged) || inconsistency.is(Kind::TypeChanged) => Fit::Remote,

@@ -1,6 +1,12 @@
-//! The provider fills in the fields of a set element differently, so that it passes for another element.
+//! Finds a set element whose fields the provider fills in differently, so that it passes for another element.
+//!
+//! ```text
+//! - route { hop = "gw-1", peer = "" }
+//! + route { hop = (known after apply) }
+//! .route: planned set element … does not correlate with any element in actual
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
@@ -9,11 +15,15 @@ use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Change, Kind, Path, Step, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "set-element-mismatch",
     explain,
     foresee: Some(foresee),
-    decided_by: "A second plan would show the element with only its null and empty fields changed.",
+    decided_by: &[(
+        Wanted::Replan,
+        "A second plan would show the element with only its null and empty fields changed.",
+    )],
+    check: "If the error goes away once the empty fields of the element are written out, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {

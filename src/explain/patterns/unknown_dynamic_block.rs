@@ -1,26 +1,43 @@
-//! A `dynamic` block over an unknown collection is planned as one block, and then expands.
+//! Finds a `dynamic` block over an unknown collection, which is planned as one block and then expands.
+//!
+//! ```text
+//! dynamic "rule" { for_each = demo_list.new.items }
+//! + rule { port = (known after apply) }
+//! .rule: block count changed from 1 to 3
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use semver::Version;
+
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
 use crate::explain::phrase;
 use crate::model::{Change, Kind, Object, Path, Step, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "unknown-dynamic-block",
     explain,
     foresee: Some(foresee),
-    decided_by: "Look in the configuration for a `dynamic` block here whose `for_each` is known only after apply.",
+    decided_by: &[(
+        Wanted::Sources,
+        "The binary plan would show whether this is a `dynamic` block over an unknown value.",
+    )],
+    check: "Look in the configuration for a `dynamic` block here whose `for_each` is known only after apply.",
 };
+
+/// One unknown field is any reference to a new resource. From this many, with no real one, a block looks like a stand-in.
+const TELLING_UNKNOWN_FIELDS: usize = 2;
+/// From this many, that is enough for a warning.
+const SURE_UNKNOWN_FIELDS: usize = 4;
 
 /// Later releases plan the whole collection as unknown.
 fn plans_placeholders(apply: &Apply<'_>) -> Option<bool> {
-    apply.engine_is_before(0, 15, 2)
+    apply.engine_is_before(&Version::new(0, 15, 2))
 }
 
 /// How many fields of a block are unknown, and how many hold a real value.
-fn census(block: &Value) -> (usize, usize) {
+fn count_fields(block: &Value) -> (usize, usize) {
     let fields = || block.as_object().into_iter().flat_map(Object::iter).map(|(_, field)| field);
     let is_real = |field: &&Value| !field.has_unknown() && !shape::is_hollow(field);
     (fields().filter(|field| field.has_unknown()).count(), fields().filter(is_real).count())
@@ -28,7 +45,7 @@ fn census(block: &Value) -> (usize, usize) {
 
 /// Whether a block is unknown but for the defaults that a provider adds.
 fn is_placeholder(block: &Value) -> bool {
-    let (unknown, real) = census(block);
+    let (unknown, real) = count_fields(block);
     unknown > 0 && unknown >= real
 }
 
@@ -36,7 +53,8 @@ fn is_placeholder(block: &Value) -> bool {
 /// that are left out with empty values, and even those that are written as constants are unknown.
 fn is_sure_placeholder(block: &Value) -> bool {
     let is_filled = |(_, field): (&str, &Value)| field.as_str() == Some("");
-    matches!(census(block), (4.., 0)) && block.as_object().is_some_and(|block| block.iter().any(is_filled))
+    matches!(count_fields(block), (SURE_UNKNOWN_FIELDS.., 0))
+        && block.as_object().is_some_and(|block| block.iter().any(is_filled))
 }
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -55,16 +73,18 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let fit = match inconsistency.counts() {
         Some(_) if has_placeholder && (is_dynamic || is_old == Some(true)) => Fit::Traced,
         Some(_) if has_placeholder => Fit::Shaped,
-
-        Some((1, _)) if in_plan.is_none() && is_old != Some(false) => Fit::Shaped,
+        Some((1, _)) if in_plan.is_none() && is_old == Some(true) => Fit::Shaped,
+        Some((1, _)) if in_plan.is_none() && is_old.is_none() => Fit::Typical,
         Some((1, _)) if in_plan.is_none() => Fit::Plausible,
         Some(_) if in_plan.is_none() => Fit::Remote,
-        None if inconsistency.is(Kind::SetUncorrelated) && is_placeholder(planned) => match (census(planned), is_old) {
-            (_, Some(true)) if is_dynamic => Fit::Traced,
-            ((2.., 0), _) if !inconsistency.configured().is_set() => Fit::Shaped,
-            (_, Some(false)) => Fit::Remote,
-            _ => Fit::Plausible,
-        },
+        None if inconsistency.is(Kind::SetUncorrelated) && is_placeholder(planned) => {
+            match (count_fields(planned), is_old) {
+                (_, Some(true)) if is_dynamic => Fit::Traced,
+                ((TELLING_UNKNOWN_FIELDS.., 0), _) if !inconsistency.configured().is_set() => Fit::Shaped,
+                (_, Some(false)) => Fit::Remote,
+                _ => Fit::Plausible,
+            }
+        }
         _ => return None,
     };
     let verdict = phrase!(
@@ -111,7 +131,7 @@ fn find_lone(apply: &Apply<'_>, change: &Change, block: &Value, at: &Path, test:
 
 fn predict(change: &Change, path: &Path) -> Prediction {
     let verdict = phrase!(
-        "{} has one unknown {} block that may stand for several, and apply fails if it does.",
+        "{} has one unknown {} block that may stand for several, and the apply will fail if it does.",
         &change.address,
         path
     );

@@ -1,42 +1,54 @@
-//! An input that forces a replacement is planned as an update while it is unknown.
+//! Finds an input that forces a replacement, and is planned as an update while it is unknown.
+//!
+//! ```text
+//! ~ resource "demo_server" "a" {
+//! ~   script = "old" -> (known after apply)
+//! changed the planned action from Update to DeleteThenCreate
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use crate::catalogue::names::REPLACE_SWITCH;
 use crate::explain::clues::apply::Apply;
-use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::configured_value::{self, ConfiguredValue, will_differ};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{knowledge, names, shape};
-use crate::explain::graph::Origin;
 use crate::explain::{Phrase, phrase};
 use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "unknown-forces-replace",
     explain,
     foresee: Some(foresee),
-    decided_by: "A second plan would replace the resource, and mark the attribute that forces it.",
+    decided_by: &[
+        (Wanted::Plan, "The plan would show which inputs were unknown."),
+        (Wanted::Replan, "A second plan would replace the resource, and mark the attribute that forces it."),
+    ],
+    check: "Look whether the attribute that forces the replacement was known after apply in the first plan.",
 };
 
 /// Why an input is taken to force a replacement, the weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+enum ReplaceSign {
     /// The catalogue says that it does so for some values.
     Sometimes,
     /// It forces the replacement of another resource of the type, in the same plan.
     Peer,
     /// The catalogue says so.
     KnownEffect,
+    /// The catalogue says so of the release in use.
+    Certain,
     /// An attribute such as `x_replace_on_change` is set.
     Switch,
     /// The second plan says so.
     Replan,
 }
 
-impl Sign {
+impl ReplaceSign {
     fn evidence(self, input: &Path) -> Phrase {
         let words = match self {
             Self::Sometimes => "Some changes to {} are known to replace a resource of this type.",
             Self::Peer => "In the same plan, {} forces the replacement of another resource of this type.",
-            Self::KnownEffect => "A change to {} is known to replace a resource of this type.",
+            Self::KnownEffect | Self::Certain => "A change to {} is known to replace a resource of this type.",
             Self::Switch => "The resource is configured to be replaced when {} changes.",
             Self::Replan => "The second plan replaces the resource because of {}.",
         };
@@ -58,29 +70,27 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let inputs = &[inconsistency.unknown_inputs(), &change.map(hidden_secrets).unwrap_or_default()].concat();
     let signed = change.and_then(|change| strongest(apply, change, inputs, forced_later));
     let (fit, input, evidence) = match (signed, change) {
-        (Some((sign, input)), _) => {
-            (if sign == Sign::Replan { Fit::Proven } else { Fit::Traced }, Some(input), Some(sign.evidence(input)))
-        }
+        (Some((sign, input)), _) => (
+            if sign == ReplaceSign::Replan { Fit::Proven } else { Fit::Traced },
+            Some(input),
+            Some(sign.evidence(input)),
+        ),
         (None, Some(change)) => match likeliest(apply, change, inputs) {
             Some(input) if inputs.len() == 1 => {
                 (Fit::Traced, Some(input), Some(phrase!("No other input of the resource was unknown.")))
             }
-            Some(input) => (
-                Fit::Shaped,
-                Some(input),
-                Some(phrase!("It is one of {} unknown inputs. A second plan would mark the right one.", inputs.len())),
-            ),
+            Some(input) => (Fit::Shaped, Some(input), Some(phrase!("It is one of {} unknown inputs.", inputs.len()))),
             None if inconsistency.has_untraced_input() => (Fit::Plausible, None, None),
             None => (Fit::Remote, None, None),
         },
         (None, None) => match forced_later.first() {
-            Some(input) => (Fit::Traced, Some(input), Some(Sign::Replan.evidence(input))),
+            Some(input) => (Fit::Traced, Some(input), Some(ReplaceSign::Replan.evidence(input))),
             None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(inconsistency)),
         },
     };
     let doubt = (fit < Fit::Proven).then(|| doubt(inconsistency, forced_later, inputs)).flatten();
     let fit = if doubt.is_some() { fit.min(Fit::Plausible) } else { fit };
-    let named = |input| phrase!(if fit >= Fit::Traced { "{}" } else { "an input, probably {}," }, input);
+    let named = |input| phrase!(if fit >= Fit::Traced { "{}" } else { "an input, such as {}," }, input);
     let verdict = phrase!("{} was planned as an update while ", address)
         + input.map_or(phrase!("one of its inputs"), named)
         + phrase!(" was unknown, and the real value turned out to force a replacement.");
@@ -103,7 +113,10 @@ fn doubt(inconsistency: &Inconsistency<'_>, forced_later: &[Path], inputs: &[Pat
     }
     let changed_input = inconsistency.siblings.iter().find(|error| {
         matches!(&error.problem, Problem::ValueChanged { planned, actual } if shape::is_real(planned) && shape::is_real(actual))
-            && ConfiguredValue::of(inconsistency.apply, inconsistency.address, &error.path).varies()
+            && match ConfiguredValue::of(inconsistency.apply, inconsistency.address, &error.path) {
+                ConfiguredValue::Unseen => !names::is_volatile(names::last(&error.path)) || names::is_from_file(names::last(&error.path)),
+                configured => configured.varies(),
+            }
     });
     changed_input.map(|error| phrase!("{} was known and changed too, which may be the real reason.", &error.path))
 }
@@ -119,8 +132,7 @@ fn usual_suspect(inconsistency: &Inconsistency<'_>) -> Option<Phrase> {
     let Inconsistency { apply, address, .. } = *inconsistency;
     let facts =
         [knowledge::forcing_replacement(apply, address, None), knowledge::forcing_replacement_at_times(apply, address)];
-    let mut suspects =
-        facts.iter().flatten().filter(|fact| !fact.is_fixed).take(3).map(|fact| phrase!("{}", &fact.path));
+    let mut suspects = facts.iter().flatten().filter(|fact| !fact.is_fixed).map(|fact| phrase!("{}", &fact.path));
     let listed = suspects.next().map(|first| suspects.fold(first, |list, next| list + phrase!(", ") + next))?;
     Some(phrase!("Inputs that are known to do this to this type of resource: ") + listed + phrase!("."))
 }
@@ -131,7 +143,7 @@ fn strongest<'p>(
     change: &Change,
     inputs: &'p [Path],
     forced_later: &[Path],
-) -> Option<(Sign, &'p Path)> {
+) -> Option<(ReplaceSign, &'p Path)> {
     let facts = knowledge::forcing_replacement(apply, &change.address, Some(change));
     let at_times = knowledge::forcing_replacement_at_times(apply, &change.address);
     let sign = |input: &Path| {
@@ -139,13 +151,14 @@ fn strongest<'p>(
         // Whether a known change forces it can depend on the values, so only a whole attribute of a peer counts.
         let has_peer = || apply.forces_a_replacement(change.address.resource_type(), input) && !has_switch_off(change);
         match () {
-            () if is_in(forced_later) => Some(Sign::Replan),
-            () if is_switched_on(change, input) => Some(Sign::Switch),
-            () if facts.iter().any(|fact| !fact.is_fixed && names::overlap(&fact.path, input)) => {
-                Some(Sign::KnownEffect)
+            () if is_in(forced_later) => Some(ReplaceSign::Replan),
+            () if is_switched_on(change, input) => Some(ReplaceSign::Switch),
+            () if facts.iter().any(|effect| effect.is_affected && effect.is_about(input)) => Some(ReplaceSign::Certain),
+            () if facts.iter().any(|effect| !effect.is_fixed && effect.is_about(input)) => {
+                Some(ReplaceSign::KnownEffect)
             }
-            () if has_peer() => Some(Sign::Peer),
-            () if at_times.iter().any(|fact| names::overlap(&fact.path, input)) => Some(Sign::Sometimes),
+            () if has_peer() => Some(ReplaceSign::Peer),
+            () if at_times.iter().any(|effect| effect.is_about(input)) => Some(ReplaceSign::Sometimes),
             () => None,
         }
     };
@@ -155,7 +168,7 @@ fn strongest<'p>(
 /// The attributes named like `x_replace_on_change`, by their `x`, and whether each is set.
 fn switches(change: &Change) -> impl Iterator<Item = (&str, bool)> {
     let attributes = change.after().as_object().into_iter().flat_map(Object::iter);
-    attributes.filter_map(|(name, value)| Some((name.strip_suffix("_replace_on_change")?, *value == Value::Bool(true))))
+    attributes.filter_map(|(name, value)| Some((REPLACE_SWITCH.stem(name)?, *value == Value::Bool(true))))
 }
 
 fn is_switched_on(change: &Change, input: &Path) -> bool {
@@ -171,33 +184,23 @@ fn likeliest<'p>(apply: &Apply<'_>, change: &Change, inputs: &'p [Path]) -> Opti
     inputs.iter().min_by_key(|input| (names::is_tags(names::first(input)), !will_differ(apply, change, input)))
 }
 
-/// Whether an unknown input comes from a resource that changes, and not from a data source that is just read again.
-fn will_differ(apply: &Apply<'_>, change: &Change, input: &Path) -> bool {
-    let configured = ConfiguredValue::of(apply, &change.address, input);
-    let Some(Origin::Resource(source, _)) = configured.unknown_source(apply).map(|source| &source.origin) else {
-        return false;
-    };
-    apply.change(source).is_some_and(|source| {
-        source.action.creates()
-            || source.action == Action::Update && !configured_value::changed_attributes(source).is_empty()
-    })
-}
-
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let predict = |change: &Change| {
         let (address, inputs) = (&change.address, configured_value::unknown_inputs(apply, change));
-        let (sign, input) = strongest(apply, change, &inputs, &[]).filter(|(sign, _)| *sign > Sign::Sometimes)?;
-        let is_new = change.before().at(input).is_none_or(shape::is_blank);
+        let (sign, input) =
+            strongest(apply, change, &inputs, &[]).filter(|(sign, _)| *sign > ReplaceSign::Sometimes)?;
         let fit = match sign {
-            Sign::Switch if is_new || will_differ(apply, change, input) => Fit::Traced,
-            Sign::KnownEffect if is_new || will_differ(apply, change, input) => Fit::Shaped,
+            _ if !will_differ(apply, change, input) => Fit::Plausible,
+            ReplaceSign::Switch | ReplaceSign::Certain => Fit::Traced,
+            ReplaceSign::KnownEffect => Fit::Shaped,
             _ => Fit::Plausible,
         };
-        let verdict = phrase!(
-            "{} is planned as an update, but will have to be replaced if {}, which is not known yet, turns out different.",
-            address,
-            input
-        );
+        let words = if fit == Fit::Traced {
+            "{} is planned as an update, but the new value of {} will force a replacement once it is known, so the apply will fail."
+        } else {
+            "{} is planned as an update, but will have to be replaced if {}, which is not known yet, turns out different."
+        };
+        let verdict = phrase!(words, address, input);
         let hypothesis = Hypothesis::new(fit, verdict)
             .caused_by(address, input)
             .because(sign.evidence(input))

@@ -1,15 +1,22 @@
-//! The provider promises a value after apply and never fills it in.
+//! Finds a value that the provider promises after apply, and never fills in.
+//!
+//! ```text
+//! + status = (known after apply)
+//! Error: Provider returned invalid result object after apply
+//! the provider still indicated an unknown value for demo_item.a.status
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
 use crate::model::Kind;
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "unknown-left-unset",
     explain,
     foresee: None,
-    decided_by: "The error would say that a value is still unknown after apply.",
+    decided_by: &[],
+    check: "Look in state whether the attribute has a value.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {

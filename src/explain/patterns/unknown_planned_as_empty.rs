@@ -1,6 +1,13 @@
-//! The provider takes an unknown input for an empty one.
+//! Finds an unknown input that the provider takes for an empty one.
+//!
+//! ```text
+//! image = demo_image.new.id
+//! + image = ""
+//! .image: was "", but now "img-1"
+//! ```
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use crate::catalogue::names::WRITE_ONLY;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
@@ -9,11 +16,18 @@ use crate::explain::graph::{Origin, Source};
 use crate::explain::phrase;
 use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "unknown-planned-as-empty",
     explain,
     foresee: Some(foresee),
-    decided_by: "The plan as JSON would have this attribute as null or empty, although what feeds it is unknown.",
+    decided_by: &[
+        (
+            Wanted::Json,
+            "The plan as JSON would have this attribute as null or empty, although what feeds it is unknown.",
+        ),
+        (Wanted::Sources, "The binary plan would show whether an unknown value feeds this attribute."),
+    ],
+    check: "If the error goes away once the value is written as a literal, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -49,10 +63,10 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         }
         () if is_fed_unknown && inconsistency.is_about_content() => (Fit::Shaped, *path),
         () if planned.is_null() && beside.is_some() && !inconsistency.configured().is_constant() => (
-            if inconsistency.configured().is_set() { Fit::Shaped } else { Fit::Traced },
+            if inconsistency.is_computed() { Fit::Traced } else { Fit::Typical },
             beside.filter(|_| !inconsistency.configured().is_set()).unwrap_or(path),
         ),
-        // Not the old value kept, but one worked out from nothing.
+        // The provider did not keep the old value, but worked out a blank one from the unknown input.
         () if was_blank
             && !shape::is_blank(actual)
             && inconsistency.is_computed()
@@ -61,6 +75,8 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         {
             (Fit::Traced, beside.unwrap_or(path))
         }
+        // The plan shows all that feeds the value, and none of it is unknown.
+        () if beside.is_none() && !inconsistency.has_untraced_input() && apply.plan.is_some() => return None,
         () if inconsistency.configured().is_set() && !inconsistency.has_untraced_input() && apply.plan.is_some() => {
             return None;
         }
@@ -68,7 +84,9 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () if was_blank && (inconsistency.grew() || inconsistency.is_computed() && !planned.is_null()) => {
             (Fit::Plausible, *path)
         }
-        () if was_blank => (Fit::Shaped, *path),
+        () if shape::is_zero_time(planned) => (Fit::Shaped, *path),
+        // Another resource that fills in an empty attribute gives the same error.
+        () if was_blank => (Fit::Typical, *path),
         () if !shape::is_shown(planned) && (inconsistency.is(Kind::SensitiveChanged) || inconsistency.grew()) => {
             (Fit::Remote, *path)
         }
@@ -96,7 +114,7 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let mut hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
     // The year, the day and all else that is worked out from a time of zero are wrong with it.
     hypothesis.covers = shape::is_zero_time(planned).then(Path::default);
-    Some(match (fit >= Fit::Shaped && inconsistency.change.is_some(), input == *path) {
+    Some(match (fit >= Fit::Typical && inconsistency.change.is_some(), input == *path) {
         (false, _) => hypothesis,
         (true, true) => {
             hypothesis.fed_by_unknown(apply, address, input, phrase!("planned as ") + inconsistency.planned_or("known"))
@@ -143,12 +161,12 @@ fn predict_zero_time(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
         (&change.address, Path::attribute(name), configured_value::unknown_inputs(apply, change));
     let input = inputs.first().filter(|_| !ConfiguredValue::of(apply, address, &path).is_constant())?;
     let verdict = phrase!(
-        "{} of {} is planned in the year 1 while {} is unknown, so it will change during apply.",
+        "{} of {} is planned in the year 1 while {} is unknown, so it will change and the apply will fail.",
         &path,
         address,
         input
     );
-    let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
+    let hypothesis = Hypothesis::new(Fit::Traced, verdict)
         .caused_by(address, input)
         .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))
         .at(address, &path, phrase!("planned as the time zero"));
@@ -158,7 +176,8 @@ fn predict_zero_time(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
 fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {
     let (address, path) = (&change.address, &argument.path);
     // A write-only attribute is always planned as null.
-    let is_candidate = matches!(argument.expression, Expression::References(_)) && !names::last(path).ends_with("_wo");
+    let is_candidate =
+        matches!(argument.expression, Expression::References(_)) && !WRITE_ONLY.matches(names::last(path));
     if !is_candidate || !prefilter::may_be_planned(change, path, prefilter::holds_blank) {
         return None;
     }
@@ -170,7 +189,7 @@ fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Pr
     // With anything else in the expression, a condition may be what makes it empty.
     let has_local = sources.iter().any(|source| matches!(source.origin, Origin::Local(_)));
     let is_doubtful = unknown < sources.len() && (planned.as_str().is_none() || has_local);
-    if is_doubtful && !knowledge::is_reported(apply, address, path, PATTERN.id) || is_unknown_in_set(change, path) {
+    if is_doubtful && !knowledge::is_reported(apply, address, path, DETECTOR.id) || is_unknown_in_set(change, path) {
         return None;
     }
     let verdict = phrase!(

@@ -1,16 +1,23 @@
-//! The provider or the service respells a value.
+//! Finds a value that the provider or the service spells differently.
+//!
+//! ```text
+//! region = "West Europe"
+//! Error: Provider produced inconsistent result after apply
+//! .region: was "West Europe", but now "westeurope"
+//! ```
 
-use super::{Fit, Hypothesis, Pattern};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
 use crate::explain::phrase;
 use crate::model::{Check, Kind, Value};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "value-normalised",
     explain,
     foresee: None,
-    decided_by: "If the error goes away once the configuration spells the value as the provider does, it was this.",
+    decided_by: &[],
+    check: "If the error goes away once the configuration spells the value as the provider does, it was this.",
 };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -60,16 +67,16 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
 fn respelling(left: &Value, right: &Value) -> Option<&'static str> {
     match (left.unmarked(), right.unmarked()) {
         (Value::Object(left), Value::Object(right)) => {
-            all_respelt(&mut left.zip(right).map(|(_, left, right)| left.zip(right)))
+            all_respelt(left.zip(right).map(|(_, left, right)| left.zip(right)))
         }
         (Value::List(left), Value::List(right)) if left.items.len() == right.items.len() => {
-            all_respelt(&mut left.items.iter().zip(&right.items).map(Some))
+            all_respelt(left.items.iter().zip(&right.items).map(Some))
         }
         _ => respelt_text(shape::scalar_text(left)?, shape::scalar_text(right)?),
     }
 }
 
-fn all_respelt(pairs: &mut dyn Iterator<Item = Option<(&Value, &Value)>>) -> Option<&'static str> {
+fn all_respelt<'v>(pairs: impl Iterator<Item = Option<(&'v Value, &'v Value)>>) -> Option<&'static str> {
     let mut found = None;
     for pair in pairs {
         let (left, right) = pair?;
@@ -104,9 +111,11 @@ fn respelt_text(left: &str, right: &str) -> Option<&'static str> {
 }
 
 fn is_same_time(left: &str, right: &str) -> bool {
+    const TO_THE_SECOND: usize = "2006-01-02T15:04:05".len();
     let digits =
         |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>().trim_end_matches('0').to_owned();
-    let to_the_second = |text: &str| text.get(..19).filter(|_| !text[19..].contains(['+', '-'])).map(digits);
+    let to_the_second =
+        |text: &str| text.get(..TO_THE_SECOND).filter(|_| !text[TO_THE_SECOND..].contains(['+', '-'])).map(digits);
     shape::is_timestamp(left)
         && shape::is_timestamp(right)
         && (digits(left) == digits(right) || to_the_second(left).is_some_and(|time| Some(time) == to_the_second(right)))
@@ -129,23 +138,27 @@ fn is_same_quantity(left: &str, right: &str) -> bool {
     ];
     const DURATIONS: [(&str, u128); 6] =
         [("ms", 1), ("s", 1000), ("", 1000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
+    /// A 32-bit float keeps about one part in this many.
+    const FLOAT32_PRECISION: u128 = 1_000_000;
     let is_rounded = left.contains('.') && right.contains('.');
     [&SIZES[..], &DURATIONS].into_iter().any(|units| {
-        amount(left, units)
-            .zip(amount(right, units))
-            .is_some_and(|(left, right)| left == right || is_rounded && left.abs_diff(right) <= left / 1_000_000)
+        amount(left, units).zip(amount(right, units)).is_some_and(|(left, right)| {
+            left == right || is_rounded && left.abs_diff(right) <= left / FLOAT32_PRECISION
+        })
     })
 }
 
 /// The sum of the numbers in `text`, each times its unit, in billionths.
 fn amount(mut text: &str, units: &[(&str, u128)]) -> Option<u128> {
+    const DECIMALS: usize = 9;
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let mut total = 0u128;
     while !text.is_empty() {
         let (number, rest) = text.split_at(text.find(|c| !is_numeric(c)).unwrap_or(text.len()));
         let (unit, rest) = rest.split_at(rest.find(is_numeric).unwrap_or(rest.len()));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits: String = whole.chars().chain(fraction.chars().chain(['0'; 9]).take(9)).collect();
+        let digits: String =
+            whole.chars().chain(fraction.chars().chain(std::iter::repeat('0')).take(DECIMALS)).collect();
         let scale = units.iter().find(|known| known.0 == unit && !whole.is_empty())?.1;
         total = total.checked_add(digits.parse::<u128>().ok()?.checked_mul(scale)?)?;
         text = rest;

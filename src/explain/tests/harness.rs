@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::explain::{Explanation, Finding, Graph, Phrase, Term, explain, foresee};
+use crate::explain::clues::apply::Budget;
+use crate::explain::{Explanation, Finding, Graph, Phrase, Term, explain_within, foresee_within};
 use crate::input::{self, Input};
 use crate::model::{Address, Case, Evidence, Value};
 
@@ -15,10 +16,15 @@ pub fn read(text: &str) -> Evidence {
 
 pub fn explained(inputs: &[&str]) -> Explanation {
     let evidence: Vec<_> = inputs.iter().map(|text| read(text)).collect();
+    explained_within(&Budget::default(), &evidence)
+}
+
+pub fn explained_within(budget: &Budget, evidence: &[Evidence]) -> Explanation {
     let case = Case::new(&evidence.iter().collect::<Vec<_>>());
-    let foreseen = case.plans().last().map(|plan| foresee(plan, &Graph::new(plan), &case.versions, case.engine));
+    let foresee = |plan| foresee_within(budget, plan, &Graph::new(plan), &case.versions, case.engine);
+    let foreseen = case.plans().last().map(foresee).unwrap_or_default();
     let (graph, comparison) = (case.plan.map(Graph::new), crate::diff::compare(&case));
-    explain(&case, graph.as_ref(), comparison.as_ref(), &foreseen.unwrap_or_default())
+    explain_within(budget, &case, graph.as_ref(), comparison.as_ref(), &foreseen)
 }
 
 /// `basis confidence pattern: victim <- cause`.

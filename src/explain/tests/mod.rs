@@ -6,5 +6,7 @@ mod graph;
 mod harness;
 mod inputs;
 mod patterns;
+mod prefilters;
 mod scale;
 mod tracing;
+mod verdicts;

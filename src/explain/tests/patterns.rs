@@ -138,5 +138,5 @@ fn a_time_of_zero_explains_all_that_is_worked_out_from_it() {
         + &final_plan("zed_timer.t", &changed(".year", "1", "2024"));
     let gist = "unknown-planned-as-empty: zed_timer.t <- zed_timer.t.days";
     assert_eq!(gists(&[&plan, &log]), [format!("Reported Likely {gist}")]);
-    assert_eq!(gists(&[&plan]), [format!("Predicted Possible {gist}")]);
+    assert_eq!(gists(&[&plan]), [format!("Predicted Likely {gist}")]);
 }

@@ -133,7 +133,7 @@ fn a_known_input_that_changed_is_blamed_for_a_replacement_before_an_unknown_one(
 #[test]
 fn merged_tags_that_follow_the_resources_own_are_not_the_cause() {
     let log = [".tags_all[\"v\"]", ".tags[\"v\"]"].map(|path| final_plan("zed_a.x", &changed(path, "1", "2"))).concat();
-    assert_eq!(gists(&[&log]), ["Reported Likely upstream-value-changed: zed_a.x"]);
+    assert_eq!(gists(&[&log]), ["Reported Possible upstream-value-changed: zed_a.x"]);
 }
 
 #[test]

@@ -1,71 +1,78 @@
 //! Where to look for a culprit that no reference leads to.
 
-use super::{MAX_LEAVES, Search, Suspect, Tie, can_change};
-use crate::explain::clues::{prefilter, shape};
-use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage};
+use super::{Search, Suspect, Tie};
+use crate::explain::clues::shape;
+use crate::hash::HashSet;
+use crate::model::{Action, Address, Path, RelevantAttribute};
 
-/// How many resources are examined for each reason to suspect one.
-const MAX_SUSPECTS: usize = 24;
-
-impl Search<'_, '_> {
-    /// Widens the search, from what an index answers to what takes a pass over the plan, until it finds a firm culprit.
+impl<'a> Search<'_, 'a> {
+    /// Widens the search step by step, until it finds a firm culprit.
     pub(super) fn infer(&mut self) {
         let (inconsistency, apply) = (self.inconsistency, self.inconsistency.apply);
-        let lost = self.lost_words();
-        let movers = lost.iter().flat_map(|word| apply.history.movers_from(word));
-        self.examine_whole(movers.take(MAX_SUSPECTS).cloned().collect());
+        let holders = self.holders();
+        self.examine_all(holders.clone());
         if self.is_settled() || !inconsistency.is_reported() {
             return;
         }
         let recorded = apply.tracer.map(|tracer| tracer.recorded_sources(inconsistency.address)).unwrap_or_default();
-        let recorded = recorded.into_iter().filter(|source| apply.change(source).is_some_and(is_update));
-        self.examine_whole(recorded.take(MAX_SUSPECTS).collect());
-        if self.is_settled() || !apply.may_search() {
+        let is_update = |source: &&Address| apply.change(source).is_some_and(|change| change.action == Action::Update);
+        self.examine_all(recorded.iter().filter(is_update).collect());
+        if self.is_settled() {
             return;
         }
-        let relevant = apply.tracer.iter().flat_map(|tracer| tracer.plan.relevant_attributes.iter());
-        let relevant = relevant.filter(|attribute| apply.change(&attribute.resource).is_some_and(can_change));
-        for RelevantAttribute { resource, path } in relevant.take(MAX_SUSPECTS * 4) {
-            self.examine_part(resource, path, Tie::Relevant);
+        let holders: HashSet<_> = holders.into_iter().collect();
+        // A value that is blank or hashed cannot be looked up by its text.
+        let is_untraceable = inconsistency.may_hold_blank() || shape::holds_digest(&inconsistency.planned);
+        for RelevantAttribute { resource, path } in inconsistency.suspects.relevant() {
+            if (is_untraceable || holders.contains(resource)) && apply.may_go_on() {
+                self.examine_part(resource, path);
+            }
         }
-        self.examine_whole(self.updated(lost.iter().max_by_key(|word| word.len())));
+        if shape::scalar_text(&inconsistency.planned).is_some_and(shape::is_integer) {
+            self.examine_all(inconsistency.suspects.with_revision().iter().collect());
+        }
     }
 
-    /// A few each of the resources that moved, that hold `word`, that are planned as updates, and that are logged as such.
-    fn updated(&self, word: Option<&String>) -> Vec<Address> {
-        let apply = self.inconsistency.apply;
-        let updates = || apply.changes().filter(|change| is_update(change));
-        let holders = word.into_iter().flat_map(|word| updates().filter(|change| prefilter::may_mention(change, word)));
-        let planned = holders.take(MAX_SUSPECTS).chain(updates().take(MAX_SUSPECTS)).map(|change| &change.address);
-        let records = || apply.history.records.iter();
-        let movers = records().filter(|record| record.has_moves()).take(MAX_SUSPECTS);
-        let logged = records().filter(|record| record.has(Operation::Modify, Stage::Complete)).take(MAX_SUSPECTS);
-        movers.chain(logged).map(|record| record.address).chain(planned).cloned().collect()
+    /// The resources that have a value which the blamed one lost or, with only a later plan, gained.
+    fn holders(&self) -> Vec<&'a Address> {
+        let (index, apply) = (self.inconsistency.suspects.by_value(), self.inconsistency.apply);
+        let mut found = index.found_in(&self.planned);
+        found.retain(|(text, _)| self.planned.count(text) > self.actual.count(text));
+        if apply.plan.is_none() {
+            let gained = index.found_in(&self.actual).into_iter();
+            found.extend(gained.filter(|(text, _)| self.actual.count(text) > self.planned.count(text)));
+        }
+        found.into_iter().flat_map(|(_, holders)| holders).collect()
     }
 
-    /// The runs of the planned text that the final text lacks.
-    fn lost_words(&self) -> Vec<String> {
-        let words = self.planned.words().filter(|word| shape::is_distinctive(word)).take(MAX_LEAVES);
-        words.filter(|word| self.actual.count(word) == 0).map(str::to_owned).collect()
-    }
-
-    fn examine_whole(&mut self, mut addresses: Vec<Address>) {
+    /// Those with the blamed resource's instance key go first, and mostly make the others needless.
+    fn examine_all(&mut self, mut addresses: Vec<&Address>) {
+        let (apply, key) = (self.inconsistency.apply, self.inconsistency.address.key());
         addresses.sort();
         addresses.dedup();
-        for address in &addresses {
-            self.examine_part(address, &Path::default(), Tie::Values);
+        let (near, far): (Vec<_>, Vec<_>) =
+            addresses.into_iter().partition(|address| !key.is_empty() && address.as_str().ends_with(key));
+        for group in [near, far] {
+            if self.is_settled() {
+                return;
+            }
+            for address in group.into_iter().take_while(|_| apply.may_go_on()) {
+                self.examine_part(address, &Path::default());
+            }
         }
     }
 
-    fn examine_part(&mut self, address: &Address, scope: &Path, tie: Tie) {
-        let inconsistency = self.inconsistency;
-        let is_recorded =
-            inconsistency.apply.tracer.is_some_and(|tracer| tracer.recorded_dependency(inconsistency.address, address));
+    fn examine_part(&mut self, address: &Address, scope: &Path) {
+        let (inconsistency, apply) = (self.inconsistency, self.inconsistency.apply);
+        if !apply.may_have_run(address) {
+            return;
+        }
+        let tie = match apply.tracer {
+            Some(tracer) if tracer.recorded_dependency(inconsistency.address, address) => Tie::State,
+            _ if !scope.is_empty() => Tie::Relevant,
+            _ => Tie::Values,
+        };
         let via = inconsistency.configured().local().map(std::slice::from_ref).unwrap_or_default();
-        self.examine(&Suspect { address, scope, via, tie: if is_recorded { Tie::State } else { tie } });
+        self.examine(&Suspect { address, scope, via, tie });
     }
-}
-
-fn is_update(change: &Change) -> bool {
-    change.action == Action::Update
 }

@@ -11,10 +11,8 @@ use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::{knowledge, names};
 use crate::explain::graph::{Origin, Source};
+use crate::hash::HashSet;
 use crate::model::{Action, Address, Change, Path, Value};
-
-/// How many values of one resource are examined.
-const MAX_LEAVES: usize = 400;
 
 /// What connects the culprit to the blamed resource, the weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,23 +37,48 @@ pub struct Culprit {
     /// The blamed value holds this one, in the part that changed.
     pub carried: bool,
     pub fit: Fit,
-    /// Decides between equal fits.
-    weight: usize,
+    /// Another resource fits just as well, and only one of the two can be right.
+    pub rival: Option<Address>,
+    weight: Weight,
+}
+
+impl Culprit {
+    fn rank(&self) -> (Fit, bool, Tie, Weight) {
+        (self.fit, self.carried, self.tie, self.weight)
+    }
+}
+
+/// Decides between culprits that fit equally well. An earlier field outweighs all later ones.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent sign, and their order is the ranking")]
+struct Weight {
+    /// The value is in the part of the blamed one that changed.
+    is_in_change: bool,
+    /// A reference names this very attribute.
+    is_named: bool,
+    /// It has the name of the blamed attribute.
+    is_namesake: bool,
+    is_known_effect: bool,
+    /// The configuration does not set it.
+    is_computed: bool,
+    is_prone: bool,
+    /// A longer text is less likely to match by chance.
+    text_len: usize,
 }
 
 pub fn find(inconsistency: &Inconsistency<'_>) -> Option<Culprit> {
     let (planned, actual) = (Haystack::of(&inconsistency.planned), Haystack::of(&inconsistency.actual));
     let mut search = Search { inconsistency, planned, actual, best: None };
-    search.follow(inconsistency.configured(), &[], 0);
+    search.follow(inconsistency.configured(), &[], &mut HashSet::default());
     if !search.is_settled() && inconsistency.has_untraced_input() {
         search.infer();
     }
-    search.best.map(|culprit| name_the_twin(inconsistency.apply, culprit))
+    search.best.map(|culprit| prefer_named_form(inconsistency.apply, culprit))
 }
 
-/// A log and plan text show only the id. Where that is an ARN, say, and the catalogue knows that the `arn` goes stale
-/// on this release, the `arn` is what people refer to.
-fn name_the_twin(apply: &Apply<'_>, culprit: Culprit) -> Culprit {
+/// A log and plan text show only the id. If the id starts with the name of another attribute, as an ARN does, and that
+/// one is known to go stale, it is what configurations refer to.
+fn prefer_named_form(apply: &Apply<'_>, culprit: Culprit) -> Culprit {
     let scheme = culprit.was.as_str().and_then(|id| id.split_once(':')).map(|(scheme, _)| Path::attribute(scheme));
     let is_stale = |path: &Path| {
         knowledge::changed_by_update(apply, &culprit.address).iter().any(|fact| !fact.is_fixed && fact.path == *path)
@@ -83,18 +106,20 @@ struct Suspect<'s> {
 }
 
 impl Search<'_, '_> {
-    fn follow(&mut self, configured: &ConfiguredValue<'_>, nearer: &[Address], depth: usize) {
+    fn follow(&mut self, configured: &ConfiguredValue<'_>, nearer: &[Address], followed: &mut HashSet<String>) {
         let apply = self.inconsistency.apply;
-        for Source { origin, via } in configured.sources() {
+        for Source { origin, via } in configured.sources().iter().take_while(|_| apply.may_go_on()) {
             let Origin::Resource(address, scope) = origin else { continue };
             let via = [nearer, via].concat();
             self.examine(&Suspect { address, scope, via: &via, tie: Tie::Reference });
             // A data source that waits for apply hands its arguments on unchecked.
-            if depth < 2 && apply.change(address).is_some_and(|change| change.action == Action::Read) {
+            if apply.change(address).is_some_and(|change| change.action == Action::Read)
+                && followed.insert(format!("{address}{scope}"))
+            {
                 self.follow(
                     &ConfiguredValue::of(apply, address, scope),
                     &[via, vec![address.clone()]].concat(),
-                    depth + 1,
+                    followed,
                 );
             }
         }
@@ -126,6 +151,7 @@ impl Search<'_, '_> {
         let is_shown = |path: &Path| change.and_then(|change| change.after().at(path)).is_some_and(shape::is_shown);
         let unseen = seen.iter().filter(|moved| !is_shown(&moved.path) && moved.path.overlaps(suspect.scope));
         values.extend(unseen.map(|moved| (moved.path.clone(), moved.was.clone())));
+        apply.spend(values.len());
         for (path, was) in values {
             self.offer(self.weigh(suspect, path, was, &seen));
         }
@@ -146,27 +172,35 @@ impl Search<'_, '_> {
             let is_computed =
                 configured_value::is_configured(self.inconsistency.apply, suspect.address, &path) == Some(false);
             if is_new && is_computed && (suspect.tie == Tie::Reference || shape::is_distinctive(text)) {
-                let weight = text.len();
+                let weight = Weight { text_len: text.len(), ..Weight::default() };
                 self.offer(Some(Culprit { now, carried: true, weight, ..suspect.culprit(path, Fit::Traced) }));
             }
         }
     }
 
-    /// A version that the inputs do not show, on a resource whose every update is known to raise it.
+    /// Guesses at a revision that the inputs do not show, on a resource whose updates are known to raise it.
     fn guess(&self, suspect: &Suspect<'_>, path: Path) -> Option<Culprit> {
         let Inconsistency { planned, actual, path: blamed, address, .. } = self.inconsistency;
         let is_counter = shape::scalar_text(planned).is_some_and(shape::is_integer);
         let is_named = blamed.names().chain([address.resource_type()]).any(|name| {
             names::share_word(name, suspect.address.resource_type().split_once('_').map_or("", |(_, kind)| kind))
         });
-        let fits = is_counter && is_named && names::is_version(names::last(&path)) && shape::moved_on(planned, actual);
+        let fits = is_counter && is_named && names::is_revision(names::last(&path)) && shape::moved_on(planned, actual);
         fits.then(|| suspect.culprit(path, Fit::Plausible))
     }
 
     fn offer(&mut self, candidate: Option<Culprit>) {
-        let rank = |culprit: &Culprit| (culprit.fit, culprit.carried, culprit.tie, culprit.weight);
-        if candidate.as_ref().map(rank) > self.best.as_ref().map(rank) {
-            self.best = candidate;
+        let Some(candidate) = candidate else { return };
+        match &mut self.best {
+            Some(best) if candidate.rank() < best.rank() => {}
+            Some(best) if candidate.rank() == best.rank() => {
+                // Two referenced values that are both in the part that changed may both have changed.
+                let are_both_right = best.witness.is_some() || best.tie == Tie::Reference && best.weight.is_in_change;
+                if candidate.address != best.address && !are_both_right {
+                    best.rival.get_or_insert(candidate.address);
+                }
+            }
+            _ => self.best = Some(candidate),
         }
     }
 }
@@ -175,7 +209,19 @@ impl Suspect<'_> {
     fn culprit(&self, path: Path, fit: Fit) -> Culprit {
         let (address, via, tie) = (self.address.clone(), self.via.to_vec(), self.tie);
         let (was, now) = (Value::NotShown, Value::NotShown);
-        Culprit { address, path, was, now, via, tie, witness: None, carried: false, fit, weight: 0 }
+        Culprit {
+            address,
+            path,
+            was,
+            now,
+            via,
+            tie,
+            witness: None,
+            carried: false,
+            fit,
+            rival: None,
+            weight: Weight::default(),
+        }
     }
 }
 
@@ -188,7 +234,7 @@ fn known_values(object: &Value, scope: &Path) -> Vec<(Path, Value)> {
     let scope: &[_] = if object.at(scope).is_some() { scope } else { &[] };
     let mut paths = vec![Path::from(scope)];
     object.at(scope).unwrap_or(object).for_each_leaf(&mut |inner, _| {
-        if !inner.is_empty() && paths.len() < MAX_LEAVES {
+        if !inner.is_empty() {
             paths.push(scope.iter().chain(inner.iter()).cloned().collect());
         }
     });

@@ -1,6 +1,6 @@
 //! How strongly one value of one suspect is implicated.
 
-use super::{Culprit, Search, Suspect, Tie};
+use super::{Culprit, Search, Suspect, Tie, Weight};
 use crate::explain::clues::history::Move;
 use crate::explain::clues::{Fit, configured_value, knowledge, names, shape, stale_values};
 use crate::model::{Action, Address, Kind, Path, Value};
@@ -9,9 +9,9 @@ impl Search<'_, '_> {
     /// `was` is the planned value at `path`, and `seen` all that is known to have moved in the suspect.
     pub(super) fn weigh(&self, suspect: &Suspect<'_>, path: Path, was: Value, seen: &[Move]) -> Option<Culprit> {
         let (apply, address, name) = (self.inconsistency.apply, suspect.address, names::last(&path));
-        let text = shape::scalar_text(&was).filter(|_| shape::is_real(&was)).unwrap_or_default();
+        let text = shape::scalar_text(&was).unwrap_or_default();
         let (in_planned, in_actual) = (self.planned.count(text), self.actual.count(text));
-        let is_whole = !text.is_empty() && shape::scalar_text(&self.inconsistency.planned) == Some(text);
+        let is_whole = shape::is_real(&was) && shape::scalar_text(&self.inconsistency.planned) == Some(text);
         let is_held = in_planned > in_actual || is_whole;
         let is_named = !suspect.scope.is_empty() && *suspect.scope == path;
         let is_namesake = name == names::last(self.inconsistency.path);
@@ -27,7 +27,7 @@ impl Search<'_, '_> {
         if suspect.tie != Tie::Reference && moved.is_some_and(|moved| self.went_elsewhere(moved)) {
             return None;
         }
-        let is_fact = knowledge::changed_by_update(apply, address).iter().any(|fact| names::overlap(&fact.path, &path));
+        let is_known_effect = knowledge::changed_by_update(apply, address).iter().any(|effect| effect.is_about(&path));
         let signs = Signs {
             held: if is_held && shape::is_shown(&self.inconsistency.actual) {
                 Held::InChange
@@ -37,12 +37,12 @@ impl Search<'_, '_> {
                 Held::No
             },
             moved: moved.is_some(),
-            prone: is_fact
+            prone: is_known_effect
                 || names::is_volatile(name)
                 || shape::ends_in_version(text)
                 || is_blank_copy
                 || self.resized(&was)
-                || is_named && self.is_shaky(address, &path),
+                || is_named && self.is_stale(address, &path),
             configured: configured_value::is_configured(apply, address, &path) == Some(true),
         };
         let fit = match suspect.tie {
@@ -55,8 +55,15 @@ impl Search<'_, '_> {
                 signs.fit_without_reference(is_telling || is_backed && signs.prone, self.planned.has_whole(text))?
             }
         };
-        let marks = [signs.held == Held::InChange, is_named, is_namesake, is_fact, !signs.configured, signs.prone];
-        let weight = marks.iter().fold(0, |weight, mark| weight * 2 + usize::from(*mark)) * 1024 + text.len().min(1023);
+        let weight = Weight {
+            is_in_change: signs.held == Held::InChange,
+            is_named,
+            is_namesake,
+            is_known_effect,
+            is_computed: !signs.configured,
+            is_prone: signs.prone,
+            text_len: text.len(),
+        };
         let now = moved
             .filter(|moved| moved.path == path || moved.is_twin_of(&was))
             .map_or(Value::NotShown, |moved| moved.now.clone());
@@ -67,11 +74,10 @@ impl Search<'_, '_> {
         Some(Culprit { was, now, witness, carried, weight, ..suspect.culprit(path, fit) })
     }
 
-    /// Whether the final value holds `text` with a part of it exchanged, just as that part is seen to have moved.
+    /// Whether `text` has a part in it that is seen to have moved, and the final value has the new part.
     fn moved_inside(&self, text: &str, moved: &Move) -> bool {
         shape::scalar_text(&moved.was).zip(shape::scalar_text(&moved.now)).is_some_and(|(was, now)| {
-            let followed = text.replace(was, now);
-            shape::occurrences(text, was) > 0 && self.actual.count(&followed) > self.planned.count(&followed)
+            shape::occurrences(text, was) > 0 && self.actual.count(now) > self.planned.count(now)
         })
     }
 
@@ -83,11 +89,11 @@ impl Search<'_, '_> {
             && now.is_some_and(|now| self.actual.count(now) == 0)
     }
 
-    fn is_shaky(&self, address: &Address, path: &Path) -> bool {
+    fn is_stale(&self, address: &Address, path: &Path) -> bool {
         let apply = self.inconsistency.apply;
         let update = apply.change(address).filter(|change| change.action == Action::Update);
         update.is_some_and(|update| {
-            stale_values::within(apply, update, names::first(path)).iter().any(|stale| stale.path == *path)
+            stale_values::of(apply, update, |name| name == names::first(path)).iter().any(|stale| stale.path == *path)
         })
     }
 
@@ -121,7 +127,7 @@ struct Signs {
     moved: bool,
     /// It is of a kind that changes unannounced.
     prone: bool,
-    /// The user sets it, so the provider has no business changing it.
+    /// The configuration sets it, so the provider must not change it.
     configured: bool,
 }
 

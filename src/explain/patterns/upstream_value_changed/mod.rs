@@ -1,10 +1,16 @@
-//! Another resource planned a value as known, changed it during apply, and so misled the one that uses it.
+//! Finds a resource that planned a value as known, changed it during apply, and so misled the one that uses it.
+//!
+//! ```text
+//! job = demo_job.render.arn
+//! demo_job.render: Modifications complete after 0s [id=render:3]
+//! .job: was "render:2", but now "render:3"
+//! ```
 
 mod copied_nulls;
 mod echo;
 mod stale_uses;
 
-use super::{Fit, Hypothesis, Pattern, Prediction};
+use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::culprit::{self, Culprit, Tie};
@@ -13,11 +19,16 @@ use crate::explain::clues::{names, shape};
 use crate::explain::{Phrase, phrase};
 use crate::model::{Action, Kind, Step};
 
-pub const PATTERN: Pattern = Pattern {
+pub const DETECTOR: Detector = Detector {
     id: "upstream-value-changed",
     explain,
     foresee: Some(foresee),
-    decided_by: "The plan as JSON would show which resource this value comes from, and a second plan whether it changed there.",
+    decided_by: &[
+        (Wanted::Json, "The plan as JSON would show which resource this value comes from."),
+        (Wanted::Sources, "The binary plan would show which resource this value comes from, also through locals."),
+        (Wanted::Replan, "A second plan would show whether the value changed in the resource that it comes from."),
+    ],
+    check: "Look whether a resource that this value comes from was changed in the same apply.",
 };
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
@@ -31,7 +42,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         return None;
     }
     match (culprit::find(inconsistency), unnamed(inconsistency)) {
-        (Some(culprit), Some(unnamed)) if unnamed.fit > culprit.fit => {
+        (Some(culprit), Some(unnamed)) if unnamed.fit > culprit.fit && culprit.fit > Fit::Remote => {
             Some(Hypothesis { fit: unnamed.fit, ..named(inconsistency, &culprit) })
         }
         (Some(culprit), _) => Some(named(inconsistency, &culprit)),
@@ -77,7 +88,10 @@ fn named(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Hypothesis {
         phrase!(if is_silent { "kept the old value" } else { "planned with the old value" }),
     );
     hypothesis.chain[1].inferred = culprit.tie != Tie::Reference;
-    hypothesis
+    match &culprit.rival {
+        Some(rival) => hypothesis.doubted(phrase!("{} fits just as well, and nothing tells the two apart.", rival)),
+        None => hypothesis,
+    }
 }
 
 fn tie_evidence(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Phrase {
@@ -107,11 +121,14 @@ fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     // Providers do not make up the entries of a map that the user writes.
     let is_passed_through = inconsistency.is_builtin()
         || matches!(path.last(), Some(Step::Key(_))) && names::merged_from(names::first(path)).is_none();
+    let text = shape::scalar_text(planned).unwrap_or_default();
+    let is_revision = shape::ends_in_version(text) || names::is_revision(names::last(path)) && shape::is_integer(text);
     let (fit, evidence) = match () {
-        () if are_real && shape::moved_on(planned, actual) => {
-            (Fit::Shaped, "Only a version in the value differs, as after an update of what it names.")
+        () if are_real && is_revision && shape::moved_on(planned, actual) => {
+            (Fit::Shaped, "Only a revision in the value differs, as after an update of what it names.")
         }
         () if has_references => (Fit::Remote, "No resource in the plan was found to hold the old value."),
+        () if are_real && shape::moved_on(planned, actual) => (Fit::Typical, "Only a number in the value went up."),
         () if are_real && names::is_identifier(names::last(path)) => {
             (Fit::Typical, "The attribute holds the identifier of another object.")
         }
@@ -121,15 +138,13 @@ fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         ),
         () if are_real || is_passed_through || inconsistency.is(Kind::SensitiveChanged) => (
             Fit::Plausible,
-            "A provider seldom changes a configured value by itself, so it was probably given another.",
+            "A provider seldom changes a configured value by itself, so it may have been given another.",
         ),
         () => (Fit::Remote, "An input may have changed."),
     };
     let verdict = inconsistency.subject()
         + phrase!(" changed")
         + inconsistency.old_and_new()
-        + phrase!(
-            " during apply, probably because it comes from another resource, which changed it without having planned to."
-        );
+        + phrase!(" during apply, because it comes from another resource, which changed it without having planned to.");
     Some(Hypothesis::new(fit, verdict).because(phrase!(evidence)))
 }

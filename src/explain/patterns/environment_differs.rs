@@ -1,0 +1,131 @@
+//! Finds a value that comes from where the engine runs, when plan and apply ran in different places.
+//!
+//! ```text
+//! source = abspath("site/index.html")
+//! .source: was "/builds/job-1/site/index.html",
+//! but now "/builds/job-2/site/index.html"
+//! ```
+
+use super::{Detector, Fit, Hypothesis, Wanted};
+use crate::catalogue::names::PROVIDER_SETTING;
+use crate::explain::clues::configured_value::ConfiguredValue;
+use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
+use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::clues::{names, shape};
+use crate::explain::{Phrase, phrase};
+use crate::model::{Kind, Path, Problem};
+
+pub const DETECTOR: Detector = Detector {
+    id: "environment-differs",
+    explain,
+    foresee: None,
+    decided_by: &[(
+        Wanted::Sources,
+        "The binary plan would show whether the value comes from `abspath()`, `path.cwd` or the provider's settings.",
+    )],
+    check: "Compare the working directory and the environment variables of the plan job and the apply job.",
+};
+
+fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    if !inconsistency.during_apply() || !inconsistency.is_about_content() || inconsistency.configured().is_constant() {
+        return None;
+    }
+    default_tag(inconsistency).or_else(|| provider_setting(inconsistency)).or_else(|| directory(inconsistency))
+}
+
+fn verdict(inconsistency: &Inconsistency<'_>, reason: &'static str) -> Phrase {
+    inconsistency.subject()
+        + phrase!(" changed")
+        + inconsistency.old_and_new()
+        + phrase!(", because ")
+        + phrase!(reason)
+}
+
+/// An absolute path has the directory in it that the engine runs in.
+fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
+    let configured = inconsistency.configured();
+    let moved = moved_paths(planned.as_str()?, actual.as_str()?)?;
+    let are_same_files =
+        moved.iter().all(|(old, new)| old.rsplit(['/', '\\']).next() == new.rsplit(['/', '\\']).next());
+    let fit = if are_same_files && !configured.uses_a_change(apply) { Fit::Shaped } else { Fit::Plausible };
+    let hypothesis = Hypothesis::new(fit, verdict(inconsistency, "plan and apply ran in different directories."));
+    Some(hypothesis.caused_by(address, path).because(phrase!(
+        "The values differ only in an absolute path. `abspath()` and `path.cwd` are worked out again during apply."
+    )))
+}
+
+/// The absolute paths that two texts differ in, if they differ in nothing else.
+fn moved_paths<'t>(planned: &'t str, actual: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
+    let pieces = |text: &'t str| text.split(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '=' | ','));
+    let is_absolute = |piece: &str| piece.starts_with('/') || matches!(piece.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    let moved: Vec<_> = pieces(planned).zip(pieces(actual)).filter(|(old, new)| old != new).collect();
+    let are_paths =
+        moved.iter().all(|(old, new)| is_absolute(old) && is_absolute(new) && !old.eq_ignore_ascii_case(new));
+    (are_paths && !moved.is_empty() && pieces(planned).count() == pieces(actual).count()).then_some(moved)
+}
+
+/// A resource that names no region or project takes the provider's, which may come from the environment.
+fn provider_setting(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let Inconsistency { path, planned, actual, .. } = inconsistency;
+    if path.len() != 1
+        || !PROVIDER_SETTING.matches(names::first(path))
+        || !shape::is_real(planned)
+        || !shape::is_real(actual)
+    {
+        return None;
+    }
+    let (fit, evidence) = match inconsistency.configured() {
+        ConfiguredValue::Set { .. } => return None,
+        ConfiguredValue::Unset if inconsistency.unknown_inputs().is_empty() => {
+            (Fit::Traced, "The resource does not set {}, and none of its inputs was unknown.")
+        }
+        _ => (Fit::Typical, "A resource that does not set {} takes it from the provider."),
+    };
+    let hypothesis =
+        Hypothesis::new(fit, verdict(inconsistency, "the provider had other settings during apply than in the plan."));
+    Some(blame_provider(hypothesis, inconsistency, path).because(phrase!(evidence, path)))
+}
+
+/// Some providers read default tags from environment variables.
+fn default_tag(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    let own = inconsistency.own_tags()?;
+    let own_tags = inconsistency.change.and_then(|change| change.after().at(&own));
+    let key = match &inconsistency.error.problem {
+        Problem::ElementAppeared(step) | Problem::ElementVanished(step) => step.name()?,
+        _ => inconsistency.path.get(1)?.name()?,
+    };
+    let defaults = DefaultTags::of(inconsistency.apply, inconsistency.address);
+    if own_tags.is_some_and(|tags| tags.has_unknown() || tags.get(key).is_some_and(shape::is_shown))
+        || defaults.as_ref().is_some_and(|defaults| defaults.state == DefaultsState::Unknown)
+    {
+        return None;
+    }
+    let is_unconfigured = own_tags.is_some() && defaults.as_ref().is_some_and(|defaults| defaults.lacks(key));
+    let is_time = inconsistency.actual.as_str().is_some_and(shape::is_timestamp);
+    let fit = if is_unconfigured && inconsistency.unknown_inputs().is_empty() {
+        Fit::Traced
+    } else if is_unconfigured || inconsistency.is(Kind::ValueChanged) && !is_time {
+        Fit::Typical
+    } else {
+        Fit::Plausible
+    };
+    let evidence = is_unconfigured.then(|| {
+        phrase!("No tag is unknown in the plan, and neither the resource nor the provider block sets {}.", key)
+    });
+    let hypothesis = Hypothesis::new(
+        fit,
+        verdict(inconsistency, "the provider got other default tags from its environment during apply."),
+    );
+    let hypothesis = blame_provider(hypothesis, inconsistency, &defaults.map(|it| it.path()).unwrap_or_default());
+    Some(Hypothesis { covers: Some(Path::attribute(names::first(inconsistency.path))), ..hypothesis.because(evidence) })
+}
+
+fn blame_provider(hypothesis: Hypothesis, inconsistency: &Inconsistency<'_>, setting: &Path) -> Hypothesis {
+    let provider = default_tags::provider_address(inconsistency.apply, inconsistency.address);
+    hypothesis.caused_by(&provider, setting).at(&provider, setting, phrase!("configured again during apply")).at(
+        inconsistency.address,
+        inconsistency.path,
+        phrase!("got another value"),
+    )
+}
