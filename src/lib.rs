@@ -19,6 +19,7 @@ mod render;
 mod report;
 mod respond;
 mod session;
+mod sources;
 #[doc(hidden)]
 pub mod web;
 

@@ -15,6 +15,14 @@ pub enum Limit {
     OtherErrors,
     /// How many times its own length a log may be read ahead, to follow lines that belong together.
     ReadAhead,
+    /// Steps in following the references of one resource. Expressions can multiply without end.
+    TraceSteps,
+    /// Expressions, locals, variables and outputs inside each other, on one way from a value to its origin.
+    TraceDepth,
+    /// Module calls that are read from the sources.
+    Modules,
+    /// Module calls inside each other.
+    ModuleDepth,
 }
 
 impl Limit {
@@ -24,6 +32,10 @@ impl Limit {
             Self::Plans => 2_000,
             Self::OtherErrors => 1_000,
             Self::ReadAhead => 12,
+            Self::TraceSteps => 5_000_000,
+            Self::TraceDepth => 400,
+            Self::Modules => 100_000,
+            Self::ModuleDepth => 50,
         }
     }
 }
@@ -35,6 +47,14 @@ impl fmt::Display for Limit {
             Self::Plans => write!(f, "An input has more than {cap} plans. The rest were left out."),
             Self::OtherErrors => write!(f, "After the first {cap} other errors, the rest were left out."),
             Self::ReadAhead => write!(f, "The lines of this log are too entangled to follow, so some were left out."),
+            Self::TraceSteps => {
+                write!(f, "An expression takes more than {cap} steps to follow, so a cause may be missing.")
+            }
+            Self::TraceDepth => {
+                write!(f, "A chain of references is more than {cap} levels deep, so a cause may be missing.")
+            }
+            Self::Modules => write!(f, "The sources call more than {cap} modules. The rest were left out."),
+            Self::ModuleDepth => write!(f, "The sources nest modules more than {cap} deep. The rest were left out."),
             Self::SearchSteps => {
                 write!(f, "The search for causes stopped after {cap} steps, so a cause or a warning may be missing.")
             }

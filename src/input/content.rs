@@ -52,7 +52,8 @@ mod tests {
             for size in 1..=bytes.len() {
                 let mut content = Content::with_capacity(bytes.len());
                 bytes.chunks(size).for_each(|chunk| content.append(chunk));
-                assert_eq!(decode::text(content, 99), decode::text(bytes.to_vec().into(), 99));
+                let text = |content| decode::unpacked(content, 99).and_then(decode::text);
+                assert_eq!(text(content), text(bytes.to_vec().into()));
             }
         }
     }

@@ -22,8 +22,8 @@ const SIGNATURES: [(&[u8], InputError); 10] = [
     (b"%PDF-", InputError::Picture("a PDF")),
 ];
 
-/// Clean UTF-8 is not copied. Its byte-order mark stays, and readers pass over it.
-pub fn text(mut content: Content, limit: usize) -> Result<String, InputError> {
+/// The content without its layers of gzip.
+pub fn unpacked(mut content: Content, limit: usize) -> Result<Content, InputError> {
     if content.as_bytes().len() > limit {
         return Err(InputError::TooLarge);
     }
@@ -32,6 +32,11 @@ pub fn text(mut content: Content, limit: usize) -> Result<String, InputError> {
             content = gunzip(content.as_bytes(), limit)?.into();
         }
     }
+    Ok(content)
+}
+
+/// Clean UTF-8 is not copied. Its byte-order mark stays, and readers pass over it.
+pub fn text(content: Content) -> Result<String, InputError> {
     refuse_known_binary(content.as_bytes())?;
     Ok(match (Wide::of(content.as_bytes()), content) {
         (Some(wide), content) => wide.decode(content.as_bytes()),
@@ -51,13 +56,7 @@ fn gunzip(packed: &[u8], limit: usize) -> Result<Vec<u8>, InputError> {
 }
 
 fn refuse_known_binary(bytes: &[u8]) -> Result<(), InputError> {
-    // A zip file names its first member at byte 30. Pasting it as text may move the name a little.
     let head = &bytes[..bytes.len().min(64)];
-    if bytes.starts_with(b"PK\x03\x04") && head.windows(8).any(|name| name == b"tfplanUT")
-        || bytes.starts_with(b"PK") && bytes.get(26..36) == Some(b"\x06\0\0\0tfplan")
-    {
-        return Err(InputError::BinaryPlan);
-    }
     if bytes.get(257..262) == Some(b"ustar") && head.contains(&0) {
         return Err(InputError::Archive("tar"));
     }

@@ -17,8 +17,8 @@ pub enum InputError {
     OutOfMemory,
     #[error("This gzip file is damaged or cut off.")]
     DamagedGzip,
-    #[error("This is a binary plan file. Run `terraform show -json PLANFILE > plan.json` and use plan.json.")]
-    BinaryPlan,
+    #[error("This binary plan {0}. Run `terraform show -json PLANFILE > plan.json` and use plan.json.")]
+    BinaryPlan(super::binary::Fault),
     #[error(
         "This is an encrypted OpenTofu plan or state. For a plan, run `tofu show -json PLANFILE > plan.json` and use plan.json."
     )]

@@ -3,6 +3,7 @@
 //! [`decode`] makes text of the bytes. [`embedded`] takes the JSON documents out of it, and [`log`] reads the rest line
 //! by line: it looks for [`cue`]s, learns the [`frame`] around each, and calls the parser for that kind of text.
 
+mod binary;
 mod content;
 mod cue;
 mod decode;
@@ -49,7 +50,11 @@ pub enum Input {
 
 /// Recognises an input by its content and reads it.
 pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
-    let text = decode::text(content.into(), MAX_INPUT_BYTES)?;
+    let content = decode::unpacked(content.into(), MAX_INPUT_BYTES)?;
+    if let Some(plan) = binary::read(content.as_bytes()) {
+        return Ok(Input::Evidence(plan.map_err(InputError::BinaryPlan)?.into()));
+    }
+    let text = decode::text(content)?;
     let text = Rc::new(embedded::without_html(&text).unwrap_or(text));
     let found = embedded::find(&text);
     if let Some(report) = found.report {

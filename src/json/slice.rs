@@ -38,9 +38,17 @@ impl Slice {
     }
 }
 
+impl From<String> for Slice {
+    fn from(text: String) -> Self {
+        let len = text.len();
+        Self((len > 0).then(|| (Rc::new(text), 0..len)))
+    }
+}
+
 type Read<T> = fn(&mut Cursor<'_>) -> Result<T, Error>;
 
 /// A `T` that is read from its slice on first use. A slice that is missing or damaged gives `T::default()`.
+#[derive(Clone)]
 pub struct Lazy<T> {
     slice: Slice,
     read: Read<T>,
@@ -61,6 +69,13 @@ impl<T> Lazy<T> {
 impl<T: Default> Default for Lazy<T> {
     fn default() -> Self {
         Self::new(Slice::default(), |_| Ok(T::default()))
+    }
+}
+
+/// A value that did not come from JSON. It has no text.
+impl<T: Default> From<T> for Lazy<T> {
+    fn from(value: T) -> Self {
+        Self { value: value.into(), ..Self::default() }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use super::Value;
 use super::quote::{quote, unquote};
 
 /// Without a schema, nothing tells an attribute from a map key, so the two compare equal.
@@ -26,6 +27,15 @@ impl Step {
     /// An attribute if `name` can be written as one, else a key.
     pub fn named(name: &str) -> Self {
         if is_identifier(name) { Self::Attribute(name.into()) } else { Self::Key(name.into()) }
+    }
+
+    /// The step that a string or a whole number stands for as a key.
+    pub fn of_key(key: &Value) -> Option<Self> {
+        match key {
+            Value::String(name) => Some(Self::Key(name.clone())),
+            Value::Number(index) => index.as_str().parse().ok().map(Self::Index),
+            _ => None,
+        }
     }
 
     pub fn name(&self) -> Option<&str> {

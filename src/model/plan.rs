@@ -1,17 +1,18 @@
-//! A plan, from JSON or from text.
+//! A plan, from a binary plan, JSON or text.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Change, Configuration, Engine, Path, RawSide, Value};
+use super::{Address, BinaryParts, Change, Configuration, Engine, Path, RawSide, Value};
 use crate::hash::HashMap;
 use crate::json::Lazy;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PlanForm {
+    /// Plan JSON or a binary plan: every resource, with all its values.
     #[default]
     Json,
     /// Whole plan text. It leaves out the resources that do not change.
@@ -25,7 +26,7 @@ pub enum PlanForm {
     Fragment,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     pub form: PlanForm,
     pub engine: Option<Engine>,
@@ -52,6 +53,9 @@ pub struct Plan {
     pub state: Vec<StateResource>,
     pub relevant_attributes: Lazy<Vec<RelevantAttribute>>,
     pub configuration: Configuration,
+    pub binary: Option<Rc<BinaryParts>>,
+    /// What a provider's schema calls sensitive is not marked. See [`super::Case::withholding`].
+    pub lacks_schema_marks: bool,
     /// Positions in `changes` of the objects that are not deposed. Built on the first look-up.
     pub(crate) index: OnceCell<HashMap<Address, usize>>,
 }
@@ -79,6 +83,7 @@ impl Plan {
     }
 }
 
+#[derive(Clone)]
 pub struct StateResource {
     pub address: Address,
     pub values: RawSide,

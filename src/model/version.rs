@@ -13,6 +13,15 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// The engine whose registry a provider's source address names.
+    pub fn of_provider(source: &str) -> Option<Self> {
+        match source.split('/').next() {
+            Some("registry.opentofu.org") => Some(Self::OpenTofu),
+            Some("registry.terraform.io") => Some(Self::Terraform),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Terraform => "Terraform",

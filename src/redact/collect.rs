@@ -229,7 +229,7 @@ impl Collector {
 }
 
 fn constants(arguments: &[Argument]) -> impl Iterator<Item = (&str, &Value)> {
-    arguments.iter().filter_map(|Argument { path, expression }| match expression {
+    arguments.iter().filter_map(|Argument { path, expression, .. }| match expression {
         Expression::Constant(value) => Some((path.names().next_back()?, value)),
         _ => None,
     })

@@ -15,19 +15,43 @@ pub struct LiveUnit {
 /// A plan that is loaded, with its graph.
 pub struct LivePlan {
     evidence: Rc<Evidence>,
-    position: usize,
+    content: Content,
     pub graph: Graph,
+}
+
+enum Content {
+    /// The plan at this position in the evidence.
+    Given(usize),
+    /// A plan that was made of others, or of one and its sources.
+    Combined(Box<Plan>, Vec<Rc<LivePlan>>),
 }
 
 impl LivePlan {
     pub fn all_in(evidence: &Rc<Evidence>) -> Vec<Rc<Self>> {
-        let live =
-            |(position, plan)| Rc::new(Self { evidence: Rc::clone(evidence), position, graph: Graph::new(plan) });
-        evidence.plans.iter().enumerate().map(live).collect()
+        (0..evidence.plans.len()).map(|position| Self::new(evidence, Content::Given(position))).collect()
+    }
+
+    /// `plan` in place of this one and `others`. It keeps the evidence of this one.
+    pub fn combined(self: &Rc<Self>, plan: Plan, others: &[Rc<Self>]) -> Rc<Self> {
+        let parts = std::iter::once(self).chain(others).cloned().collect();
+        Self::new(&self.evidence, Content::Combined(Box::new(plan), parts))
+    }
+
+    fn new(evidence: &Rc<Evidence>, content: Content) -> Rc<Self> {
+        Rc::new(Self { evidence: Rc::clone(evidence), content, graph: Graph::default() })
     }
 
     pub fn plan(&self) -> &Plan {
-        &self.evidence.plans[self.position]
+        match &self.content {
+            Content::Given(position) => &self.evidence.plans[*position],
+            Content::Combined(plan, _) => plan,
+        }
+    }
+
+    /// Whether this is `other`, or was made of it.
+    pub fn includes(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || matches!(&self.content, Content::Combined(_, parts) if parts.iter().any(|part| part.includes(other)))
     }
 
     pub fn evidence(&self) -> &Evidence {

@@ -41,6 +41,7 @@ fn about_plan(plan: &Plan, unit: Option<&Unit>, notes: &mut Notes) {
     let has_new_actions = plan.changes.iter().any(|change| change.action == Action::Unrecognised);
     let gaps = [plan.errored.then_some(ERRORED), has_new_actions.then_some(NEW_ACTIONS)].into_iter().flatten();
     gaps.chain(plan.gaps.iter().map(String::as_str)).for_each(|gap| notes.add_gap(&within(unit, gap)));
+    plan.configuration.sources.iter().flat_map(|sources| sources.notes()).for_each(|it| notes.add(&within(unit, &it)));
     match plan.form {
         PlanForm::Stream => notes.add(STREAM),
         PlanForm::Fragment if plan.gaps.is_empty() && !plan.errored => notes.add(&within(unit, FRAGMENT)),

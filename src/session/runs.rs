@@ -27,7 +27,11 @@ pub fn runs(inputs: &[&Live]) -> Vec<Run> {
     let given: Vec<Run> = inputs.iter().flat_map(|input| runs_in(input)).collect();
     // Someone who gives only the text and the JSON of a plan is asking whether they agree.
     let has_log = inputs.iter().flat_map(|input| &input.pieces).any(|piece| piece.has_log());
-    if given.len() == 2 && !has_log {
+    let are_joinable = |one: &Member, other: &Member| one.live.plan().joined(other.live.plan()).is_some();
+    if let [first, second] = &given[..]
+        && !has_log
+        && !first.members.iter().any(|one| second.members.iter().any(|other| are_joinable(one, other)))
+    {
         return given;
     }
     let mut runs: Vec<Run> = Vec::new();
@@ -60,7 +64,7 @@ fn runs_in(input: &Live) -> Vec<Run> {
 
 impl Run {
     pub fn holds(&self, plan: &Rc<LivePlan>) -> bool {
-        self.members.iter().any(|member| Rc::ptr_eq(&member.live, plan))
+        self.members.iter().any(|member| member.live.includes(plan))
     }
 
     fn push(&mut self, member: Member) {
@@ -125,15 +129,20 @@ impl Member {
         let labels = self.label.as_ref().zip(other.label.as_ref());
         let are_apart = labels.is_some_and(|(ours, theirs)| ours.runner == theirs.runner && ours.unit != theirs.unit);
         let (ours, theirs) = (self.live.plan(), other.live.plan());
-        !are_apart && (is_lesser_form(ours, theirs) || is_lesser_form(theirs, ours))
+        !are_apart && (is_lesser_form(ours, theirs) || is_lesser_form(theirs, ours) || ours.joined(theirs).is_some())
     }
 
-    /// Keeps the form that says more, and the surer name.
+    /// Keeps the form that says more, or joins a binary plan and its JSON. It keeps the surer name.
     fn take_twin(&mut self, twin: Self) {
         if self.label.is_none() || twin.has_sure_name() {
             self.label = twin.label;
         }
-        if richness(twin.live.plan()) > richness(self.live.plan()) {
+        if let Some(joined) = self.live.plan().joined(twin.live.plan()) {
+            // The binary plan's evidence has the versions of its lock file.
+            let mut parts = [Rc::clone(&self.live), twin.live];
+            parts.sort_by_key(|part| part.plan().binary.is_none());
+            self.live = parts[0].combined(joined, &parts[1..]);
+        } else if richness(twin.live.plan()) > richness(self.live.plan()) {
             self.live = twin.live;
         }
     }

@@ -2,15 +2,17 @@
 
 use super::reference::{key, next_name, within};
 use crate::json::holds;
-use crate::model::{Address, Mode, Plan};
+use crate::model::{Address, Change, Mode, Plan};
 
 /// Every resource instance of a plan, sorted, so that those of one resource or module lie together.
 pub struct Instances(Vec<Address>);
 
 impl Instances {
-    pub fn of(plan: &Plan) -> Self {
+    /// Those whose change passes `test`, and the data sources that were read during planning.
+    pub fn of(plan: &Plan, test: fn(&Change) -> bool) -> Self {
         let read_early = plan.state.iter().map(|resource| &resource.address).filter(|address| is_data(address));
-        let mut all = plan.changes.iter().map(|change| &change.address).chain(read_early).cloned().collect::<Vec<_>>();
+        let changed = plan.changes.iter().filter(|change| test(change)).map(|change| &change.address);
+        let mut all: Vec<_> = changed.chain(read_early).cloned().collect();
         all.sort();
         all.dedup();
         Self(all)
@@ -23,6 +25,11 @@ impl Instances {
     /// The instances of a resource, whose address has no key of its own.
     pub fn of_resource(&self, resource: &str) -> &[Address] {
         self.find(resource).map_or_else(|| self.starting_with(&[resource, "["].concat()), std::slice::from_ref)
+    }
+
+    /// Every instance inside a module call or one instance of it, however deep.
+    pub fn in_module(&self, module: &str) -> impl Iterator<Item = &Address> + use<'_> {
+        self.starting_with(&[module, "."].concat()).iter().chain(self.starting_with(&[module, "["].concat()))
     }
 
     pub fn has_module(&self, instance: &str) -> bool {

@@ -1,26 +1,33 @@
 //! Which resource uses which: by the references in the configuration and, where those end, by what state recorded.
+#![allow(dead_code, unused_imports, reason = "parts of it have no caller yet")]
 
+mod demand;
+mod evaluate;
 mod instances;
 mod reference;
+mod site;
 mod sources;
 mod users;
+mod values;
+mod waits;
+mod walk;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use self::demand::Select;
 use self::instances::Instances;
 pub use self::instances::block_of;
-use self::sources::Walk;
-pub use self::sources::{Origin, Source};
+use self::site::Site;
+pub use self::sources::{Origin, Role, Source};
 use self::users::Users;
+use self::walk::Walk;
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
-use crate::model::{Address, ConfigResource, Expression, Plan, RelevantAttribute, StateResource};
-
-/// Steps for following one expression in search of a cause.
-const TRACE_FUEL: usize = 256;
-/// Steps for listing all that one resource depends on.
-const LIST_FUEL: usize = 200_000;
+use crate::limits::{Limit, LimitsHit};
+use crate::model::{Action, Address, Change, ConfigResource, Expression, Path, Plan, PlanForm, RelevantAttribute};
+use crate::model::{StateResource, Step};
 
 /// A resource that another depends on, or is used by.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,17 +41,23 @@ pub struct Neighbour {
 #[derive(Default)]
 pub struct Graph {
     instances: OnceCell<Instances>,
+    /// Without the instances that the plan only destroys or forgets. No reference can mean those.
+    remaining: OnceCell<Instances>,
     users: OnceCell<Users>,
     state: OnceCell<HashMap<Address, usize>>,
     /// For each block, the positions in state of the resources that depend on it.
     recorded: OnceCell<HashMap<String, Vec<usize>>>,
     /// `block.attribute` for each relevant attribute.
     relevant: OnceCell<HashSet<String>>,
+    known: evaluate::Cache,
+    limits: LimitsHit,
 }
 
 impl Graph {
-    pub fn new(_plan: &Plan) -> Self {
-        Self::default()
+    /// The limits that the questions so far have hit.
+    pub fn limits(&self, plan: &Plan) -> BTreeSet<Limit> {
+        let of_sources = plan.configuration.sources.iter().flat_map(|sources| sources.limits.to_set());
+        self.limits.to_set().into_iter().chain(of_sources).collect()
     }
 
     /// The resources that `address` uses directly, in order of address.
@@ -52,14 +65,14 @@ impl Graph {
         let tracer = self.over(plan);
         let recorded = tracer.recorded_directly(address);
         let recorded = recorded.flat_map(|block| tracer.instances().of_block(block.as_str(), Some(address)));
-        neighbours(tracer.referenced(address, None, LIST_FUEL), recorded.collect())
+        neighbours(tracer.referenced(address, None), recorded.collect())
     }
 
     /// The resources that use `address` directly, in order of address.
     pub fn dependents(&self, plan: &Plan, address: &Address) -> Vec<Neighbour> {
         let (tracer, block) = (self.over(plan), block_of(address));
         let mut certain = tracer.possible_users(&block, None, &mut HashSet::default());
-        certain.retain(|user| tracer.referenced(user, Some(address), TRACE_FUEL * 16).contains(address));
+        certain.retain(|user| tracer.referenced(user, Some(address)).contains(address));
         let recorded = tracer.recorded_users(&block).filter(|user| {
             shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
         });
@@ -77,6 +90,18 @@ fn neighbours(mut certain: Vec<Address>, recorded: Vec<Address>) -> Vec<Neighbou
     all.sort();
     all.dedup();
     all.into_iter().map(|address| Neighbour { inferred: certain.binary_search(&address).is_err(), address }).collect()
+}
+
+/// What `path` asks of the argument at `argument`. `None` if it leads elsewhere. Only names are compared.
+fn part_within(argument: &Path, path: &Path) -> Option<Vec<Select>> {
+    let mut rest = path.iter();
+    for name in argument.names() {
+        match rest.find_map(Step::name) {
+            Some(other) if other != name => return None,
+            _ => {}
+        }
+    }
+    Some(rest.map(|step| if step.name().is_some() { Select::Step(step.clone()) } else { Select::Flat }).collect())
 }
 
 /// Whether the two are in the same instance of every module that both are in.
@@ -105,12 +130,32 @@ impl<'a> Tracer<'a> {
 
     /// Where the value of an expression in the block of `user` comes from.
     pub fn sources(self, user: &Address, expression: &Expression) -> Vec<Source> {
-        Walk::new(self, None, TRACE_FUEL).run(user, &mut [expression].into_iter())
+        self.walk(user, None, |walk, site| walk.follow(expression, None, site, &[]))
+    }
+
+    /// Where the value at `path` of `user` comes from. Of an object in the sources, only that member is followed.
+    ///
+    /// The blocks of a set are written in one order and planned in another, so indexes in `path` do not narrow.
+    pub fn sources_at(self, user: &Address, path: &Path) -> Vec<Source> {
+        let Some(block) = self.block(user) else { return Vec::new() };
+        self.walk(user, None, |walk, site| {
+            for argument in block.arguments.iter() {
+                if let Some(wanted) = part_within(&argument.path, path) {
+                    walk.follow(&argument.expression, argument.place.as_ref(), site, &wanted);
+                }
+            }
+            // A `dynamic` block's `for_each` decides how many blocks there are.
+            for list in
+                block.dynamic_blocks.iter().filter(|it| part_within(&it.path, path).is_some_and(|it| it.is_empty()))
+            {
+                walk.follow(&list.expression, list.place.as_ref(), site, &[Select::Keys]);
+            }
+        })
     }
 
     /// The resources that `user` refers to, or names in `depends_on`.
     pub fn used_by(self, user: &Address) -> Vec<Address> {
-        self.referenced(user, None, TRACE_FUEL)
+        self.referenced(user, None)
     }
 
     /// The instances of every block that may use a block, or one attribute of it. See [`Users::of_block`].
@@ -133,7 +178,7 @@ impl<'a> Tracer<'a> {
     /// The resources that `user` depended on when it was last applied, however indirectly.
     pub fn recorded_sources(self, user: &Address) -> Vec<Address> {
         let blocks = self.state(user).into_iter().flat_map(|resource| resource.depends_on.iter());
-        blocks.take(TRACE_FUEL).flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect()
+        blocks.flat_map(|block| self.instances().of_block(block.as_str(), Some(user))).collect()
     }
 
     /// The resources that depended on a block when they were last applied, however indirectly.
@@ -169,31 +214,55 @@ impl<'a> Tracer<'a> {
         self.graph.dependents(self.plan, address)
     }
 
-    fn referenced(self, user: &Address, focus: Option<&'a Address>, fuel: usize) -> Vec<Address> {
+    /// Whether an instance that the plan does not name does not exist.
+    fn lists_everything(self) -> bool {
+        self.plan.form == PlanForm::Json && !self.plan.incomplete && !self.plan.errored
+    }
+
+    fn walk<'w>(
+        self,
+        user: &Address,
+        focus: Option<&'w Address>,
+        start: impl FnOnce(&mut Walk<'w>, &Site<'w>),
+    ) -> Vec<Source>
+    where
+        'a: 'w,
+    {
+        let mut walk = Walk::new(self, focus);
+        if let Some(site) = Site::of(&self.plan.configuration, user) {
+            start(&mut walk, &site);
+        }
+        walk.finish()
+    }
+
+    fn referenced(self, user: &Address, focus: Option<&'a Address>) -> Vec<Address> {
         let Some(block) = self.block(user) else { return Vec::new() };
-        let depends_on = Expression::References(block.depends_on.clone());
-        let arguments = block.arguments.iter().map(|argument| &argument.expression);
-        let sources =
-            Walk::new(self, focus, fuel).run(user, &mut arguments.chain(&block.repetition).chain([&depends_on]));
-        let resources = sources.into_iter().filter_map(|source| match source.origin {
-            Origin::Resource(address, _) if address != *user => Some(address),
-            _ => None,
+        let sources = self.walk(user, focus, |walk, site| {
+            let arguments = block.arguments.iter().map(|argument| &argument.expression);
+            for expression in arguments.chain(block.settings()) {
+                let is_repetition = block.repetition.as_ref().is_some_and(|it| std::ptr::eq(it, expression));
+                walk.follow(
+                    expression,
+                    None,
+                    site,
+                    if is_repetition && block.place.is_some() { &[Select::Keys] } else { &[] },
+                );
+            }
         });
-        resources.collect()
+        sources.iter().filter_map(Source::resource).filter(|address| *address != user).cloned().collect()
     }
 
     /// The blocks that state records for `user`, less those that the references explain, and those that it only
     /// depends on through another.
     fn recorded_directly(self, user: &Address) -> impl Iterator<Item = &'a Address> + use<'a> {
         let recorded = self.state(user).map_or(&[][..], |resource| &resource.depends_on);
-        let mut explained = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect::<Vec<_>>();
-        for block in recorded.iter().take(TRACE_FUEL) {
+        let mut explained: HashSet<_> = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect();
+        for block in recorded {
             let instances = self.instances().of_block(block.as_str(), Some(user));
             let further = instances.first().and_then(|instance| self.state(instance));
             explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
         }
-        explained.sort();
-        recorded.iter().filter(move |block| explained.binary_search(block).is_err())
+        recorded.iter().filter(move |block| !explained.contains(*block))
     }
 
     fn state(self, address: &Address) -> Option<&'a StateResource> {
@@ -204,10 +273,18 @@ impl<'a> Tracer<'a> {
     }
 
     fn instances(self) -> &'a Instances {
-        self.graph.instances.get_or_init(|| Instances::of(self.plan))
+        self.graph.instances.get_or_init(|| Instances::of(self.plan, |_| true))
+    }
+
+    fn remaining(self) -> &'a Instances {
+        let remains = |change: &Change| !matches!(change.action, Action::Delete | Action::Forget);
+        self.graph.remaining.get_or_init(|| Instances::of(self.plan, remains))
     }
 
     fn users(self) -> &'a Users {
         self.graph.users.get_or_init(|| Users::of(&self.plan.configuration.root))
     }
 }
+
+#[cfg(test)]
+mod tests;

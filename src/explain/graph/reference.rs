@@ -1,6 +1,7 @@
 //! The references of an expression, as plan JSON spells them.
 
 use crate::model::quote::quoted_len;
+use crate::model::without_prefixes;
 
 /// `key` is an instance key with its brackets, and `rest` is the path that follows. Either may be empty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub enum Reference<'a> {
     /// `count.index` or `each.key`.
     OwnKey,
     /// `path.module`, `path.root` or `path.cwd`.
-    Directory,
+    Directory(&'a str),
     Other,
 }
 
@@ -42,7 +43,7 @@ impl<'a> Reference<'a> {
             ("local", name) => Self::Local(name),
             ("each", "value") => Self::EachValue { rest },
             ("each" | "count", _) => Self::OwnKey,
-            ("path", _) => Self::Directory,
+            ("path", name) => Self::Directory(name),
             ("self" | "terraform" | "tofu", _) | (_, "") => Self::Other,
             ("module", call) => {
                 let (key, rest) = key(rest);
@@ -61,12 +62,7 @@ impl<'a> Reference<'a> {
 
 /// The references that were written, without the shorter prefixes that plan JSON lists after each.
 pub fn written<T: AsRef<str>>(listed: &[T]) -> impl Iterator<Item = Reference<'_>> {
-    let mut previous = "";
-    listed.iter().map(AsRef::as_ref).filter_map(move |text| {
-        let is_prefix = previous.strip_prefix(text).is_some_and(|rest| rest.starts_with(['.', '[']));
-        previous = text;
-        (!is_prefix).then(|| Reference::parse(text))
-    })
+    without_prefixes(listed).map(Reference::parse)
 }
 
 fn name(text: &str) -> (&str, &str) {

@@ -1,11 +1,11 @@
-//! Who refers to what, between blocks. It only narrows a search: a [`Walk`](super::sources::Walk) has the last word.
+//! Who refers to what, between blocks. It only narrows a search: a [`Walk`](super::walk::Walk) has the last word.
 
 use std::rc::Rc;
 
 use super::reference::{Reference, next_name, within, written};
 use crate::hash::{HashMap, HashSet};
 use crate::json::{Cursor, occurrences};
-use crate::model::{Expression, Module};
+use crate::model::{Argument, Expression, Module};
 
 struct Edge {
     /// Of a resource. Empty where all of it is meant.
@@ -20,7 +20,7 @@ impl Edge {
     }
 }
 
-/// By what is used: a variable, an output, all outputs (`module.a.output`) or a resource. It has no keys.
+/// By what is used: a variable, a local, an output, all outputs (`module.a.output`) or a resource. It has no keys.
 pub struct Users(HashMap<String, Vec<Edge>>);
 
 impl Users {
@@ -34,7 +34,7 @@ impl Users {
     ///
     /// Blocks, variables and outputs in `seen` are passed over, so that many searches cost no more than one.
     pub fn of_block(&self, block: &str, attribute: Option<&str>, seen: &mut HashSet<Rc<str>>) -> Vec<Rc<str>> {
-        let mut pending = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect::<Vec<_>>();
+        let mut pending: Vec<_> = self.of_name(block).iter().filter(|edge| edge.may_be_of(attribute)).collect();
         let mut resources = Vec::new();
         while let Some(edge) = pending.pop() {
             if !seen.insert(Rc::clone(&edge.user)) {
@@ -60,54 +60,72 @@ impl Users {
     }
 
     fn add_module(&mut self, module: &Module, at: &str) {
+        let user = |name: &str, is_resource| User { module, at, name: within(at, name).into(), is_resource };
         for resource in &module.resources {
-            let user = within(at, &resource.address).into();
-            for_each_reference_list(resource.arguments.text(), &mut |listed| {
-                self.add(&mut written(listed), at, &user, true);
-            });
-            let repetition = listed(resource.repetition.as_ref());
-            self.add(&mut written(repetition).chain(written(&resource.depends_on)), at, &user, true);
+            let user = user(&resource.address, true);
+            if resource.place.is_some() {
+                let arguments = resource.arguments.iter().chain(&resource.dynamic_blocks);
+                arguments.for_each(|argument| self.add_expression(&argument.expression, &user));
+            } else {
+                for_each_reference_list(resource.arguments.text(), &mut |listed| {
+                    written(listed).for_each(|reference| self.add(reference, &user));
+                });
+            }
+            resource.settings().for_each(|expression| self.add_expression(expression, &user));
+        }
+        for (name, term) in &module.locals {
+            self.add_expression(&Expression::Written(Rc::clone(term)), &user(&["local.", name].concat(), false));
         }
         for output in &module.outputs {
-            let user = within(at, &["output.", &output.name].concat()).into();
-            self.add(&mut written(listed(Some(&output.expression))), at, &user, false);
+            self.add_expression(&output.expression, &user(&["output.", &output.name].concat(), false));
         }
         for call in &module.calls {
-            let inner = within(at, &["module.", &call.name].concat());
-            for argument in call.arguments.iter() {
-                let user = [&inner, ".var.", argument.path.names().next().unwrap_or_default()].concat().into();
-                let own = listed(Some(&argument.expression));
-                let repetition = call.repetition.as_ref().filter(|_| own.iter().any(|text| text == "each.value"));
-                self.add(&mut written(own).chain(written(listed(repetition))), at, &user, false);
+            for Argument { path, expression, .. } in call.arguments.iter() {
+                let user =
+                    user(&["module.", &call.name, ".var.", path.names().next().unwrap_or_default()].concat(), false);
+                let uses_each = expression.references().iter().any(|text| text.starts_with("each.value"));
+                let repetition = call.repetition.as_ref().filter(|_| uses_each);
+                [expression].into_iter().chain(repetition).for_each(|it| self.add_expression(it, &user));
             }
-            self.add_module(&call.module, &inner);
+            self.add_module(&call.module, &within(at, &["module.", &call.name].concat()));
         }
     }
 
-    fn add(
-        &mut self,
-        references: &mut dyn Iterator<Item = Reference<'_>>,
-        at: &str,
-        user: &Rc<str>,
-        is_resource: bool,
-    ) {
-        let dot = if at.is_empty() { "" } else { "." };
-        for reference in references {
-            let (target, attribute) = match reference {
-                Reference::Resource { name, rest, .. } => ([at, dot, name].concat(), next_name(rest).0),
-                Reference::Variable { name, .. } => ([at, dot, "var.", name].concat(), ""),
-                Reference::Output { call, name: "", .. } => ([at, dot, "module.", call, ".output"].concat(), ""),
-                Reference::Output { call, name, .. } => ([at, dot, "module.", call, ".output.", name].concat(), ""),
-                _ => continue,
-            };
-            let edge = Edge { attribute: attribute.into(), user: Rc::clone(user), user_is_resource: is_resource };
-            self.0.entry(target).or_default().push(edge);
-        }
+    fn add_expression(&mut self, expression: &Expression, user: &User<'_>) {
+        expression.references().iter().for_each(|text| self.add(Reference::parse(text), user));
+    }
+
+    fn add(&mut self, reference: Reference<'_>, user: &User<'_>) {
+        let (at, dot) = (user.at, if user.at.is_empty() { "" } else { "." });
+        // With `for_each`, the name after that of the block may be an instance's key.
+        let is_repeated = |repetition: Option<&Option<Expression>>| repetition.is_some_and(Option::is_some);
+        let (target, attribute) = match reference {
+            Reference::Resource { name, key, rest } => {
+                let may_be_key = key.is_empty() && is_repeated(user.module.resource(name).map(|it| &it.repetition));
+                ([at, dot, name].concat(), if may_be_key { "" } else { next_name(rest).0 })
+            }
+            Reference::Variable { name, .. } => ([at, dot, "var.", name].concat(), ""),
+            Reference::Local(name) if !user.module.locals.is_empty() => ([at, dot, "local.", name].concat(), ""),
+            Reference::Output { call, key, name, .. } => {
+                let may_be_key = key.is_empty() && is_repeated(user.module.call(call).map(|it| &it.repetition));
+                let output = if name.is_empty() || may_be_key { ["", ""] } else { [".", name] };
+                ([at, dot, "module.", call, ".output", output[0], output[1]].concat(), "")
+            }
+            _ => return,
+        };
+        let edge =
+            Edge { attribute: attribute.into(), user: Rc::clone(&user.name), user_is_resource: user.is_resource };
+        self.0.entry(target).or_default().push(edge);
     }
 }
 
-fn listed(expression: Option<&Expression>) -> &[String] {
-    if let Some(Expression::References(listed)) = expression { listed } else { &[] }
+/// A resource, variable, local or output whose expressions are being read.
+struct User<'a> {
+    /// The module that they are written in, and its address.
+    module: &'a Module,
+    at: &'a str,
+    name: Rc<str>,
+    is_resource: bool,
 }
 
 /// Picks the references out of the JSON text of a block's expressions, which is much faster than parsing it.

@@ -23,7 +23,7 @@ fn neighbours_are_instances_and_those_from_state_are_inferred() {
     let all = ["zed_net.n[0]", "zed_net.n[1]", "zed_host.h[0]", "zed_host.h[1]", "zed_log.l", "module.m.zed_rule.r"];
     let state: [(_, &[_]); 2] = [("zed_log.l", &["zed_host.h", "zed_net.n"]), ("zed_host.h[0]", &["zed_net.n"])];
     let evidence = read(&plan_with(&all.map(|address| unchanged(address, json!({}))), &root, &state));
-    let (plan, graph) = (&evidence.plans[0], Graph::new(&evidence.plans[0]));
+    let (plan, graph) = (&evidence.plans[0], Graph::default());
     let listed = |neighbours: Vec<Neighbour>| -> Vec<_> {
         neighbours.iter().map(|near| format!("{}{}", near.address, if near.inferred { "?" } else { "" })).collect()
     };
@@ -47,5 +47,5 @@ fn outputs_that_refer_to_each_other_come_to_an_end() {
     });
     let evidence = read(&plan_with(&[unchanged("zed_a.x", json!({}))], &root, &[]));
     let plan = &evidence.plans[0];
-    assert_eq!(Graph::new(plan).dependencies(plan, &Address::new("zed_a.x")), []);
+    assert_eq!(Graph::default().dependencies(plan, &Address::new("zed_a.x")), []);
 }

@@ -1,6 +1,6 @@
 //! `configuration`.
 
-use super::{Result, Source, fields, named, strings};
+use super::{Result, Source, fields, named};
 use crate::json::Cursor;
 use crate::model::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall, Object};
 use crate::model::{Path, ProviderConfig, Step, Value, Variable};
@@ -8,8 +8,10 @@ use crate::model::{Path, ProviderConfig, Step, Value, Variable};
 pub(super) fn read(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Configuration> {
     let mut configuration = Configuration::default();
     fields!(cursor {
-        "provider_config" => configuration.providers = named(cursor, |key, cursor| provider(key, cursor, source))?,
-        "root_module" => configuration.root = module(cursor, source)?,
+        "provider_config" => {
+            configuration.providers = named(cursor, |key, cursor| provider(key, cursor, source))?.into();
+        },
+        "root_module" => configuration.root = module(cursor, source)?.into(),
     });
     Ok(configuration)
 }
@@ -33,9 +35,7 @@ fn module(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Module> {
         "variables" => module.variables = named(cursor, variable)?,
         "outputs" => module.outputs = named(cursor, output)?,
     });
-    module.resources.sort_by(|left, right| left.address.cmp(&right.address));
-    module.calls.sort_by(|left, right| left.name.cmp(&right.name));
-    Ok(module)
+    Ok(module.sorted())
 }
 
 fn resource(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<ConfigResource> {
@@ -45,7 +45,7 @@ fn resource(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<ConfigResour
         "provider_config_key" => resource.provider_key = cursor.string()?.into(),
         "expressions" => resource.arguments = source.lazy(cursor, arguments)?,
         "count_expression" | "for_each_expression" => resource.repetition = expression(&Value::read(cursor)?),
-        "depends_on" => resource.depends_on = strings(cursor)?,
+        "depends_on" => resource.depends_on = depends_on(cursor)?,
         "provisioners" => cursor.elements(&mut |cursor| {
             fields!(cursor { "type" => resource.provisioners.push(cursor.string()?.into()) });
             Ok(())
@@ -59,10 +59,14 @@ fn call(name: &str, cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<Modu
     fields!(cursor {
         "expressions" => call.arguments = source.lazy(cursor, arguments)?,
         "count_expression" | "for_each_expression" => call.repetition = expression(&Value::read(cursor)?),
-        "depends_on" => call.depends_on = strings(cursor)?,
-        "module" => call.module = module(cursor, source)?,
+        "depends_on" => call.depends_on = depends_on(cursor)?,
+        "module" => call.module = module(cursor, source)?.into(),
     });
     Ok(call)
+}
+
+fn depends_on(cursor: &mut Cursor<'_>) -> Result<Vec<Expression>> {
+    cursor.list(|cursor| Ok(Expression::References(vec![cursor.string()?.into()])))
 }
 
 fn variable(name: &str, cursor: &mut Cursor<'_>) -> Result<Variable> {
@@ -94,7 +98,7 @@ fn collect_block(block: &Value, path: &Path, arguments: &mut Vec<Argument>) {
     for (name, member) in block.as_object().into_iter().flat_map(Object::iter) {
         let path = path.join(Step::named(name));
         if let Some(expression) = expression(member) {
-            arguments.push(Argument { path, expression });
+            arguments.push(Argument { path, expression, place: None });
         } else if let Some(blocks) = member.as_list() {
             for (index, block) in blocks.iter().enumerate() {
                 collect_block(block, &path.join(Step::Index(index)), arguments);

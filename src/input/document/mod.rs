@@ -8,6 +8,7 @@ mod state;
 
 use std::rc::Rc;
 
+pub(super) use self::state::addresses;
 use crate::json::{self, Cursor, Lazy, Slice};
 use crate::model::Evidence;
 
@@ -71,10 +72,6 @@ impl<'a> Source<'a> {
     }
 }
 
-fn strings(cursor: &mut Cursor<'_>) -> Result<Vec<String>> {
-    cursor.list(|cursor| Ok(cursor.string()?.into_owned()))
-}
-
 /// Reads an object as a list of its members, with `read` for each.
 fn named<'a, T>(cursor: &mut Cursor<'a>, mut read: impl FnMut(&str, &mut Cursor<'a>) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
@@ -94,4 +91,4 @@ macro_rules! fields {
         })?
     };
 }
-use fields;
+pub(super) use fields;

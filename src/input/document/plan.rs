@@ -113,11 +113,7 @@ fn relevant(cursor: &mut Cursor<'_>) -> Result<RelevantAttribute> {
 /// Nothing in the document names the engine, but each has its own registry.
 fn engine(plan: &Plan, source: &Source<'_>) -> Option<Engine> {
     let configured = plan.configuration.providers.iter().filter_map(|provider| provider.full_name.as_deref());
-    source.providers.iter().map(AsRef::as_ref).chain(configured).find_map(|name| match name.split('/').next() {
-        Some("registry.opentofu.org") => Some(Engine::OpenTofu),
-        Some("registry.terraform.io") => Some(Engine::Terraform),
-        _ => None,
-    })
+    source.providers.iter().map(AsRef::as_ref).chain(configured).find_map(Engine::of_provider)
 }
 
 fn versions(engine: Option<&str>, providers: &[ProviderConfig]) -> Vec<Sighting> {

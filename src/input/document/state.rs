@@ -46,6 +46,6 @@ fn resource(cursor: &mut Cursor<'_>, source: &Source<'_>) -> Result<StateResourc
     Ok(StateResource { address: Address::new(&address), values, depends_on })
 }
 
-fn addresses(cursor: &mut Cursor<'_>) -> Result<Vec<Address>> {
+pub fn addresses(cursor: &mut Cursor<'_>) -> Result<Vec<Address>> {
     cursor.list(|cursor| Ok(Address::new(&cursor.string()?)))
 }

@@ -109,7 +109,7 @@ fn a_redacted_plan_from_hcp_brings_its_schemas() {
 
 #[test]
 fn a_legacy_code_page_keeps_its_letters() {
-    assert_eq!(decode::text(b"caf\xe9 \x80 \xc3\xa9".to_vec().into(), 99).as_deref(), Ok("café € é"));
+    assert_eq!(decode::text(b"caf\xe9 \x80 \xc3\xa9".to_vec().into()).as_deref(), Ok("café € é"));
 }
 
 #[test]
@@ -118,7 +118,10 @@ fn what_cannot_be_used_is_named() {
     let rows: [(&[u8], &str); 17] = [
         (b"", "Empty"),
         (b"\xef\xbb\xbf \r\n", "Empty"),
-        (b"PK\x03\x04\x14\0\x08\0\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x06\0\x09\0tfplanUT\x05\0", "BinaryPlan"),
+        (
+            b"PK\x03\x04\x14\0\x08\0\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x06\0\x09\0tfplanUT\x05\0",
+            "BinaryPlan(Damaged)",
+        ),
         (b"PK\x03\x04\x14\0\x08\0", r#"Archive("zip")"#),
         (b"\x89PNG\r\n", r#"Picture("an image")"#),
         (b"\x7fELF\x02\x01\x01\0\0\0", "Binary"),
@@ -151,7 +154,7 @@ fn a_damaged_plan_in_a_log_loses_only_itself() {
 #[test]
 fn the_size_limit_holds_before_and_after_unpacking() {
     let limit = 1000;
-    let decoded_len = |bytes: Vec<u8>| decode::text(bytes.into(), limit).map(|text| text.len());
+    let decoded_len = |bytes: Vec<u8>| decode::unpacked(bytes.into(), limit).map(|plain| plain.as_bytes().len());
     assert_eq!(decoded_len(vec![b'a'; limit]), Ok(limit));
     assert_eq!(decoded_len(gzip(&vec![b'a'; limit])), Ok(limit));
     assert_eq!(decoded_len(vec![b'a'; limit + 1]), Err(InputError::TooLarge));

@@ -1,0 +1,60 @@
+//! The zip file that a binary plan is.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
+use std::rc::Rc;
+
+use zip::ZipArchive;
+
+use super::Fault;
+use crate::input::MAX_INPUT_BYTES;
+
+/// A plan holds a copy of a module's files for each call of it.
+pub const MAX_ENTRIES: usize = 200_000;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Archive(ZipArchive<Cursor<Rc<[u8]>>>);
+
+impl Archive {
+    /// `None` if the bytes are something else, such as a zip file with a plan among its files.
+    pub fn open(bytes: &[u8]) -> Option<Result<Self, Fault>> {
+        // Both engines write this entry first. Its name is at byte 30, or near it if the file was pasted as text.
+        let head = &bytes[..bytes.len().min(64)];
+        if !head.starts_with(b"PK") || !head.windows(6).any(|name| name == b"tfplan") {
+            return None;
+        }
+        let Ok(zip) = ZipArchive::new(Cursor::new(Rc::from(bytes))) else { return Some(Err(Fault::Damaged)) };
+        if ["tfplan", "tfstate"].iter().any(|name| zip.index_for_name(name).is_none()) {
+            return None;
+        }
+        Some(if zip.len() > MAX_ENTRIES {
+            Err(Fault::TooManyEntries)
+        } else if zip.decompressed_size().is_some_and(|size| size > MAX_INPUT_BYTES as u128) {
+            Err(Fault::TooLarge)
+        } else {
+            Ok(Self(zip))
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.0.file_names().flatten()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.index_for_name(name).is_some()
+    }
+
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Fault> {
+        let entry = self.0.by_name(name).map_err(|_| Fault::Damaged)?;
+        let size = entry.size();
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(size).unwrap_or(usize::MAX)).map_err(|_| Fault::TooLarge)?;
+        entry.take(size + 1).read_to_end(&mut bytes).map_err(|_| Fault::Damaged)?;
+        if bytes.len() as u64 == size { Ok(bytes) } else { Err(Fault::Damaged) }
+    }
+
+    pub fn text(&mut self, name: &str) -> Result<String, Fault> {
+        String::from_utf8(self.bytes(name)?).map_err(|_| Fault::Damaged)
+    }
+}

@@ -1,0 +1,116 @@
+//! The `.tf`, `.tofu` and `.tf.json` files of a configuration, from a binary plan or given beside other inputs.
+//!
+//! Each directory is parsed when a question first needs it, and once, however many calls lead to it.
+#![allow(dead_code, unused_imports, reason = "parts of it have no caller yet")]
+
+mod blocks;
+mod directory;
+mod fit;
+mod json;
+mod load;
+mod native;
+mod prose;
+mod syntax;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use self::directory::Directory;
+use self::load::Loader;
+pub use self::prose::configuration_in;
+use crate::hash::HashMap;
+use crate::limits::LimitsHit;
+use crate::model::{Configuration, SourceFile, Value};
+
+/// Where `init` lists the modules that it installed, from the root module's directory.
+const MANIFEST: &str = ".terraform/modules/modules.json";
+
+/// How many files that do not parse are named.
+const NOTES_SHOWN: usize = 5;
+
+#[derive(Default)]
+pub struct Sources {
+    /// By path. That of files without a directory is empty.
+    directories: BTreeMap<String, Directory>,
+    /// For each root module's directory, where its modules are, by the names of their calls joined with dots.
+    manifests: HashMap<String, HashMap<String, String>>,
+    pub limits: LimitsHit,
+}
+
+impl Sources {
+    /// Whether a file of that path is of use to [`Sources::new`].
+    pub fn takes(path: &str) -> bool {
+        let path = path.replace('\\', "/");
+        let is_hidden = path.rsplit('/').next().is_some_and(|name| name.starts_with(['.', '#']));
+        path.ends_with(MANIFEST)
+            || !is_hidden && [".tf", ".tofu", ".tf.json", ".tofu.json"].iter().any(|ending| path.ends_with(ending))
+    }
+
+    /// Takes each file's path, if it has one, and its text. Files with the same directory make one module.
+    pub fn new(files: impl IntoIterator<Item = (Option<String>, String)>) -> Self {
+        let mut sources = Self::default();
+        for (path, text) in files {
+            let path = join("", &path.unwrap_or_default());
+            let text = text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text);
+            if let Some(root) = path.strip_suffix(MANIFEST) {
+                let manifest = Value::from_json(&text).unwrap_or_default();
+                sources.manifests.insert(join(root, ""), modules(manifest.get("Modules").unwrap_or(&Value::Null)));
+            } else {
+                let directory = path.rsplit_once('/').map_or("", |(directory, _)| directory);
+                sources.directories.entry(directory.into()).or_default().files.push(SourceFile::new(path, text));
+            }
+        }
+        sources
+    }
+
+    /// The configuration of a binary plan. `modules` is what [`modules`] gives for its list.
+    pub fn into_planned(mut self, modules: HashMap<String, String>) -> Configuration {
+        self.manifests.insert(String::new(), modules);
+        Loader::new(Rc::new(self), "").configuration(&Configuration::default())
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.directories.values().map(|directory| directory.files.len()).sum()
+    }
+
+    /// Whole sentences on the files that have failed to parse so far.
+    pub fn notes(&self) -> Vec<String> {
+        let mut all = self.directories.values().flat_map(Directory::notes);
+        let mut notes: Vec<_> = all.by_ref().take(NOTES_SHOWN).cloned().collect();
+        if let more @ 1.. = all.count() {
+            notes.push(format!("Further source files that cannot be parsed: {more}."));
+        }
+        notes
+    }
+}
+
+/// The directory of each module in a list such as `[{"Key": "network.subnets", "Dir": "modules/subnets"}]`.
+pub fn modules(list: &Value) -> HashMap<String, String> {
+    let module = |entry: &Value| Some((entry.get("Key")?.as_str()?.into(), join("", entry.get("Dir")?.as_str()?)));
+    list.as_list().into_iter().flatten().filter_map(module).collect()
+}
+
+/// `relative` from `directory`, with forward slashes and without needless dots.
+pub fn join(directory: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    for part in [directory, relative].into_iter().flat_map(|path| path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// A file at the start of a sentence.
+fn named(path: &str) -> String {
+    if path.is_empty() { "The pasted configuration".into() } else { format!("The file {}", code(path)) }
+}
+
+fn code(name: &str) -> String {
+    format!("`{}`", name.replace('`', "'"))
+}
+
+#[cfg(test)]
+mod tests;
