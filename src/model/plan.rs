@@ -48,6 +48,7 @@ pub struct Plan {
     /// The actions that the apply runs, in order. One address may come several times.
     pub invocations: Vec<Change>,
     pub failed_checks: Vec<Change>,
+    /// The root module's. A binary plan may leave out those that have their default.
     pub variables: Vec<(String, Value)>,
     /// The refreshed state. Only here are the data sources that were read during planning.
     pub state: Vec<StateResource>,

@@ -157,7 +157,7 @@ impl Collector {
         let root = &plan.configuration.root;
         self.passed(plan.variables.iter().map(|(name, value)| (name.as_str(), value)), root);
         self.module(root);
-        for provider in &plan.configuration.providers {
+        for provider in plan.configuration.providers.iter() {
             self.passed(constants(&provider.arguments), &Module::default());
         }
     }

@@ -24,17 +24,15 @@ impl Archive {
         if !head.starts_with(b"PK") || !head.windows(6).any(|name| name == b"tfplan") {
             return None;
         }
-        let Ok(zip) = ZipArchive::new(Cursor::new(Rc::from(bytes))) else { return Some(Err(Fault::Damaged)) };
+        let Ok(mut zip) = ZipArchive::new(Cursor::new(Rc::from(bytes))) else { return Some(Err(Fault::Damaged)) };
         if ["tfplan", "tfstate"].iter().any(|name| zip.index_for_name(name).is_none()) {
             return None;
         }
-        Some(if zip.len() > MAX_ENTRIES {
-            Err(Fault::TooManyEntries)
-        } else if zip.decompressed_size().is_some_and(|size| size > MAX_INPUT_BYTES as u128) {
-            Err(Fault::TooLarge)
-        } else {
-            Ok(Self(zip))
-        })
+        if zip.len() > MAX_ENTRIES {
+            return Some(Err(Fault::TooManyEntries));
+        }
+        let sizes = (0..zip.len()).map(|at| zip.by_index_raw(at).map_or(0, |entry| u128::from(entry.size())));
+        Some(if sizes.sum::<u128>() > MAX_INPUT_BYTES as u128 { Err(Fault::TooLarge) } else { Ok(Self(zip)) })
     }
 
     pub fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {

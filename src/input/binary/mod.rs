@@ -24,7 +24,7 @@ use self::state::NumberPlaces;
 use super::Reading;
 use super::log::Log;
 use crate::model::{Action, Address, BinaryParts, Component, Engine, Evidence, OnDemand, Plan, RelevantAttribute};
-use crate::model::{Configuration, Sighting, Value, VersionSource};
+use crate::model::{Change, Configuration, Sighting, Value, VersionSource};
 use crate::sources::{self, Sources};
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -82,6 +82,7 @@ fn plan(stored: &wire::Plan, release: &Version, archive: &mut Archive) -> Result
         timestamp: Some(stored.timestamp.clone()).filter(|timestamp| !timestamp.is_empty()),
         errored: stored.errored,
         incomplete: is_narrowed || stored.applyable && !stored.complete,
+        binary: Some(Rc::new(binary_parts(stored, &changes, archive.clone()))),
         changes: changes.into(),
         outputs: changes::outputs(&stored.outputs)?,
         drift,
@@ -91,7 +92,6 @@ fn plan(stored: &wire::Plan, release: &Version, archive: &mut Archive) -> Result
         configuration: configuration(archive)?,
         variables: variables.collect::<Result<_, Fault>>()?,
         relevant_attributes: relevant.collect::<Result<Vec<_>, _>>()?.into(),
-        binary: Some(Rc::new(binary_parts(stored, archive.clone()))),
         lacks_schema_marks: release < FIRST_WITH_SCHEMA_MARKS,
         ..Plan::default()
     };
@@ -130,9 +130,12 @@ fn relevant_attribute(encoded: &Bytes) -> Result<RelevantAttribute, Fault> {
     Ok(RelevantAttribute { resource: Address::new(&stored.resource), path: values::path(&stored.path) })
 }
 
-fn binary_parts(stored: &wire::Plan, mut archive: Archive) -> BinaryParts {
+fn binary_parts(stored: &wire::Plan, changes: &[Change], mut archive: Archive) -> BinaryParts {
+    // Not every release fills the list.
+    let requested = changes.iter().filter(|change| change.reason.as_deref() == Some("replace_by_request"));
+    let listed = stored.replace_requests.iter().map(|address| Address::new(address));
     BinaryParts {
-        replace_requests: stored.replace_requests.iter().map(|address| Address::new(address)).collect(),
+        replace_requests: listed.chain(requested.map(|change| change.address.clone())).collect(),
         previous_state: OnDemand::new(move || {
             let resources = archive.text("tfstate-prev").and_then(state::read).into_iter().flatten();
             resources.map(|resource| (resource.address, resource.values)).collect()
