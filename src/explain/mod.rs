@@ -51,7 +51,7 @@ pub fn foresee(plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) 
 fn foresee_within(budget: &Budget, plan: &Plan, graph: &Graph, versions: &Versions, engine: Engine) -> Foresight {
     let (roles, history) = (Roles { plan: Some(plan), replan: None }, History::default());
     let findings = conclude::before_apply(&Apply::new(roles, graph, &history, versions, engine, budget));
-    Foresight { findings, limits: budget.limits.to_set() }
+    Foresight { findings, limits: &budget.limits.to_set() | &graph.limits(plan) }
 }
 
 /// All findings of a case. `graph` is that of plan A, and `foreseen` comes from the latest plan.
@@ -87,6 +87,7 @@ fn explain_within(
     Explanation {
         findings: conclude::with_foreseen(findings, &foreseen.findings, &apply, foresees_next_apply),
         aftermath: aftermath::of(&apply, case, comparison, &stale),
-        limits: &budget.limits.to_set() | &foreseen.limits,
+        limits: &(&budget.limits.to_set() | &foreseen.limits)
+            | &roles.plan.map(|it| graph.limits(it)).unwrap_or_default(),
     }
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Address, OnDemand, Path, Place, Term, Value};
-use crate::json::{Lazy, holds};
+use crate::json::Lazy;
 use crate::sources::Sources;
 
 /// Cheap to clone. The files of a module are parsed when it is first looked into.
@@ -118,14 +118,6 @@ impl ConfigResource {
     pub fn settings(&self) -> impl Iterator<Item = &Expression> {
         let triggers = self.lifecycle.iter().flat_map(|lifecycle| &lifecycle.replace_triggered_by);
         self.repetition.iter().chain(&self.depends_on).chain(triggers)
-    }
-
-    /// False only if the block does not set that top-level attribute. It spares the parse of plan JSON.
-    pub fn may_set(&self, name: &str) -> bool {
-        match self.place {
-            Some(_) => self.arguments.iter().any(|argument| argument.path.names().next() == Some(name)),
-            None => holds(self.arguments.text(), name),
-        }
     }
 }
 

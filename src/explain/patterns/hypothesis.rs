@@ -86,7 +86,7 @@ impl Hypothesis {
     pub fn fed_by_unknown(self, apply: &Apply<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
         let configured = ConfiguredValue::of(apply, address, input);
         let started = match (configured.unknown_source(apply), configured.local()) {
-            (Some(Source { origin: Origin::Resource(source, path), via }), _) => {
+            (Some(Source { origin: Origin::Resource(source, path), via, .. }), _) => {
                 self.at(source, path, why_unknown(apply.change(source).map(|change| change.action))).through(via)
             }
             (_, Some(local)) => self.at(local, &Path::default(), phrase!("supplies the value")),

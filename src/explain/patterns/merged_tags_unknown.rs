@@ -93,7 +93,7 @@ fn blame_defaults(hypothesis: Hypothesis, defaults: &DefaultTags<'_>, address: &
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
-    let providers = apply.plan.iter().flat_map(|plan| &plan.configuration.providers);
+    let providers = apply.plan.iter().flat_map(|plan| plan.configuration.providers.iter());
     let defaults_vary = providers.flat_map(|provider| provider.arguments.iter()).any(|argument| {
         default_tags::is_default_tags(argument) && !matches!(argument.expression, Expression::Constant(_))
     });

@@ -21,9 +21,9 @@ pub fn explained(inputs: &[&str]) -> Explanation {
 
 pub fn explained_within(budget: &Budget, evidence: &[Evidence]) -> Explanation {
     let case = Case::new(&evidence.iter().collect::<Vec<_>>());
-    let foresee = |plan| foresee_within(budget, plan, &Graph::new(plan), &case.versions, case.engine);
+    let foresee = |plan| foresee_within(budget, plan, &Graph::default(), &case.versions, case.engine);
     let foreseen = case.plans().last().map(foresee).unwrap_or_default();
-    let (graph, comparison) = (case.plan.map(Graph::new), crate::diff::compare(&case));
+    let (graph, comparison) = (case.plan.map(|_| Graph::default()), crate::diff::compare(&case));
     explain_within(budget, &case, graph.as_ref(), comparison.as_ref(), &foreseen)
 }
 

@@ -108,7 +108,7 @@ struct Suspect<'s> {
 impl Search<'_, '_> {
     fn follow(&mut self, configured: &ConfiguredValue<'_>, nearer: &[Address], followed: &mut HashSet<String>) {
         let apply = self.inconsistency.apply;
-        for Source { origin, via } in configured.sources().iter().take_while(|_| apply.may_go_on()) {
+        for Source { origin, via, .. } in configured.sources().iter().take_while(|_| apply.may_go_on()) {
             let Origin::Resource(address, scope) = origin else { continue };
             let via = [nearer, via].concat();
             self.examine(&Suspect { address, scope, via: &via, tie: Tie::Reference });
