@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assignments::Genre;
 use super::harvest::Harvest;
 use super::looks::is_plain;
 use super::{Mask, Secrets, prefilter};
@@ -22,7 +23,9 @@ impl Secrets {
             <[Value; 2]>::from(problem.values()).iter().for_each(|value| collector.harvest.search(name, value));
         }
         for error in &evidence.other_errors {
-            [&error.summary, &error.detail].into_iter().for_each(|text| collector.harvest.search_text(text));
+            [&error.summary, &error.detail]
+                .into_iter()
+                .for_each(|text| collector.harvest.search_text(text, Genre::Message));
         }
         collector.harvest.found
     }

@@ -16,6 +16,8 @@ const MAX_UNPACKED_BYTES: usize = 64 << 20;
 
 /// The base64 of four bytes, without its padding.
 const MIN_RUN: usize = 6;
+/// Decoded text with fewer printable bytes holds no secret that is followed.
+const MIN_PIECE: usize = 4;
 /// No encoder wraps base64 at fewer columns.
 const MIN_WRAPPED_LINE: usize = 32;
 /// How the base64 of gzip starts.
@@ -100,7 +102,10 @@ fn texts(bytes: &[u8]) -> impl Iterator<Item = String> {
         String::from_utf16_lossy(&units)
     });
     // A wrong guess at base64 gives noise, of which only the longer pieces need a look.
-    let pieces = bytes.utf8_chunks().map(|chunk| chunk.valid()).filter(|piece| piece.len() >= 4);
+    let pieces = bytes
+        .utf8_chunks()
+        .map(|chunk| chunk.valid())
+        .filter(|piece| piece.bytes().filter(|byte| !byte.is_ascii_control()).count() >= MIN_PIECE);
     let narrow = pieces.collect::<Vec<_>>().join("\0");
     wide.chain(Some(narrow).filter(|text| !text.is_empty()))
 }

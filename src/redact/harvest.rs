@@ -2,6 +2,7 @@
 //!
 //! Following too little leaks a copy. Following an ordinary word masks it in every other resource.
 
+use super::assignments::Genre;
 use super::looks::{generated_words, is_plain};
 use super::names::{self, Holds, is_attribute_like, is_secret_name, is_setting_name};
 use super::place::Place;
@@ -36,24 +37,26 @@ impl Harvest {
             (_, Value::Sensitive(secret)) => self.all_of(secret, true),
             (Some(secret), _) if place.holds == Holds::Secrets => self.member(place.name, secret),
             (Some(secret), _) => self.named(place.name, secret),
-            (None, Value::String(text)) => self.search_text(text),
+            (None, Value::String(text)) => self.search_text(text, Genre::Data),
             (None, _) => {}
         });
     }
 
-    pub fn search_text(&mut self, text: &str) {
+    pub fn search_text(&mut self, text: &str, genre: Genre) {
         self.nested(|this| {
             if let Some(document) = Value::embedded_in(text) {
                 return this.search("", &document);
             }
             if let Some((_, plain)) = embedded::decode(text) {
-                return this.search_text(&plain);
+                return this.search_text(&plain, Genre::Data);
             }
-            // The search of the text below meets YAML's quoting, and cannot see into a document that a scalar holds.
-            if text.contains('\n') && !names::find(text).is_empty() {
+            // A scalar may hold a further document, which only a parse brings out.
+            if genre == Genre::Data && text.contains('\n') && !names::find(text).is_empty() {
                 documents(text).iter().for_each(|document| this.search("", document));
             }
-            encoded::search(text, &mut |plain, _| shapes::find(plain, &mut |name, at| this.named(name, &plain[at])));
+            encoded::search(text, &mut |plain, _| {
+                shapes::find(plain, genre, &mut |name, at| this.named(name, &plain[at]))
+            });
         });
     }
 
@@ -136,7 +139,7 @@ impl Harvest {
                 });
             }
             if documents.is_empty() {
-                this.search_text(secret);
+                this.search_text(secret, Genre::Data);
                 generated_words(secret).for_each(|word| this.text(word));
             }
         });

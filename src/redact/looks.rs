@@ -4,8 +4,18 @@ use super::PLACEHOLDER;
 use super::names::is_among;
 
 /// Values that point at a secret kept elsewhere, or stand in for one.
-const REFERENCES: &[&str] =
-    &["arn:", "@Microsoft.KeyVault(", "projects/", "/subscriptions/", "{{", "${", "$(", PLACEHOLDER, "(known"];
+const REFERENCES: &[&str] = &[
+    "arn:",
+    "alias/",
+    "@Microsoft.KeyVault(",
+    "projects/",
+    "/subscriptions/",
+    "{{",
+    "${",
+    "$(",
+    PLACEHOLDER,
+    "(known",
+];
 
 /// Words and ports that infrastructure is full of. Masking them everywhere would hide much, and show the secret too.
 const COMMON: &str = "admin administrator amqp app application aurora default dev development elastic grafana guest \
@@ -27,7 +37,11 @@ pub fn could_be_secret(text: &str) -> bool {
         is_all(u8::is_ascii_uppercase) || is_all(u8::is_ascii_lowercase)
     });
     let is_path = text.starts_with('/') && text[1..].contains('/') && is_plain(text);
-    !(is_trivial(text) || is_variable || is_path || REFERENCES.iter().any(|start| text.starts_with(start)))
+    !(is_trivial(text) || is_variable || is_path || is_reference(text))
+}
+
+pub fn is_reference(text: &str) -> bool {
+    REFERENCES.iter().any(|start| text.starts_with(start))
 }
 
 /// Text that says nothing, and so is in every report.

@@ -32,6 +32,9 @@ pub(crate) use self::traverse::redact_fields;
 /// How the text starts that replaces a secret inside a string: `(sensitive)` or `(sensitive #2)`.
 const PLACEHOLDER: &str = "(sensitive";
 
+/// The secrets of a few inputs are searched apart, so that each keeps its automaton from one analysis to the next.
+const MAX_SEPARATE: usize = 3;
+
 /// Data that has passed through a [`Redactor`].
 pub struct Safe<T>(T);
 
@@ -56,8 +59,14 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    pub fn new(known: Vec<Rc<Secrets>>) -> Self {
-        Self { known: known.into_iter().filter(|secrets| !secrets.is_empty()).collect() }
+    pub fn new(mut known: Vec<Rc<Secrets>>) -> Self {
+        known.retain(|secrets| !secrets.is_empty());
+        if known.len() > MAX_SEPARATE {
+            let mut all = Secrets::default();
+            known.iter().for_each(|secrets| all.extend(secrets));
+            known = vec![Rc::new(all)];
+        }
+        Self { known }
     }
 
     /// Redacting again changes nothing, so data put together from safe parts can pass through a second time.

@@ -14,25 +14,33 @@ pub const MAX_NAME_LEN: usize = 128;
 
 /// These also count at the end of a longer word, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &[&str] = &["passphrase", "passwd", "password", "passwords", "secret", "token"];
-const SECRET_WORDS: &[&str] = &["credential", "credentials", "dbpass", "pwd"];
+const SECRET_WORDS: &[&str] = &["credential", "credentials", "dbpass", "pwd", "requirepass"];
 
 /// Before `key`, these make a secret. Other words make a tag's key or a key's name.
 const KEY_KINDS: &str = "access account admin api app auth client deploy encryption hmac jwt license master primary \
     private secondary secret session shared signing";
 
 /// At the end of a name, these say that the value is about a secret, and is not one.
-const ABOUT_WORDS: &str = "age algorithm arn arns attributes audience behavior class com count date days description \
-    dir duration enabled endpoint expiration expiry fields file format header id identifier ids issuer kind length \
-    lifetime location method mode name names namespace path paths policy prefix provider providers ref region required \
-    role scope seconds source stages status stdin store time timeout ttl type units uri url validity version";
+const ABOUT_WORDS: &str = "age algorithm arn arns attributes audience behavior cidrs class com count date days \
+    description dir duration enabled endpoint expiration expiry expression fields file format frequency header id \
+    identifier ids issuer kind length level lifetime limit location metadata method mode name names namespace path \
+    paths period permissions policies policy prefix provider providers question ref region required role schedule \
+    scope scopes seconds source stages status stdin store suffix target time timeout ttl type units uri url use used \
+    validity version";
 
 /// At the end of a name, these say that the value is an ordinary setting.
 const SETTING_WORDS: &str = "address bucket command database db dbname domain engine env environment group host \
-    hostname image level port protocol repository schema server sslmode tag user username zone";
+    hostname image port protocol repository schema server sslmode tag user username zone";
 
 /// Before a secret's word, these make something else of it.
-const LOOK_ALIKES: [[&str; 2]; 5] =
-    [["creation", "token"], ["existing", "secret"], ["idempotency", "token"], ["proxy", "pass"], ["pull", "secret"]];
+const LOOK_ALIKES: [[&str; 2]; 6] = [
+    ["creation", "token"],
+    ["existing", "secret"],
+    ["idempotency", "token"],
+    ["password", "key"],
+    ["proxy", "pass"],
+    ["pull", "secret"],
+];
 
 /// What a name says about its value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +98,8 @@ pub fn is_setting_name(name: &str) -> bool {
 /// Whether `check` passes at any offset where a secret's name may stand. This takes one fast pass over the text.
 pub fn any_stem(text: &str, check: &mut dyn FnMut(usize) -> bool) -> bool {
     let is_stem_at = |at: usize| {
-        STEMS.iter().any(|&(stem, offset)| {
+        let letter = text.as_bytes()[at].to_ascii_lowercase();
+        STEMS.iter().filter(|&&(stem, offset)| stem.as_bytes()[offset] == letter).any(|&(stem, offset)| {
             let found = at.checked_sub(offset).and_then(|start| text.as_bytes().get(start..start + stem.len()));
             found.is_some_and(|found| found.eq_ignore_ascii_case(stem.as_bytes()))
         })

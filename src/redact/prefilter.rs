@@ -28,7 +28,8 @@ pub fn named_strings(json: &str) -> Option<Vec<(&str, Value)>> {
         text.map(|text| found.push((key, Value::String(text.into_owned())))).is_none()
     });
     let has_url_password = || {
-        json::holds(json, "@") && json::occurrences(json, "://").any(|at| shapes::url_password(json, at + 3).is_some())
+        memchr::memchr(b'@', json.as_bytes()).is_some()
+            && json::occurrences(json, "://").any(|at| shapes::url_password(json, at + 3).is_some())
     };
     (!needs_parse && !has_url_password()).then_some(found)
 }

@@ -54,6 +54,9 @@ impl Secrets {
     pub(super) fn extend(&mut self, other: &Self) {
         other.texts.iter().for_each(|text| self.add(text));
         other.collections.iter().for_each(|collection| self.add_collection(collection));
+        for (resource_type, paths) in &other.attributes {
+            paths.values().for_each(|path| self.add_attribute(resource_type, path));
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -115,7 +118,11 @@ impl Matcher {
     }
 
     fn find(&self, text: &str, found: &mut Vec<Range<usize>>) {
-        let bytes: Vec<_> = squeezed(text).map(|(_, byte)| byte).collect();
+        if text.len() < self.starts.min_pattern_len() {
+            return;
+        }
+        let mut bytes = Vec::with_capacity(text.len());
+        bytes.extend(squeezed(text).map(|(_, byte)| byte));
         let mut matches = Vec::new();
         for head in self.starts.find_overlapping_iter(&bytes) {
             let Some(long) = head.pattern().as_usize().checked_sub(self.short_count) else {

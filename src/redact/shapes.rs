@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::looks::could_be_secret;
+use super::assignments::{Genre, quoted, word};
+use super::looks::{could_be_secret, generated_words, is_plain};
 use super::yaml::Yaml;
-use super::{assignments, names};
+use super::{assignments, names, range_of};
 
 /// How long keys and tokens are at least, and how they start.
 const TOKENS: [(usize, &[&str]); 3] = [
@@ -14,7 +15,8 @@ const TOKENS: [(usize, &[&str]); 3] = [
 ];
 
 /// What comes before a secret, and how long the secret is at least.
-const LEADS: [(&str, usize); 6] = [
+const LEADS: [(&str, usize); 7] = [
+    ("Authorization: token ", 8),
     ("Bearer ", 16),
     ("Authorization: Basic ", 8),
     (".atlasv1.", 30),
@@ -23,20 +25,31 @@ const LEADS: [(&str, usize); 6] = [
     ("X-Amz-Signature=", 20),
 ];
 
+const SQL_LEAD: &str = "IDENTIFIED BY ";
+
 /// No token or URL is looked at beyond this, which keeps the search linear.
 const LOOK_AHEAD: usize = 512;
 /// Before the host of a URL, shorter text without a colon is a user's name.
 const MIN_URL_TOKEN: usize = 24;
 
 /// Visits the stretches of `text` that look like secrets, each with the name that it has there, if any.
-pub fn find(text: &str, visit: &mut dyn FnMut(&str, Range<usize>)) {
+pub fn find(text: &str, genre: Genre, visit: &mut dyn FnMut(&str, Range<usize>)) {
     let (mut at, mut in_word) = (0, false);
     while let Some(&byte) = text.as_bytes().get(at) {
         let secret = match byte {
             b'-' if text[at..].starts_with("-----BEGIN ") => private_key(text, at),
             b':' if text[at..].starts_with("://") => url_password(text, at + 3),
             b'.' => led(text, at),
-            _ if byte.is_ascii_alphabetic() && !in_word => token(text, at).or_else(|| led(text, at)),
+            b'-' if !in_word => option_password(text, at),
+            b'I' if text[at..].starts_with(SQL_LEAD) => {
+                quoted(&text[at + SQL_LEAD.len()..]).filter(|it| could_be_secret(it)).map(|it| range_of(it, text))
+            }
+            // The first letters of the tokens and leads.
+            b'A' | b'B' | b'G' | b'S' | b'X' | b'd' | b'e' | b'g' | b'h' | b'n' | b'p' | b'r' | b's' | b'x' | b'y'
+                if !in_word =>
+            {
+                token(text, at).or_else(|| led(text, at))
+            }
             _ => None,
         };
         in_word = byte.is_ascii_alphanumeric();
@@ -46,12 +59,17 @@ pub fn find(text: &str, visit: &mut dyn FnMut(&str, Range<usize>)) {
 
     let (names, mut done) = (names::find(text), 0);
     for name in &names {
-        if let Some(value) = (name.start >= done).then(|| assignments::value_of(text, name.clone())).flatten() {
+        if let Some(value) = (name.start >= done).then(|| assignments::value_of(text, name.clone(), genre)).flatten() {
             done = value.end;
             visit(&text[name.clone()], value);
         }
     }
-    if let Some(yaml) = (!names.is_empty() && text.contains(['\n', '{'])).then(|| Yaml::read(text)).flatten() {
+    if names.iter().any(|name| &text[name.clone()] == "Secret") {
+        assignments::manifest_data(text).into_iter().for_each(|(name, value)| visit(name, value));
+    }
+    if let Some(yaml) =
+        (genre == Genre::Data && !names.is_empty() && text.contains(['\n', '{'])).then(|| Yaml::read(text)).flatten()
+    {
         yaml.find(&|place, leaf| place.secret(leaf).is_some()).into_iter().for_each(|(name, value)| visit(name, value));
     }
 }
@@ -96,6 +114,22 @@ fn private_key(text: &str, at: usize) -> Option<Range<usize>> {
     Some(at..end.unwrap_or(text.len()))
 }
 
+/// The password in curl's `-u user:password`, or in MySQL's `-pPassword`.
+fn option_password(text: &str, at: usize) -> Option<Range<usize>> {
+    let rest = text[..at].ends_with(' ').then(|| &text[at..text.floor_char_boundary(at + LOOK_AHEAD)])?;
+    let password = if let Some(login) = rest.strip_prefix("-u ").or_else(|| rest.strip_prefix("--user ")) {
+        quoted(login)
+            .unwrap_or_else(|| word(login))
+            .split_once(':')
+            .map(|(_, password)| password)
+            .filter(|it| !is_plain(it))
+    } else {
+        let glued = rest.strip_prefix("-p")?;
+        quoted(glued).or_else(|| Some(word(glued)).filter(|word| generated_words(word).next().is_some()))
+    };
+    password.filter(|password| could_be_secret(password)).map(|password| range_of(password, text))
+}
+
 /// The password in `scheme://user:password@host`, or a token in place of both. `start` is after the slashes.
 pub fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
     let url = text[start..text.floor_char_boundary(start + LOOK_AHEAD)].split([' ', '"', '\n']).next()?;
@@ -119,8 +153,12 @@ mod tests {
     use super::*;
 
     fn secrets(text: &str) -> Vec<&str> {
+        secrets_in(Genre::Data, text)
+    }
+
+    fn secrets_in(genre: Genre, text: &str) -> Vec<&str> {
         let mut found = Vec::new();
-        find(text, &mut |_, range| found.push(range));
+        find(text, genre, &mut |_, range| found.push(range));
         found.sort_by_key(|range| range.start);
         found.dedup();
         found.into_iter().map(|range| &text[range]).collect()
@@ -157,9 +195,40 @@ mod tests {
             ("<password>one two</password>", "one two"),
             (r#"<add key="ApiToken" value="one two"/>"#, "one two"),
             ("login failed with password: Tr0ub4dor", "Tr0ub4dor"),
+            ("AdminPassword: correct horse battery staple", "correct horse battery staple"),
+            (
+                "cat <<EOF\nkind: ConfigMap\ndata:\n  a: b\nEOF\ncat <<EOF\ndata:\n  dsn: one two\nkind: Secret\nEOF\n",
+                "one two",
+            ),
+            ("password = <<EOF\none two\nEOF\n", "one two"),
+            (r"PASSWORD='it'\''s' run", r"it'\''s"),
+            ("CREATE USER a WITH PASSWORD 'one two';", "one two"),
+            ("ALTER USER a IDENTIFIED BY 'one two';", "one two"),
+            ("echo 'root:one two' | chpasswd", "one two"),
+            ("curl -u admin:Tr0ub4dor host", "Tr0ub4dor"),
+            ("mysql -uroot -pTr0ub4dor db", "Tr0ub4dor"),
+            ("machine host login me password Tr0ub4dor", "Tr0ub4dor"),
             ("psql postgres://u:ab/c@d@host/db", "ab/c@d"),
         ] {
             assert_eq!(secrets(text), [secret], "{text}");
+        }
+    }
+
+    #[test]
+    fn an_error_keeps_its_reason_and_loses_a_quoted_setting() {
+        for text in [
+            "creating Secrets Manager Secret: InvalidRequestException: You can't create this secret",
+            "failed to refresh token: unauthorized",
+            "ExpiredToken: token expired",
+            "Secret: not found",
+            "invalid value for master_password: must not contain slashes",
+            "could not get token: AADSTS7000215: Invalid client secret provided.",
+            "obtaining token: \"az\" exited with status 1",
+        ] {
+            assert_eq!(secrets_in(Genre::Message, text), [""; 0], "{text}");
+        }
+        for text in ["Output:\npassword: one two", r#"sent {"token": "one two"}"#, "ran login --password 'one two'"] {
+            assert_eq!(secrets_in(Genre::Message, text), ["one two"], "{text}");
         }
     }
 
@@ -180,9 +249,9 @@ mod tests {
             "login --password $DB_PASSWORD --token-file /run/token --password-stdin x",
             "token = os.environ[\"TOKEN\"]",
             "https://host:8443/users/a@example.com",
-            "creating Secrets Manager Secret: InvalidRequestException: You can't create this secret",
-            "failed to refresh token: unauthorized",
-            "ExpiredToken: The security token included in the request is expired",
+            "password = random_password.db.result",
+            "password: !Sub '${Password}'",
+            "docker run -u 1000:1000 -p8080:80 app",
             "existingSecret: db-v1\nsecret:\n  secretName: tls\n",
             "password: (sensitive #2)\nuser: app",
             "password = (sensitive)",

@@ -5,13 +5,14 @@ mod other_side;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::assignments::Genre;
 use super::harvest::{MAX_ATTRIBUTE_WORD, documents};
 use super::looks::is_trivial;
 use super::names::{digest_subject, is_attribute_like};
 use super::place::Place;
 use super::stand_ins::{Identifiers, StandIns};
 use super::yaml::Yaml;
-use super::{PLACEHOLDER, Secrets, encoded, is_placeholder, shapes};
+use super::{PLACEHOLDER, Secrets, encoded, escapes, is_placeholder, shapes};
 use crate::diff::embedded;
 use crate::hash::{HashMap, HashSet};
 use crate::model::{Number, Object, Step, Value};
@@ -118,7 +119,7 @@ impl<'a> Mask<'a> {
 
     /// Redacts text that belongs to no attribute: a message, or the key in an address.
     pub(super) fn text(&mut self, text: &mut String) {
-        self.inside_text("", text);
+        self.inside_text("", text, Genre::Message);
     }
 
     /// The names in an address. They hold no secret, but may hold an account id.
@@ -140,7 +141,7 @@ impl<'a> Mask<'a> {
     pub(super) fn key(&mut self, parent: &str, key: &mut String) {
         // Were `name` or `port` masked for being somebody's secret, no report could be read.
         if !is_attribute_like(key) || key.len() > MAX_ATTRIBUTE_WORD && self.is_known(key) {
-            self.inside_text(parent, key);
+            self.inside_text(parent, key, Genre::Data);
         }
     }
 
@@ -235,7 +236,7 @@ impl<'a> Mask<'a> {
         let is_decoded = self.decodings <= MAX_DECODINGS && (self.json(name, text) || self.base64(name, text));
         self.decodings -= 1;
         if !is_decoded {
-            self.inside_text(name, text);
+            self.inside_text(name, text, Genre::Data);
         }
     }
 
@@ -244,20 +245,21 @@ impl<'a> Mask<'a> {
         let mut document = original.clone();
         self.value(Place::named(name), &mut document);
         // A secret can also span the document's structure, or hide under a repeated key.
-        if document != original || !self.known_in(text).is_empty() {
+        if document != original
+            || self.holds_known(text)
+            || escapes::layers(text).any(|layer| self.holds_known(&layer.text))
+        {
             *text = document.to_json();
-            self.cut_out(name, text, self.known_in(text));
+            let found = encoded::search(text, &mut |plain, found| self.find_known(plain, found));
+            self.cut_out(name, text, found);
         }
         true
     }
 
     fn base64(&mut self, name: &str, text: &mut String) -> bool {
-        let is_known = |text| {
-            let mut found = Vec::new();
-            self.find_known(text, &mut found);
-            !found.is_empty()
+        let Some((encoding, original)) = embedded::decode(text).filter(|_| !self.holds_known(text)) else {
+            return false;
         };
-        let Some((encoding, original)) = embedded::decode(text).filter(|_| !is_known(text)) else { return false };
         let mut plain = original.clone();
         self.string(name, &mut plain);
         if plain != original {
@@ -266,10 +268,10 @@ impl<'a> Mask<'a> {
         true
     }
 
-    fn inside_text(&mut self, name: &str, text: &mut String) {
+    fn inside_text(&mut self, name: &str, text: &mut String, genre: Genre) {
         let mut found = encoded::search(text, &mut |plain, found| {
             self.find_known(plain, found);
-            shapes::find(plain, &mut |_, secret| found.push(secret));
+            shapes::find(plain, genre, &mut |_, secret| found.push(secret));
         });
         if let Some(yaml) = (!self.scope.leaves.is_empty() && text.contains('\n')).then(|| Yaml::read(text)).flatten() {
             found
@@ -287,12 +289,10 @@ impl<'a> Mask<'a> {
         self.known.iter().for_each(|known| known.find(text, found));
     }
 
-    /// Where `text` has known secrets, in any encoding.
-    fn known_in(&self, text: &str) -> Vec<Range<usize>> {
-        if self.known.is_empty() {
-            return Vec::new();
-        }
-        encoded::search(text, &mut |plain, found| self.find_known(plain, found))
+    fn holds_known(&self, text: &str) -> bool {
+        let mut found = Vec::new();
+        self.find_known(text, &mut found);
+        !found.is_empty()
     }
 
     fn cut_out(&mut self, name: &str, text: &mut String, mut secrets: Vec<Range<usize>>) {
