@@ -96,6 +96,8 @@ pub struct Share {
     pub markdown: String,
     /// What is in it and what is left out, a line each.
     pub contents: Vec<String>,
+    /// Why secrets may have been missed, if an input marks few of them.
+    pub caution: Option<String>,
     /// Where the link is too long to survive.
     pub warning: Option<String>,
 }

@@ -55,7 +55,7 @@ impl Harvest {
                 documents(text).iter().for_each(|document| this.search("", document));
             }
             encoded::search(text, &mut |plain, _| {
-                shapes::find(plain, genre, &mut |name, at| this.named(name, &plain[at]))
+                shapes::find(plain, genre, &mut |name, at| this.named(name, &plain[at]));
             });
         });
     }

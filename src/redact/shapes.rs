@@ -114,7 +114,7 @@ fn private_key(text: &str, at: usize) -> Option<Range<usize>> {
     Some(at..end.unwrap_or(text.len()))
 }
 
-/// The password in curl's `-u user:password`, or in MySQL's `-pPassword`.
+/// The password in `curl -u user:password` or `mysql -pPassword`.
 fn option_password(text: &str, at: usize) -> Option<Range<usize>> {
     let rest = text[..at].ends_with(' ').then(|| &text[at..text.floor_char_boundary(at + LOOK_AHEAD)])?;
     let password = if let Some(login) = rest.strip_prefix("-u ").or_else(|| rest.strip_prefix("--user ")) {

@@ -1,5 +1,8 @@
 //! A report in the forms that leave the machine, and an account of what they hold.
 
+use semver::Version;
+
+use crate::model::{Component, PlanForm, Sighting};
 use crate::protocol::{Scope, Section, Share, ShareOptions};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
@@ -9,6 +12,9 @@ use crate::respond::words::{counted, number};
 /// From the shortest: a length that a link should stay within, and what it is too long for beyond that.
 const LINK_LIMITS: [(usize, &str); 3] =
     [(4_000, "many chat apps"), (65_536, "a chat or a GitHub comment"), (2_000_000, "a browser's address bar")];
+
+/// The first release whose plan JSON has sensitivity masks.
+const FIRST_WITH_MARKS: Version = Version::new(0, 15, 0);
 
 pub fn share(report: &Reader, options: &ShareOptions) -> Share {
     let export = report.export(options.scope, options.stand_ins);
@@ -21,9 +27,32 @@ pub fn share(report: &Reader, options: &ShareOptions) -> Share {
         warning: too_long_for.map(|(_, place)| format!("This link is too long for {place}. Send the file instead.")),
         markdown: render::markdown(&shared, &options.folding),
         contents: contents(&shared.report),
+        caution: caution(report),
         link,
         file,
     }
+}
+
+/// Only the plan JSON of a recent release says which values are sensitive.
+fn caution(report: &Reader) -> Option<String> {
+    let is_old = |seen: &Sighting| seen.component == Component::Engine && seen.version < FIRST_WITH_MARKS;
+    let forms = [Section::PlanA, Section::PlanB].map(|section| report.plan(section).map(|plan| plan.form));
+    let inputs = [
+        (
+            forms.contains(&Some(PlanForm::Json)) && report.versions().0.iter().any(is_old),
+            "plans from before Terraform 0.15",
+        ),
+        (forms.iter().any(|form| matches!(form, Some(PlanForm::Text | PlanForm::Fragment))), "plan text"),
+        (report.error_count() + report.other_errors().len() > 0, "logs"),
+    ];
+    let inputs: Vec<_> = inputs.into_iter().filter_map(|(is_used, input)| is_used.then_some(input)).collect();
+    (!inputs.is_empty()).then(|| {
+        format!(
+            "Few secrets are marked in {}. One with no telling name or shape may be in this report, so read it \
+             before you share it.",
+            inputs.join(" or in ")
+        )
+    })
 }
 
 fn contents(report: &Reader) -> Vec<String> {

@@ -270,3 +270,13 @@ fn an_account_that_is_certain_somewhere_is_replaced_everywhere_and_the_report_sa
     }
     assert!(Page::open([share.link.into()]).screen().contains("are stand-ins"));
 }
+
+#[test]
+fn sharing_warns_of_inputs_that_mark_little() {
+    let caution = |input: Vec<u8>| Page::open([input]).share(Scope::All, false).caution.unwrap_or_default();
+    let recent = String::from_utf8(plan(&[("demo_item.a", created(&json!({"a": 1})))])).unwrap();
+    assert_eq!(caution(recent.clone().into()), "");
+    assert!(caution(recent.replace("1.9.0", "0.14.11").into()).contains("before Terraform 0.15"));
+    assert!(caution(file("tests/fixtures/secrets/plan.txt")).contains("plan text"));
+    assert!(caution(error("demo_item.a", ".a", "cty.True", "cty.False")).contains("logs"));
+}
