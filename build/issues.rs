@@ -38,6 +38,8 @@ pub struct Issue {
     resource_types: Vec<String>,
     #[serde(default)]
     attributes: Vec<String>,
+    #[serde(default)]
+    used_by: Vec<String>,
     diagnostic: Option<String>,
     #[serde(default)]
     kinds: Vec<String>,
@@ -45,8 +47,10 @@ pub struct Issue {
     pattern_guess: Option<String>,
     introduced_in: Option<Version>,
     fixed_in: Option<Version>,
+    #[serde(default)]
+    backported_to: Vec<Version>,
     urls: Vec<String>,
-    summary: String,
+    summary: Option<String>,
     workaround: Option<String>,
     basis: IssueBasis,
     #[serde(default)]
@@ -70,17 +74,20 @@ impl Entry<Issue> {
     /// The entry as a Rust value.
     fn value(&self) -> String {
         let Issue { resource_types, attributes, pattern, pattern_guess, urls, summary, workaround, .. } = &self.data;
-        let Issue { diagnostic, kinds, introduced_in, fixed_in, basis, listed_only, .. } = &self.data;
+        let Issue { diagnostic, kinds, introduced_in, fixed_in, backported_to, used_by, basis, listed_only, .. } =
+            &self.data;
         let (id, provider) = (&self.id, self.split_id().0);
         let diagnostic = optional(diagnostic.as_ref().map(|word| variant("Check", word)));
         let kinds: String = kinds.iter().map(|word| variant("Kind", word) + ",").collect();
         let [introduced_in, fixed_in] = [introduced_in, fixed_in].map(|it| optional(it.as_ref().map(version)));
+        let backported_to: String = backported_to.iter().map(|it| version(it) + ",").collect();
+        let used_by: Vec<_> = used_by.iter().filter_map(|place| place.split_once('.')).collect();
         format!(
             "Issue {{ id: {id:?}, provider: {provider:?}, resource_types: &{resource_types:?}, \
              attributes: &{attributes:?}, diagnostic: {diagnostic}, kinds: &[{kinds}], pattern: {pattern:?}, \
              pattern_guess: {pattern_guess:?}, introduced_in: {introduced_in}, fixed_in: {fixed_in}, \
              urls: &{urls:?}, summary: {summary:?}, workaround: {workaround:?}, basis: IssueBasis::{basis:?}, \
-             listed_only: {listed_only} }}"
+             used_by: &{used_by:?}, backported_to: &[{backported_to}], listed_only: {listed_only} }}"
         )
     }
 }
@@ -122,6 +129,10 @@ fn validate(entry: &Entry<Issue>, provider: &str, patterns: &[&str]) -> Verdict 
     require(prefix == provider && !rest.is_empty(), format!("name the file {provider}-<issue number>.toml"))?;
     issue.resource_types.iter().try_for_each(|name| check::resource_type(provider, name.trim_end_matches('*')))?;
     issue.attributes.iter().try_for_each(|name| check::attribute(name))?;
+    issue.used_by.iter().try_for_each(|place| {
+        let (name, attribute) = place.split_once('.').ok_or("write each of `used_by` as TYPE.ATTRIBUTE")?;
+        check::resource_type(provider, name).and(check::attribute(attribute))
+    })?;
     issue.diagnostic.iter().try_for_each(|word| check::one_of("diagnostic", word, &DIAGNOSTICS))?;
     issue.kinds.iter().try_for_each(|word| check::one_of("kinds", word, &KINDS))?;
     issue.pattern.iter().try_for_each(|id| check::one_of("pattern", id, patterns))?;
@@ -130,9 +141,11 @@ fn validate(entry: &Entry<Issue>, provider: &str, patterns: &[&str]) -> Verdict 
     if let (Some(introduced), Some(fixed)) = (&issue.introduced_in, &issue.fixed_in) {
         require(introduced < fixed, format!("`introduced_in` ({introduced}) must be before `fixed_in` ({fixed})"))?;
     }
+    let is_earlier = |backport| issue.fixed_in.as_ref().is_some_and(|fixed| backport < fixed);
+    require(issue.backported_to.iter().all(is_earlier), "each of `backported_to` must be before `fixed_in`")?;
     require(!issue.urls.is_empty(), "`urls` needs at least one link")?;
     issue.urls.iter().try_for_each(|url| check::url(url))?;
-    check::sentence("summary", &issue.summary)?;
+    issue.summary.iter().try_for_each(|text| check::sentence("summary", text))?;
     issue.workaround.iter().try_for_each(|text| check::sentence("workaround", text))
 }
 

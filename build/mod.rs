@@ -5,6 +5,8 @@ mod facts;
 mod issues;
 mod names;
 mod patterns;
+mod recipes;
+mod types;
 #[path = "../src/catalogue/words.rs"]
 mod words;
 
@@ -15,18 +17,20 @@ use self::check::Faults;
 
 pub struct Compiled {
     /// Names and contents. A data file with a fault is left out of them.
-    pub files: [(&'static str, String); 4],
+    pub files: [(&'static str, String); 5],
     pub faults: Faults,
 }
 
 pub fn compile(root: &Path) -> io::Result<Compiled> {
     let mut faults = Faults::default();
     let patterns = patterns::load(&root.join("patterns"), &mut faults)?;
+    let types = types::load(&root.join("types"), &patterns, &mut faults)?;
     let issues = issues::load(&root.join("issues"), &patterns, &mut faults)?;
     let facts = facts::load(&root.join("facts"), &mut faults)?;
     let names = names::load(&root.join("names"), &mut faults)?;
     let files = [
         ("patterns.rs", patterns::source(&patterns)),
+        ("types.rs", types::source(&types)),
         ("issues.rs", issues::source(&issues)),
         ("facts.rs", facts::source(&facts)),
         ("names.rs", names::source(&names)),

@@ -6,12 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::check::{self, Entry, Faults, Verdict, require};
-use super::words::{Blame, Rerun, When};
-
-/// `src/advice/blanks.rs` fills these in.
-const IN_TEXT: [&str; 3] = ["engine", "attribute", "cause_attribute"];
-const IN_SHELL: [&str; 4] = ["command", "address", "cause", "upstream"];
-const IN_HCL: [&str; 5] = ["resource", "attribute", "input", "trigger", "assignment"];
+use super::recipes::{Recipe, placeholders, prose};
+use super::words::{Blame, Rerun};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,16 +31,6 @@ struct Outlook {
     why: String,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Recipe {
-    #[serde(default)]
-    when: When,
-    text: String,
-    shell: Option<String>,
-    hcl: Option<String>,
-}
-
 pub fn load(folder: &Path, faults: &mut Faults) -> io::Result<Vec<Entry<Pattern>>> {
     faults.read(folder, |entry: &Entry<Pattern>| entry.data.validate())
 }
@@ -60,34 +46,6 @@ impl Pattern {
         self.rerun_after_apply.iter().chain([&self.rerun]).try_for_each(|outlook| prose("why", &outlook.why))?;
         self.unblock.iter().chain(&self.prevent).try_for_each(Recipe::validate)
     }
-}
-
-impl Recipe {
-    fn validate(&self) -> Verdict {
-        require(self.shell.is_none() || self.hcl.is_none(), "a remedy has `shell` or `hcl`, not both")?;
-        prose("text", &self.text)?;
-        self.shell.iter().try_for_each(|code| placeholders("shell", code, &IN_SHELL))?;
-        self.hcl.iter().try_for_each(|code| placeholders("hcl", code, &IN_HCL))
-    }
-
-    fn value(&self) -> String {
-        let code = |language, code: &Option<String>| code.as_ref().map(|code| (language, code.trim().to_owned()));
-        let (Self { when, text, .. }, code) = (self, code("shell", &self.shell).or(code("hcl", &self.hcl)));
-        format!("Recipe {{ when: When::{when:?}, text: {text:?}, code: {code:?} }},")
-    }
-}
-
-fn prose(field: &str, text: &str) -> Verdict {
-    check::sentence(field, text)?;
-    placeholders(field, text, &IN_TEXT)
-}
-
-fn placeholders(field: &str, text: &str, allowed: &[&str]) -> Verdict {
-    text.split("{{").skip(1).try_for_each(|rest| {
-        let (name, _) = rest.split_once("}}").ok_or(format!("`{field}` has {{{{ without }}}}"))?;
-        let fault = format!("`{field}` cannot use the placeholder {name:?}; it has [{}]", allowed.join(", "));
-        require(allowed.contains(&name), fault)
-    })
 }
 
 pub fn source(patterns: &[Entry<Pattern>]) -> String {

@@ -1,130 +1,177 @@
 //! Fills in the placeholders of the catalogue's sentences and code.
 
-use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier, is_resource, shell_address};
-use super::{Code, Remedy};
-use crate::catalogue::Recipe;
-use crate::explain::{Finding, Link, Symptom};
-use crate::model::{Address, Check, Engine, Kind, Mode, Path, Step};
+use semver::Version;
+
+use super::quoting::{hcl_literal, hcl_path, is_identifier, is_resource, shell_address};
+use super::setting::Setting;
+use super::{Code, Remedy, values};
+use crate::catalogue::{Place, Recipe, When};
+use crate::explain::{Cause, Finding, Link, Symptom};
+use crate::model::{Action, Address, Engine, Mode, Path, Step};
 use crate::redact::is_masked;
 
 /// What a finding offers to fill them with.
+#[derive(Clone)]
 pub struct Blanks<'a> {
-    engine: Engine,
+    setting: Setting<'a>,
     address: Option<Address>,
-    symptom: Option<&'a Symptom>,
+    /// Those that tell something of their own, the first one first.
+    symptoms: Vec<&'a Symptom>,
     attribute: Path,
-    cause: Option<Address>,
-    cause_attribute: Path,
+    cause: Option<Cause>,
     /// The nearest other resource that the value comes from.
     upstream: Option<Address>,
     /// Its attribute, if a reference in the configuration leads from there.
     upstream_attribute: Option<Path>,
+    /// The other resource that a remedy is about: the cause, unless [`Self::about`] picks another.
+    source: Option<Cause>,
 }
 
 impl<'a> Blanks<'a> {
-    pub fn of(finding: &'a Finding, engine: Engine) -> Self {
-        let (symptom, cause) = (finding.symptoms.first(), finding.cause.as_ref());
-        let is_source = |link: &Link| {
-            let address = &link.address;
-            Some(address) != finding.address.as_ref() && is_resource(address) && address.mode() == Mode::Managed
-        };
+    pub fn of(finding: &'a Finding, setting: Setting<'a>) -> Self {
+        let is_other = |address: &Address| Some(address) != finding.address.as_ref() && is_resource(address);
+        let is_source = |link: &Link| is_other(&link.address) && link.address.mode() == Mode::Managed;
         let onward = finding.chain.iter().rposition(is_source).and_then(|at| finding.chain[at..].split_first());
         let certain = onward.filter(|(_, rest)| rest.iter().all(|link| !link.inferred));
         Self {
-            engine,
+            setting,
             address: finding.address.clone(),
-            symptom: symptom.filter(|symptom| Some(&symptom.address) == finding.address.as_ref()),
-            attribute: symptom.map(|symptom| symptom.path.clone()).unwrap_or_default(),
-            cause: cause.map(|cause| cause.address.clone()),
-            cause_attribute: cause.map(|cause| cause.attribute.clone()).unwrap_or_default(),
+            symptoms: finding.symptoms.iter().filter(|symptom| !symptom.side_effect).collect(),
+            attribute: finding.symptoms.first().map(|symptom| symptom.path.clone()).unwrap_or_default(),
+            cause: finding.cause.clone(),
             upstream: onward.map(|(source, _)| source.address.clone()),
             upstream_attribute: certain.map(|(source, _)| source.path.clone()),
+            source: finding.cause.clone().filter(|cause| is_other(&cause.address)),
         }
     }
 
     pub fn example(engine: Engine) -> Self {
-        let source = Address::new("example_source.main");
+        let source =
+            Cause { address: Address::new("example_source.main"), attribute: Path::attribute("its_attribute") };
         Self {
-            engine,
+            setting: Setting { action: &|_| Some(Action::Update), ..Setting::of(engine) },
             address: Some(Address::new("example_thing.main")),
-            symptom: None,
+            symptoms: Vec::new(),
             attribute: Path::attribute("some_attribute"),
-            cause: Some(source.clone()),
-            cause_attribute: Path::default(),
-            upstream: Some(source),
+            cause: Some(Cause { attribute: Path::default(), ..source.clone() }),
+            upstream: Some(source.address.clone()),
             upstream_attribute: Some(Path::default()),
+            source: Some(source),
         }
     }
 
-    pub fn remedy(&self, recipe: &Recipe) -> Remedy {
-        let mut text = self.prose(recipe.text);
+    /// These blanks with their source at `place`, if the finding's value passes through there.
+    pub fn about(&self, place: &Place, finding: &Finding) -> Option<Self> {
+        let causes = finding.cause.iter().map(|cause| (&cause.address, &cause.attribute));
+        let mut steps = causes.chain(finding.chain.iter().map(|link| (&link.address, &link.path)));
+        let (address, attribute) = steps.find(|(address, path)| {
+            Some(*address) != self.address.as_ref() && place.covers(address.resource_type(), path)
+        })?;
+        Some(Self { source: Some(Cause { address: address.clone(), attribute: attribute.clone() }), ..self.clone() })
+    }
+
+    pub fn has_upstream(&self) -> bool {
+        self.upstream.is_some()
+    }
+
+    /// `None` if the recipe is nothing without its code, and that cannot be filled in.
+    pub fn remedy(&self, recipe: &Recipe) -> Option<Remedy> {
+        let (mut text, tool) = (self.prose(recipe.text), self.setting.tool);
         let code = recipe.code.and_then(|(language, template)| {
-            let filled = fill(template, &|name| self.code(name));
+            let filled = fill(&tool.adapt(template), &|name| self.code(name));
             if filled.is_none() && self.hides_address(template) {
-                text += " No command is given, because a part of the address is masked as a secret.";
+                text += " No command is given, because a part of the address is masked or was edited.";
             }
-            Some(Code { language, text: filled? })
+            Some(Code { language, text: if language == "shell" { tool.in_unit(filled?) } else { filled? } })
         });
-        Remedy { text, code }
+        (code.is_some() || !recipe.when.contains(&When::HasCode)).then_some(Remedy { text, code })
     }
 
     pub fn prose(&self, template: &str) -> String {
-        let named = |path: &Path, unnamed: &str| match schema_names(path).join(".") {
+        let named = |path: Option<&Path>, unnamed: &str| match path.map(schema_names).unwrap_or_default().join(".") {
             names if names.is_empty() => unnamed.to_owned(),
-            names => ["`", &names, "`"].concat(),
+            names => format!("`{names}`"),
         };
         let words = |name: &str| match name {
-            "engine" => Some(self.engine.name().to_owned()),
-            // The example's name would read like a real one.
-            "attribute" if self.symptom.is_none() => Some("the attribute".into()),
-            "attribute" => Some(named(&self.attribute, "the attribute")),
-            "cause_attribute" => Some(named(&self.cause_attribute, "the attribute at fault")),
+            "engine" => Some(self.setting.tool.engine.name().to_owned()),
+            "release" => Some(self.setting.provider_version.map_or_else(|| "yours".into(), Version::to_string)),
+            // The example has no symptoms, and its attribute's name would read like a real one.
+            "attribute" => Some(named(self.symptoms.first().map(|_| &self.attribute), "the attribute")),
+            "cause_attribute" => Some(named(self.cause.as_ref().map(|it| &it.attribute), "the attribute at fault")),
             _ => None,
         };
         fill(template, &words).unwrap_or_default()
     }
 
     fn code(&self, name: &str) -> Option<String> {
+        let source = self.source.as_ref();
         match name {
-            "command" => Some(self.engine.command().into()),
+            "command" => Some(self.setting.tool.command().into()),
             "resource" => self.block_header(),
+            "lifecycle" => Some("lifecycle {".into()),
             "attribute" => hcl_path(&self.attribute),
-            "input" => hcl_path(&self.cause_attribute).filter(|_| self.cause == self.address),
+            "ignored" => self.ignored(),
             "trigger" => self.trigger(),
-            "assignment" => assignment(self.symptom?),
-            _ => shell_address(self.address_for(name)?),
+            "assignments" => values::assignments(&self.own_symptoms()),
+            "rewrites" => values::rewrites(&self.symptoms),
+            "fields" => values::fields(&self.symptoms),
+            "planned" => hcl_literal(&self.symptoms.first().filter(|first| first.path.len() == 1)?.planned),
+            "source" => reference(&source?.address),
+            "source_name" => Some(type_and_name(&source?.address)?.1.into()),
+            "source_value" => Some(format!("{}.{}", reference(&source?.address)?, hcl_path(&source?.attribute)?)),
+            "source_place" => Some(module_comment(&source?.address)),
+            "updated_source" => reference(&source?.address)
+                .filter(|_| self.action(source.map(|it| &it.address)) == Some(Action::Update)),
+            _ => shell_address(self.address_for(name).filter(|address| address.mode() == Mode::Managed)?),
         }
+    }
+
+    fn action(&self, address: Option<&Address>) -> Option<Action> {
+        (self.setting.action)(address?)
+    }
+
+    fn own_symptoms(&self) -> Vec<&Symptom> {
+        self.symptoms.iter().copied().filter(|symptom| Some(&symptom.address) == self.address.as_ref()).collect()
     }
 
     fn address_for(&self, name: &str) -> Option<&Address> {
         match name {
             "address" => self.address.as_ref(),
-            "cause" => self.cause.as_ref().filter(|_| self.cause != self.address),
+            "cause" => self.cause.as_ref().map(|cause| &cause.address).filter(|it| Some(*it) != self.address.as_ref()),
             "upstream" => self.upstream.as_ref(),
             _ => None,
         }
     }
 
     fn hides_address(&self, template: &str) -> bool {
+        let is_hidden = |address: &Address| {
+            is_masked(address.as_str()) || !is_resource(address) && address.resource_type().contains('_')
+        };
         let mut names = template.split("{{").filter_map(|rest| Some(rest.split_once("}}")?.0));
-        names.any(|name| self.address_for(name).is_some_and(|address| is_masked(address.as_str())))
+        names.any(|name| self.address_for(name).is_some_and(is_hidden))
     }
 
     fn block_header(&self) -> Option<String> {
-        let (resource_type, name) = local_name(self.address.as_ref()?)?;
-        Some(format!("resource \"{resource_type}\" \"{name}\""))
+        let address = self.address.as_ref().filter(|address| address.mode() == Mode::Managed)?;
+        let (resource_type, name) = type_and_name(address)?;
+        Some(format!("{}resource \"{resource_type}\" \"{name}\"", module_comment(address)))
     }
 
-    /// Only where the reference holds for every instance of the resource.
+    /// The argument at fault as `ignore_changes` takes it. A plan numbers the blocks of a set like those of a list, but
+    /// only a list can be indexed, so the path ends before any index.
+    fn ignored(&self) -> Option<String> {
+        let own = self.cause.as_ref().filter(|cause| Some(&cause.address) == self.address.as_ref());
+        let path = own.map_or(&self.attribute, |cause| &cause.attribute);
+        hcl_path(path.split(|step| matches!(step, Step::Index(_))).next()?)
+    }
+
+    /// The engine fires a trigger only for an update or a replacement, and only within one module.
     fn trigger(&self) -> Option<String> {
         let (source, attribute) = (self.upstream.as_ref()?, self.upstream_attribute.as_ref()?);
-        if source.module() != self.address.as_ref()?.module() || !source.key().is_empty() {
-            return None;
-        }
-        let (resource_type, name) = local_name(source)?;
-        let mut steps = vec![resource_type, name];
-        steps.extend(schema_names(attribute).first());
-        Some(steps.join("."))
+        let fires = self.action(Some(source)).is_some_and(|action| action == Action::Update || action.replaces());
+        let source = reference(source)
+            .filter(|_| fires && Some(source.module()) == self.address.as_ref().map(Address::module))?;
+        Some(schema_names(attribute).first().map_or_else(|| source.clone(), |name| format!("{source}.{name}")))
     }
 }
 
@@ -135,24 +182,20 @@ pub fn schema_names(path: &Path) -> Vec<&str> {
     named.map_while(|step| step.name().filter(|name| matches!(step, Step::Attribute(_)) && is_schemas(name))).collect()
 }
 
-/// The type and name of a managed resource.
-fn local_name(address: &Address) -> Option<(&str, &str)> {
-    let names = address.in_module().split_once('.').filter(|_| is_resource(address));
-    names.filter(|(_, name)| is_identifier(name))
+fn type_and_name(address: &Address) -> Option<(&str, &str)> {
+    let name = address.in_module().rsplit('.').next().filter(|name| is_resource(address) && is_identifier(name))?;
+    Some((address.resource_type(), name))
 }
 
-/// The line that sets an attribute to the value that the provider gave it.
-fn assignment(symptom: &Symptom) -> Option<String> {
-    // A count is about blocks, which are not assigned.
-    let is_argument = symptom.kind != Some(Kind::BlockCountChanged);
-    let (last, parent) = symptom.path.split_last().filter(|(last, _)| is_argument && **last != Step::some_element())?;
-    let name = match last {
-        Step::Attribute(name) if is_identifier(name) => name.clone(),
-        step => hcl_string(step.name()?)?,
-    };
-    let place = if parent.is_empty() { String::new() } else { format!("# In {}:\n", hcl_path(parent)?) };
-    let providers = if symptom.diagnostic == Some(Check::InvalidPlan) { &symptom.planned } else { &symptom.actual };
-    Some(format!("{place}{name} = {}", hcl_literal(providers)?))
+/// How its own module refers to a resource. An instance has no such text, as the user's key may be any expression.
+fn reference(address: &Address) -> Option<String> {
+    type_and_name(address).filter(|_| address.key().is_empty()).map(|_| address.in_module().into())
+}
+
+/// A line that says which module to edit. Empty for the root module.
+fn module_comment(address: &Address) -> String {
+    let calls: Vec<_> = address.modules().map(|(name, _)| name).filter(|name| is_identifier(name)).collect();
+    if calls.is_empty() { String::new() } else { format!("# In the source of module.{}:\n", calls.join(".module.")) }
 }
 
 /// One pass, so that what is filled in is never taken for a placeholder.

@@ -3,10 +3,9 @@
 use semver::Version;
 
 use super::known::{component, is_close, relevant};
-use super::{Code, Remedy};
+use super::{Code, Remedy, Tool};
 use crate::catalogue::{Issue, IssueMatch, MatchReason, Standing};
 use crate::explain::Finding;
-use crate::model::Engine;
 
 pub struct Fix<'a> {
     found: &'a IssueMatch,
@@ -24,7 +23,7 @@ impl<'a> Fix<'a> {
                 Standing::OlderThanBug => is_close(found),
                 _ => false,
             };
-            Some(Self { found, issue, release: issue.fixed_in.as_ref().filter(|_| may_lack_it)? })
+            Some(Self { found, issue, release: issue.fix_for(found.version_in_use.as_ref()).filter(|_| may_lack_it)? })
         });
         fixes.reduce(|best, other| if other.supersedes(&best) { other } else { best })
     }
@@ -39,16 +38,21 @@ impl<'a> Fix<'a> {
 
     /// Whether it is for this very failure, and not for one like it.
     pub fn is_exact(&self) -> bool {
-        let has = |reason| self.found.reasons.contains(&reason);
-        has(MatchReason::Attribute)
-            || is_close(self.found) && has(MatchReason::Kind) && self.issue.attributes.is_empty()
+        let Self { found, issue, .. } = self;
+        is_close(found)
+            && (found.has(MatchReason::Attribute) || found.has(MatchReason::Kind) && issue.attributes.is_empty())
+    }
+
+    /// Whether the version in use is known, and is older than the fix.
+    pub fn is_lacking(&self) -> bool {
+        self.found.version_in_use.is_some()
     }
 
     pub fn is_major(&self) -> bool {
         self.found.version_in_use.as_ref().is_some_and(|version| version.major < self.release.major)
     }
 
-    pub fn remedy(&self, engine: Engine) -> Remedy {
+    pub fn remedy(&self, tool: Tool<'_>) -> Remedy {
         let Self { found, issue, release } = self;
         let opening = match found.standing {
             Standing::Affected | Standing::OlderThanFix => "Upgrade",
@@ -62,9 +66,11 @@ impl<'a> Fix<'a> {
         let hcl = if issue.engine().is_some() {
             format!("terraform {{\n  required_version = \">= {release}\"\n}}")
         } else {
-            text.extend([" Change the constraint, then run `", engine.command(), " init -upgrade`."]);
-            let (provider, next_major) = (issue.provider, release.major + 1);
-            format!("# In required_providers, for {provider}:\nversion = \">= {release}, < {next_major}.0.0\"")
+            text.extend([" Change the constraint, then run `", tool.command(), " init -upgrade`."]);
+            // Someone whose version is not known may be far ahead, and an upper bound would take them back.
+            let is_behind = matches!(found.standing, Standing::Affected | Standing::OlderThanFix);
+            let bound = if is_behind { format!(", < {}.0.0", release.major + 1) } else { String::new() };
+            format!("# In required_providers, for {}:\nversion = \">= {release}{bound}\"", issue.provider)
         };
         Remedy { text, code: Some(Code { language: "hcl", text: hcl }) }
     }

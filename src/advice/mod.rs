@@ -5,21 +5,26 @@
 
 mod blanks;
 mod fix;
+mod general;
 mod known;
 mod quoting;
+mod setting;
 #[cfg(test)]
 mod tests;
 mod tracker;
 mod upstream;
+mod values;
 
 use self::blanks::Blanks;
 use self::fix::Fix;
 pub use self::known::{standing, why_matched};
+use self::setting::Moment;
+pub use self::setting::{Setting, Tool};
 pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
-use crate::catalogue::{self, Blame, Pattern, Recipe, When};
+use crate::catalogue::{self, Blame, Pattern, Place, Recipe, UsualRemedy, When};
 use crate::explain::{Basis, Confidence, Finding};
-use crate::model::{Check, Engine};
+use crate::model::{Engine, Kind, Mode};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Advice {
@@ -40,135 +45,152 @@ pub struct Remedy {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Code {
-    /// `shell` or `hcl`.
+    /// `shell`, `hcl`, or `diff` for text to replace.
     pub language: &'static str,
     pub text: String,
 }
 
-const REPLAN: Recipe = Recipe {
-    when: When::Always,
-    text: "Make a new plan, and read what it destroys before you apply it.",
-    code: Some(("shell", "{{command}} plan -out=tfplan")),
-};
-
-const UNEXPLAINED_UNBLOCK: [Recipe; 2] = [
-    Recipe {
-        when: When::Failed,
-        text: "Plan again, and add the new plan and the one that failed here. What differs often names the cause.",
-        code: Some(("shell", "{{command}} plan -out=tfplan && {{command}} show -json tfplan > replan.json")),
-    },
-    Recipe {
-        when: When::AfterApply,
-        text: "If it was being created, the object may now exist but be tainted, and the next apply would replace it. \
-               To keep it, check that it is sound and untaint it.",
-        code: Some(("shell", "{{command}} untaint {{address}}")),
-    },
-];
-
-const UNEXPLAINED_PREVENT: [Recipe; 2] = [
-    Recipe {
-        when: When::NoFix,
-        text: "Try the newest provider release. If it began with an upgrade, pin the release before it.",
-        code: None,
-    },
-    Recipe {
-        when: When::FinalPlan,
-        text: "If it returns, keep the engine's warnings and add them here. They name resources that broke their \
-               plan without an error, and may hold secrets.",
-        code: Some(("shell", "TF_LOG=WARN TF_LOG_PATH=apply.log {{command}} apply")),
-    },
-];
-
-/// How far the run had got.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Moment {
-    Foreseen,
-    /// Two plans differ, or what was foreseen has happened, and no error is known.
-    Silent,
-    Planning,
-    FinalPlan,
-    AfterApply,
+/// One finding, and what decides which remedies suit it.
+struct Situation<'a> {
+    finding: &'a Finding,
+    setting: Setting<'a>,
+    pattern: Option<&'static Pattern>,
+    moment: Moment,
+    blanks: Blanks<'a>,
+    fix: Option<Fix<'a>>,
 }
 
-impl Moment {
-    fn of(finding: &Finding) -> Self {
-        match (finding.basis, finding.symptoms.iter().find_map(|symptom| symptom.diagnostic)) {
-            (Basis::Predicted, _) if finding.confidence != Confidence::Confirmed => Self::Foreseen,
-            (Basis::Predicted | Basis::Compared | Basis::Unrecognised, _) => Self::Silent,
-            (Basis::Reported, Some(Check::InvalidPlan | Check::InvalidRead)) => Self::Planning,
-            (Basis::Reported, Some(Check::ResultAfterApply | Check::InvalidResult)) => Self::AfterApply,
-            (Basis::Reported, Some(Check::FinalPlan) | None) => Self::FinalPlan,
-        }
-    }
-
-    fn calls_for(self, when: When, has_fix: bool) -> bool {
-        match when {
-            When::Always => true,
-            When::Foreseen => matches!(self, Self::Foreseen | Self::Planning),
-            When::Failed => matches!(self, Self::FinalPlan | Self::AfterApply),
-            When::FinalPlan => self == Self::FinalPlan,
-            When::AfterApply => self == Self::AfterApply,
-            When::NoFix => !has_fix,
-        }
-    }
-
-    fn rerun(self, pattern: Option<&Pattern>) -> Option<(Rerun, &'static str)> {
-        Some(match (self, pattern) {
-            (Self::Foreseen | Self::Silent, _) => return None,
-            (Self::Planning, _) => (Rerun::No, "The plan itself is rejected, and will be again."),
-            (Self::FinalPlan, Some(pattern)) => pattern.rerun,
-            (Self::AfterApply, Some(pattern)) => pattern.rerun_after_apply,
-            (Self::FinalPlan, None) => (Rerun::Maybe, "It often helps, as values that were unknown are now known."),
-            (Self::AfterApply, None) => (Rerun::Maybe, "The change may have been made. A new plan shows what is left."),
-        })
-    }
-}
-
-pub fn advise(finding: &Finding, engine: Engine) -> Advice {
+pub fn advise(finding: &Finding, setting: Setting<'_>) -> Advice {
     let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
-    let (moment, blanks) = (Moment::of(finding), Blanks::of(finding, engine));
+    let (moment, blanks, fix) = (Moment::of(finding), Blanks::of(finding, setting), Fix::of(finding));
     // Two plans may differ because someone meant them to, and then there is nothing to mend.
     if moment == Moment::Silent && pattern.is_none() {
         return Advice::default();
     }
-    let fix = Fix::of(finding);
-    let has_fix = fix.as_ref().is_some_and(Fix::is_exact);
-    let remedies = |recipes: &[Recipe]| -> Vec<_> {
-        let fitting = recipes.iter().filter(|recipe| moment.calls_for(recipe.when, has_fix));
-        fitting.map(|recipe| blanks.remedy(recipe)).collect()
-    };
-    let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
-    let mut advice = Advice {
-        blame: blame.map(|blame| (blame, blanks.prose(blame_why(blame, pattern)))),
-        rerun: moment.rerun(pattern).map(|(answer, why)| (answer, blanks.prose(why))),
-        unblock: remedies(pattern.map_or(&UNEXPLAINED_UNBLOCK, |pattern| pattern.unblock)),
-        prevent: remedies(pattern.map_or(&UNEXPLAINED_PREVENT, |pattern| pattern.prevent)),
-    };
-    // An upgrade comes first only where a new plan does not get past the error, and no migration comes with it.
-    let rerun_gets_past = moment == Moment::Silent || matches!(advice.rerun, Some((Rerun::Helps | Rerun::Destroys, _)));
-    if let Some(fix) = fix {
-        let is_urgent = has_fix && !rerun_gets_past && !fix.is_major();
-        if is_urgent { &mut advice.unblock } else { &mut advice.prevent }.insert(0, fix.remedy(engine));
+    Situation { finding, setting, pattern, moment, blanks, fix }.advice()
+}
+
+impl Situation<'_> {
+    fn advice(&self) -> Advice {
+        let Self { finding, pattern, moment, ref blanks, .. } = *self;
+        let blame = finding.blame.or(pattern.map(|pattern| pattern.blame));
+        let mut advice = Advice {
+            blame: blame.map(|blame| (blame, blanks.prose(blame_why(blame, pattern)))),
+            rerun: self.rerun().map(|(answer, why)| (answer, blanks.prose(why))),
+            unblock: self.usual_remedies(true),
+            prevent: self.usual_remedies(false),
+        };
+        advice.unblock.extend(self.remedies(self.unblock_recipes()));
+        advice.prevent.extend(self.remedies(pattern.map_or(&general::UNEXPLAINED_PREVENT, |pattern| pattern.prevent)));
+        self.add_known_issues(&mut advice);
+        advice.unblock.extend(self.untaint());
+        if moment.has_applied() && !advice.makes_a_plan() {
+            advice.unblock.extend(blanks.remedy(&general::REPLAN));
+        }
+        if finding.basis == Basis::Reported && finding.confidence == Confidence::Possible && pattern.is_some() {
+            advice.hedge(moment);
+        }
+        advice
     }
-    let workarounds = if has_fix { Vec::new() } else { known::workarounds(finding) };
-    if rerun_gets_past {
-        advice.prevent.splice(0..0, workarounds);
-    } else {
-        advice.unblock.extend(workarounds);
+
+    fn rerun(&self) -> Option<(Rerun, &'static str)> {
+        Some(match (self.moment, self.pattern) {
+            (Moment::Foreseen | Moment::Silent, _) => return None,
+            (Moment::Reading, _) => (Rerun::No, "The provider gives the same answer to the same question."),
+            (Moment::Planning, _) => (Rerun::No, "The plan itself is rejected, and will be again."),
+            (Moment::FinalPlan, Some(pattern)) => pattern.rerun,
+            (Moment::AfterApply, Some(pattern)) => pattern.rerun_after_apply,
+            (Moment::FinalPlan, None) => (Rerun::Maybe, "It often helps, as values that were unknown are now known."),
+            (Moment::AfterApply, None) => {
+                (Rerun::Maybe, "The change may have been made. A new plan shows what is left.")
+            }
+        })
     }
-    if !matches!(moment, Moment::Planning | Moment::Foreseen) && !advice.makes_a_plan() {
-        advice.unblock.push(blanks.remedy(&REPLAN));
+
+    fn unblock_recipes(&self) -> &'static [Recipe] {
+        let is_data = self.finding.address.as_ref().is_some_and(|address| address.mode() != Mode::Managed);
+        match (self.pattern, self.moment) {
+            (_, Moment::Reading) if is_data => &general::DATA_SOURCE_UNBLOCK,
+            (_, Moment::Reading) => &general::REFRESH_UNBLOCK,
+            (Some(pattern), _) => pattern.unblock,
+            (None, _) => &general::UNEXPLAINED_UNBLOCK,
+        }
     }
-    if finding.basis == Basis::Reported && finding.confidence == Confidence::Possible && pattern.is_some() {
-        advice.hedge(moment);
+
+    fn has_fix(&self) -> bool {
+        self.fix.as_ref().is_some_and(Fix::is_exact)
     }
-    advice
+
+    fn suits(&self, recipe: &Recipe) -> bool {
+        recipe.when.iter().all(|when| match when {
+            When::Foreseen => matches!(self.moment, Moment::Foreseen | Moment::Planning),
+            When::Failed => matches!(self.moment, Moment::FinalPlan | Moment::AfterApply),
+            When::FinalPlan => self.moment == Moment::FinalPlan,
+            When::AfterApply => self.moment == Moment::AfterApply,
+            When::NoFix => !self.has_fix(),
+            When::HasSource => self.blanks.has_upstream(),
+            When::NoSource => !self.blanks.has_upstream(),
+            When::Settable => !self.finding.symptoms.first().is_some_and(values::is_computed),
+            When::HasCode => true,
+        })
+    }
+
+    fn remedies(&self, recipes: &[Recipe]) -> Vec<Remedy> {
+        recipes.iter().filter(|recipe| self.suits(recipe)).filter_map(|recipe| self.blanks.remedy(recipe)).collect()
+    }
+
+    /// The remedies for the type that fails, or for one that the value comes from.
+    fn usual_remedies(&self, unblocks: bool) -> Vec<Remedy> {
+        let fails_at = |place: &Place| {
+            self.finding.symptoms.first().is_some_and(|first| place.covers(first.address.resource_type(), &first.path))
+        };
+        let fitted = |usual: &UsualRemedy| {
+            let blanks = match &usual.source {
+                Some(place) => &self.blanks.about(place, self.finding)?,
+                None => &self.blanks,
+            };
+            let remedy = blanks.remedy(&usual.recipe)?;
+            Some(Remedy { text: format!("{} {}", remedy.text, usual.cost), ..remedy })
+        };
+        catalogue::usual_remedies(self.finding.pattern.as_deref())
+            .filter(|usual| usual.unblocks == unblocks && self.suits(&usual.recipe))
+            .filter(|usual| usual.resource.as_ref().is_none_or(fails_at))
+            .filter_map(fitted)
+            .collect()
+    }
+
+    fn add_known_issues(&self, advice: &mut Advice) {
+        // An upgrade is first aid only where nothing else gets the change through, and no migration comes with it.
+        let is_stuck = self.moment == Moment::Foreseen || matches!(advice.rerun, Some((Rerun::No, _)));
+        if !self.has_fix() {
+            let workarounds = known::workarounds(self.finding, advice);
+            if is_stuck { &mut advice.unblock } else { &mut advice.prevent }.extend(workarounds);
+        }
+        let Some(fix) = &self.fix else { return };
+        let remedy = fix.remedy(self.setting.tool);
+        match (fix.is_exact() && fix.is_lacking(), is_stuck && !fix.is_major()) {
+            (true, true) => advice.unblock.insert(0, remedy),
+            (true, false) => advice.prevent.insert(0, remedy),
+            (false, _) => advice.prevent.push(remedy),
+        }
+    }
+
+    /// The engine keeps a new object whose result it rejects, and marks it for replacement.
+    fn untaint(&self) -> Option<Remedy> {
+        let first = self.finding.symptoms.first()?;
+        let is_gone = first.kind == Some(Kind::ObjectVanished) && first.path.is_empty();
+        match (self.setting.action)(&first.address) {
+            _ if self.moment != Moment::AfterApply || is_gone => None,
+            Some(action) => self.blanks.remedy(&general::TAINTED).filter(|_| action.creates()),
+            None => self.blanks.remedy(&general::MAYBE_TAINTED),
+        }
+    }
 }
 
 /// A pattern's advice for no finding in particular, with made-up names.
 pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
     let blanks = Blanks::example(engine);
-    let remedies = |recipes: &[Recipe]| recipes.iter().map(|recipe| blanks.remedy(recipe)).collect::<Vec<_>>();
+    let remedies = |recipes: &[Recipe]| recipes.iter().filter_map(|recipe| blanks.remedy(recipe)).collect();
     let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply) {
         (before, after) if before == after => (before.0, before.1.to_owned()),
         ((_, before), (_, after)) => (Rerun::Maybe, format!("For a final plan: {before} After apply: {after}")),

@@ -24,12 +24,16 @@ pub fn is_resource(address: &Address) -> bool {
 
 /// An address as one word of a POSIX shell.
 pub fn shell_address(address: &Address) -> Option<String> {
-    let text = address.as_str();
-    if !is_resource(address) || is_masked(text) || text.contains(is_invisible) {
+    shell_word(address.as_str()).filter(|_| is_resource(address))
+}
+
+/// Text as one word of a POSIX shell, which no command takes for an option.
+pub fn shell_word(text: &str) -> Option<String> {
+    if is_masked(text) || text.contains(is_invisible) || text.starts_with('-') {
         return None;
     }
-    let is_plain = text.split('.').all(is_identifier);
-    Some(if is_plain { text.into() } else { ["'", &text.replace('\'', r"'\''"), "'"].concat() })
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte));
+    Some(if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) })
 }
 
 pub fn hcl_string(text: &str) -> Option<String> {
@@ -53,7 +57,7 @@ pub fn hcl_string(text: &str) -> Option<String> {
     Some(quoted + "\"")
 }
 
-/// A path as `ignore_changes` takes it: `environment[0].variables["A"]`. It ends at a set, whose elements have no name.
+/// A path as HCL writes it: `environment[0].variables["A"]`. It ends at a set, whose elements have no name.
 pub fn hcl_path(path: &[Step]) -> Option<String> {
     let mut text = path.first()?.name().filter(|name| is_identifier(name))?.to_owned();
     for step in path[1..].iter().take_while(|step| **step != Step::some_element()) {

@@ -2,7 +2,7 @@ use super::upstream::Upstream;
 use super::*;
 use crate::catalogue::{IssueMatch, MatchReason, Standing};
 use crate::explain::{Cause, Confidence, Link, Phrase, Symptom, Term};
-use crate::model::{Address, Kind, Path, Versions};
+use crate::model::{Action, Address, Check, Kind, Path, Value, Versions};
 
 fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
     let address = Address::new(address);
@@ -68,7 +68,7 @@ fn draft(finding: &Finding) -> Option<Upstream> {
 fn every_pattern_has_advice_with_every_blank_filled() {
     for pattern in catalogue::patterns() {
         let failures = [Check::FinalPlan, Check::ResultAfterApply]
-            .map(|check| advise(&finding(pattern.id, check, "demo_item.a", ".size"), Engine::OpenTofu));
+            .map(|check| advise(&finding(pattern.id, check, "demo_item.a", ".size"), Setting::of(Engine::OpenTofu)));
         for advice in failures.iter().chain([&in_general(pattern, Engine::OpenTofu)]) {
             assert!(advice.blame.is_some() && advice.rerun.is_some() && !advice.prevent.is_empty(), "{}", pattern.id);
             assert!(prose(advice).lines().all(|line| line.ends_with('.') && !line.contains("{{")), "{}", pattern.id);
@@ -88,12 +88,15 @@ fn a_replacement_is_announced_and_spelt_out() {
     };
     finding.cause = finding.address.clone().map(|address| Cause { address, attribute: Path::attribute("script") });
     finding.chain = vec![link("module.m.demo_file.b", "text"), link(r#"module.m.demo_item.a["it's"]"#, "script")];
-    let advice = advise(&finding, Engine::Terraform);
+    let advice = advise(&finding, Setting::of(Engine::Terraform));
     assert_eq!(advice.rerun.as_ref().unwrap().0, Rerun::Destroys);
     assert_eq!(code(&advice)[0], r#"terraform plan -replace='module.m.demo_item.a["it'\''s"]' -out=tfplan"#);
-    let has_trigger = |finding: &Finding| {
-        code(&advise(finding, Engine::Terraform)).concat().contains("replace_triggered_by = [demo_file.b.text]")
+    let is_triggered = |finding: &Finding, action| {
+        let advice = advise(finding, Setting { action: &|_| Some(action), ..Setting::of(Engine::Terraform) });
+        code(&advice).concat().contains("replace_triggered_by = [demo_file.b.text]")
     };
+    let has_trigger = |finding: &Finding| is_triggered(finding, Action::Update);
+    assert!(!is_triggered(&finding, Action::Create), "a create fires no trigger");
     assert!(has_trigger(&finding));
     finding.chain[1].inferred = true;
     assert!(!has_trigger(&finding));
@@ -107,7 +110,7 @@ fn a_strangers_text_reaches_no_sentence_and_no_code_unquoted() {
         let mut finding = finding(pattern.id, Check::ResultAfterApply, "demo_item.a; HOSTILE", "");
         finding.symptoms[0].path = Path::attribute("x` [HOSTILE](y)");
         finding.cause = Some(Cause { address: Address::new("$(HOSTILE)"), attribute: Path::attribute("\nHOSTILE") });
-        let advice = advise(&finding, Engine::Terraform);
+        let advice = advise(&finding, Setting::of(Engine::Terraform));
         assert!(!prose(&advice).contains("HOSTILE"), "{}", pattern.id);
         assert!(!code(&advice).concat().replace(r#""x` [HOSTILE](y)""#, "").contains("HOSTILE"), "{}", pattern.id);
     }
@@ -116,7 +119,7 @@ fn a_strangers_text_reaches_no_sentence_and_no_code_unquoted() {
 #[test]
 fn a_masked_address_gets_no_command_and_says_why() {
     let finding = finding("unknown-forces-replace", Check::FinalPlan, r#"demo_item.a["(sensitive)"]"#, "");
-    let replace = &advise(&finding, Engine::Terraform).unblock[0];
+    let replace = &advise(&finding, Setting::of(Engine::Terraform)).unblock[0];
     assert!(replace.code.is_none() && replace.text.contains("masked"));
 }
 
@@ -124,17 +127,20 @@ fn a_masked_address_gets_no_command_and_says_why() {
 fn the_value_that_came_back_is_ready_to_copy() {
     let mut finding = finding("value-normalised", Check::ResultAfterApply, "demo_item.a", ".rule[0].name");
     finding.symptoms[0].actual = "${A}".into();
-    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "# In rule[0]:\nname = \"$${A}\"");
+    assert_eq!(
+        code(&advise(&finding, Setting::of(Engine::Terraform)))[0],
+        "# For rule[0].name:\n- \"old\"\n+ \"$${A}\""
+    );
     // An invalid plan has the provider's value first, and the configured one second.
     (finding.pattern, finding.symptoms[0].diagnostic) = (Some("null-vs-empty".into()), Some(Check::InvalidPlan));
-    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "# In rule[0]:\nname = \"old\"");
+    assert_eq!(code(&advise(&finding, Setting::of(Engine::Terraform)))[0], "# In rule[0]:\nname = \"old\"");
 }
 
 #[test]
 fn a_prediction_says_nothing_of_running_again() {
     let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
     finding.basis = Basis::Predicted;
-    assert_eq!(advise(&finding, Engine::Terraform).rerun, None);
+    assert_eq!(advise(&finding, Setting::of(Engine::Terraform)).rerun, None);
     assert_eq!(draft(&finding), None);
 }
 
@@ -159,14 +165,15 @@ fn an_upgrade_is_advised_only_where_it_can_help() {
     let upgrade = |found: &[(&str, Standing)]| {
         let mut finding = finding("merged-tags-unknown", Check::FinalPlan, "aws_vpc.a", ".tags_all");
         finding.known_issues = found.iter().map(|&(id, standing)| matched(id, standing, None)).collect();
-        let advice = advise(&finding, Engine::Terraform);
+        let advice = advise(&finding, Setting::of(Engine::Terraform));
         let constraint = code(&advice).iter().find_map(|code| Some(code.split_once("version = ")?.1.to_owned()));
         assert_eq!(draft(&finding).is_some(), constraint.is_none(), "a fixed bug needs no report");
         constraint
     };
     let (first, second) = (("aws-19251", Standing::VersionUnknown), ("aws-30793", Standing::VersionUnknown));
-    assert_eq!(upgrade(&[first]).unwrap(), r#"">= 3.39.0, < 4.0.0""#);
-    assert_eq!(upgrade(&[first, second]).unwrap(), r#"">= 5.0.0, < 6.0.0""#);
+    assert_eq!(upgrade(&[first]).unwrap(), r#"">= 3.39.0""#, "an upper bound may be a downgrade");
+    assert_eq!(upgrade(&[first, second]).unwrap(), r#"">= 5.0.0""#);
+    assert_eq!(upgrade(&[("aws-30793", Standing::OlderThanFix)]).unwrap(), r#"">= 5.0.0, < 6.0.0""#);
     assert_eq!(upgrade(&[("aws-30793", Standing::HasFix)]), None);
     assert_eq!(upgrade(&[("aws-30793", Standing::FixCoversOtherAttributes)]), None);
     assert_eq!(upgrade(&[("aws-38466", Standing::Affected)]), None, "that is another pattern");
@@ -201,24 +208,24 @@ fn only_a_provider_known_to_be_at_fault_gets_a_report() {
 fn what_was_foreseen_and_has_happened_calls_for_a_new_plan() {
     let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
     (finding.basis, finding.confidence) = (Basis::Predicted, Confidence::Confirmed);
-    assert_eq!(code(&advise(&finding, Engine::Terraform))[0], "terraform plan -out=tfplan");
+    assert_eq!(code(&advise(&finding, Setting::of(Engine::Terraform)))[0], "terraform plan -out=tfplan");
 }
 
 #[test]
 fn a_guess_gives_no_plain_yes() {
     let mut finding = finding("upstream-value-changed", Check::FinalPlan, "demo_item.a", ".size");
-    assert_eq!(advise(&finding, Engine::Terraform).rerun.unwrap().0, Rerun::Helps);
+    assert_eq!(advise(&finding, Setting::of(Engine::Terraform)).rerun.unwrap().0, Rerun::Helps);
     finding.confidence = Confidence::Possible;
-    assert_eq!(advise(&finding, Engine::Terraform).rerun.unwrap().0, Rerun::Maybe);
+    assert_eq!(advise(&finding, Setting::of(Engine::Terraform)).rerun.unwrap().0, Rerun::Maybe);
 }
 
 #[test]
 fn a_major_upgrade_is_no_first_aid() {
     let is_first = |version| {
-        let mut finding = finding("null-vs-empty", Check::FinalPlan, "aws_ssm_parameter.a", ".value");
+        let mut finding = finding("null-vs-empty", Check::ResultAfterApply, "aws_ssm_parameter.a", ".value");
         finding.known_issues = vec![matched("aws-42877", Standing::OlderThanFix, Some(version))];
-        let advice = advise(&finding, Engine::Terraform);
-        assert!(prose(&advice).contains("6.7.0 or later") && !prose(&advice).contains("Look in the changelog"));
+        let advice = advise(&finding, Setting::of(Engine::Terraform));
+        assert!(prose(&advice).contains("6.7.0 or later") && !prose(&advice).contains("changelog"));
         advice.unblock[0].text.starts_with("Upgrade")
     };
     assert!(is_first("6.1.0") && !is_first("5.100.0"));
@@ -236,5 +243,99 @@ fn a_report_points_to_the_catalogues_links_and_not_to_those_in_the_match() {
 fn a_difference_between_plans_that_nothing_explains_gets_no_advice() {
     let finding = finding("", Check::FinalPlan, "demo_item.a", ".size");
     let finding = Finding { basis: Basis::Compared, pattern: None, ..finding };
-    assert_eq!(advise(&finding, Engine::Terraform), Advice::default());
+    assert_eq!(advise(&finding, Setting::of(Engine::Terraform)), Advice::default());
+}
+
+fn plainly(finding: &Finding) -> Advice {
+    advise(finding, Setting::of(Engine::Terraform))
+}
+
+fn caused_by(mut finding: Finding, address: &str, path: &str) -> Finding {
+    finding.cause = Some(Cause { address: Address::new(address), attribute: Path::parse_prefix(path).0 });
+    finding
+}
+
+#[test]
+fn ignore_changes_never_indexes_a_block() {
+    let failure = finding("unknown-forces-replace", Check::FinalPlan, "demo_item.a", "");
+    for (path, ignored) in [(".rule[0].port", "[rule]"), (r#".keepers["a"]"#, r#"[keepers["a"]]"#)] {
+        let advice = plainly(&caused_by(failure.clone(), "demo_item.a", path));
+        assert!(code(&advice).concat().contains(&format!("ignore_changes = {ignored}")), "{path}");
+    }
+}
+
+#[test]
+fn every_value_that_came_back_changed_is_mended() {
+    let mut finding =
+        finding("value-normalised", Check::ResultAfterApply, "kubernetes_manifest.a", r#".object.limits["cpu"]"#);
+    let path = Path::parse(r#".object.limits["memory"]"#).unwrap();
+    finding.symptoms.push(Symptom {
+        path,
+        planned: "1024Mi".into(),
+        actual: "1Gi".into(),
+        ..finding.symptoms[0].clone()
+    });
+    let advice = plainly(&finding);
+    assert!(code(&advice)[0].contains("+ \"new\"") && code(&advice)[0].contains("- \"1024Mi\"\n+ \"1Gi\""));
+    let fields = r#""metadata.annotations", "limits[\"cpu\"]", "limits[\"memory\"]"]"#;
+    assert!(advice.prevent[0].code.as_ref().unwrap().text.contains(fields));
+}
+
+#[test]
+fn an_attribute_that_may_be_read_only_is_not_set() {
+    let mut finding = finding("server-filled-value", Check::ResultAfterApply, "demo_item.a", ".size");
+    assert_eq!(code(&plainly(&finding))[0], "size = \"new\"");
+    finding.symptoms[0].planned = Value::Null;
+    assert_eq!(plainly(&finding).unblock[0].code, None);
+}
+
+#[test]
+fn only_a_new_object_is_untainted() {
+    let untaints = |check, address, action: Option<Action>| {
+        let setting = Setting { action: &|_| action, ..Setting::of(Engine::Terraform) };
+        code(&advise(&finding("not-read-back", check, address, ".size"), setting)).concat().contains("untaint")
+    };
+    let after_apply = |action| untaints(Check::ResultAfterApply, "demo_item.a", action);
+    assert_eq!([Some(Action::Create), None, Some(Action::Update)].map(after_apply), [true, true, false]);
+    assert!(!untaints(Check::InvalidRead, "demo_item.a", None));
+    assert!(!untaints(Check::ResultAfterApply, "data.demo_item.a", None));
+}
+
+#[test]
+fn terragrunt_gets_its_own_commands_in_the_units_folder() {
+    let commands = |unit| {
+        let tool = Tool { engine: Engine::OpenTofu, terragrunt: Some(unit) };
+        let finding = finding("not-read-back", Check::ResultAfterApply, "demo_item.a", ".size");
+        code(&advise(&finding, Setting { tool, ..Setting::of(Engine::OpenTofu) })).join("\n")
+    };
+    assert_eq!(commands(""), "terragrunt run -- untaint demo_item.a\nterragrunt plan -out=tfplan");
+    assert!(commands("prod/app").ends_with("(cd prod/app && terragrunt plan -out=tfplan)"));
+    assert!(commands("a; b").ends_with("(cd 'a; b' && terragrunt plan -out=tfplan)"));
+}
+
+#[test]
+fn the_usual_remedy_for_a_source_comes_first_and_says_what_it_costs() {
+    let failure = finding("upstream-value-changed", Check::FinalPlan, "module.m.demo_item.a", ".note");
+    let path = ".metadata[0].resource_version";
+    let first = plainly(&caused_by(failure.clone(), "module.m.kubernetes_config_map_v1.c", path)).prevent.remove(0);
+    assert!(first.text.contains("rolls the pods"));
+    assert_eq!(
+        first.code.unwrap().text,
+        "# In the source of module.m:\n- kubernetes_config_map_v1.c.metadata[0].resource_version\n\
+         + sha256(jsonencode(kubernetes_config_map_v1.c.data))"
+    );
+    assert!(
+        !prose(&plainly(&caused_by(failure, "kubernetes_config_map_v1.c", ".metadata[0].uid")))
+            .contains("hash of the data")
+    );
+}
+
+#[test]
+fn a_related_issue_says_so_and_hides_no_report() {
+    let mut finding = finding("null-vs-empty", Check::ResultAfterApply, "aws_ssm_parameter.a", ".value");
+    let mut found = matched("aws-42877", Standing::OlderThanFix, Some("6.1.0"));
+    found.reasons.push(MatchReason::Unsure);
+    assert!(why_matched(&found).starts_with("Only related"));
+    finding.known_issues = vec![found];
+    assert!(draft(&finding).is_some() && plainly(&finding).prevent.last().unwrap().text.contains("a similar error"));
 }

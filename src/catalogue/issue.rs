@@ -8,7 +8,7 @@ use crate::model::{Check, Engine, Kind};
 static ISSUES: &[Issue] = include!(concat!(env!("OUT_DIR"), "/issues.rs"));
 
 /// An empty list, or `None`, says that the sources do not tell.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Issue {
     pub id: &'static str,
     /// A provider's short name; `terraform` or `opentofu` for the engine.
@@ -17,6 +17,8 @@ pub struct Issue {
     pub resource_types: &'static [&'static str],
     /// Dotted and without indexes; sometimes only the last part.
     pub attributes: &'static [&'static str],
+    /// For a stale value: the types and attributes that commonly use it, and so are named by the error.
+    pub used_by: &'static [(&'static str, &'static str)],
     pub diagnostic: Option<Check>,
     pub kinds: &'static [Kind],
     /// The mechanism, where a source supports it.
@@ -25,9 +27,12 @@ pub struct Issue {
     pub pattern_guess: Option<&'static str>,
     pub introduced_in: Option<Version>,
     pub fixed_in: Option<Version>,
+    /// The releases of older lines that have the fix too.
+    pub backported_to: &'static [Version],
     /// At least one; the best first.
     pub urls: &'static [&'static str],
-    pub summary: &'static str,
+    /// `None` for a bare entry, whose source names the error and says nothing more.
+    pub summary: Option<&'static str>,
     pub workaround: Option<&'static str>,
     pub basis: IssueBasis,
     /// It can be browsed, but says too little about other people's failures to be matched to them.

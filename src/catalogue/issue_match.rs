@@ -31,6 +31,23 @@ pub enum MatchReason {
     Pattern,
     /// The type and attribute are those of the upstream cause, not of the blamed resource.
     UpstreamCause,
+    /// The blamed attribute is a common user of the value that the entry is about. Nothing shows that it uses it here.
+    UsedBy,
+    /// The entry is about a type much like this one.
+    SiblingType,
+    /// The entry has another mechanism or another error, but the finding is itself unsure.
+    Unsure,
+}
+
+impl IssueMatch {
+    pub fn has(&self, reason: MatchReason) -> bool {
+        self.reasons.contains(&reason)
+    }
+
+    /// Whether the entry is about a failure like this one, and may well not be about this one.
+    pub fn is_only_related(&self) -> bool {
+        [MatchReason::UsedBy, MatchReason::SiblingType, MatchReason::Unsure].into_iter().any(|reason| self.has(reason))
+    }
 }
 
 /// How the version in use stands to an entry's range.

@@ -1,6 +1,6 @@
 //! Which known issues describe a failure. A wrong match is worse than none.
 
-use super::{Blame, Issue, IssueMatch, MatchReason, Standing, issues, pattern};
+use super::{Blame, Issue, IssueBasis, IssueMatch, Kinship, MatchReason, Standing, issues, kinship, pattern};
 use crate::model::{Check, Engine, Kind, Path, Step, Versions, provider_name};
 
 const MAX_MATCHES: usize = 3;
@@ -28,6 +28,8 @@ pub struct Query<'a> {
     pub kind: Option<Kind>,
     /// Bugs of the engine match only by this.
     pub pattern: Option<&'a str>,
+    /// The pattern is a guess, or there is none, so it rules no entry out.
+    pub is_unsure: bool,
     pub engine: Engine,
     pub versions: &'a Versions,
 }
@@ -59,9 +61,28 @@ enum Strength {
     /// The same mechanism, without an attribute to go by.
     Mechanism,
     /// The same mechanism was fixed for other attributes.
-    Sibling,
+    OtherAttribute,
+    /// Only related, for this reason.
+    Related(Relation),
     /// Only the same error heading on the same resource type, or on some bug of the engine.
     Vague,
+}
+
+/// The closest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Relation {
+    UsedBy,
+    SiblingType,
+    Unsure,
+}
+
+/// What speaks against a match of a given strength, the weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Doubt {
+    conflicts: usize,
+    left_open: usize,
+    is_bare: bool,
+    basis: IssueBasis,
 }
 
 /// An entry held against one subject of a query.
@@ -72,6 +93,8 @@ struct Candidate<'a> {
     /// The subject is not the resource that the error names.
     upstream: bool,
     resource_type: Agreement,
+    /// The entry has a sibling of the subject's type, and not that type. `resource_type` is then `Same`.
+    is_sibling: bool,
     attribute: Agreement,
     diagnostic: Agreement,
     kind: Agreement,
@@ -80,7 +103,7 @@ struct Candidate<'a> {
 
 /// The entries that describe a failure, the best first. A version that conflicts ranks lower, but still matches.
 pub fn matching(query: &Query<'_>) -> Vec<IssueMatch> {
-    let mut found: Vec<((Strength, usize), IssueMatch)> = Vec::new();
+    let mut found: Vec<((Strength, Doubt), IssueMatch)> = Vec::new();
     for issue in issues().iter().filter(|issue| !issue.listed_only && issue.concerns(query.engine)) {
         let subjects = query.cause.into_iter().chain([query.blamed]);
         let ranked = subjects.filter_map(|subject| Candidate::new(issue, query, subject)?.ranked());
@@ -100,7 +123,7 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let (types, attributes, kinds) = (&issue.resource_types, &issue.attributes, &issue.kinds);
-        let same_type = types.iter().any(|name| is_type(name, subject.resource_type));
+        let kin = types.iter().filter_map(|name| kinship(name, subject.resource_type)).min();
         let same_attribute = attributes.iter().any(|name| is_attribute(name, subject.path));
         let same_kind = query.kind.is_some_and(|kind| kinds.contains(&kind));
         let same_diagnostic = issue.diagnostic == query.diagnostic;
@@ -109,7 +132,8 @@ impl<'a> Candidate<'a> {
             query,
             subject,
             upstream: subject.resource_type != query.blamed.resource_type,
-            resource_type: Agreement::of(!types.is_empty(), same_type),
+            resource_type: Agreement::of(!types.is_empty(), kin.is_some()),
+            is_sibling: kin == Some(Kinship::Sibling),
             attribute: Agreement::of(!attributes.is_empty() && !subject.path.is_empty(), same_attribute),
             diagnostic: Agreement::of(issue.diagnostic.is_some() && query.diagnostic.is_some(), same_diagnostic),
             kind: Agreement::of(!kinds.is_empty() && query.kind.is_some(), same_kind),
@@ -118,6 +142,32 @@ impl<'a> Candidate<'a> {
     }
 
     fn strength(&self) -> Option<Strength> {
+        match self.strength_as_it_stands() {
+            Some(Strength::Specific) if self.is_sibling => Some(Strength::Related(Relation::SiblingType)),
+            Some(_) if self.is_sibling => None,
+            Some(strength) => Some(strength),
+            None if self.is_common_user() => Some(Strength::Related(Relation::UsedBy)),
+            None => {
+                let is_same_place = [self.resource_type, self.attribute] == [Agreement::Same; 2] && !self.is_sibling;
+                (is_same_place && self.query.is_unsure).then_some(Strength::Related(Relation::Unsure))
+            }
+        }
+    }
+
+    /// An error alone names the resource that uses a stale value, while the entry is about the one that planned it.
+    fn is_common_user(&self) -> bool {
+        let Query { blamed, cause, diagnostic, pattern, is_unsure, .. } = *self.query;
+        let is_traced = cause.is_some_and(|cause| cause.resource_type != blamed.resource_type);
+        let is_user = |&(name, attribute): &(&str, &str)| {
+            kinship(name, blamed.resource_type) == Some(Kinship::Same) && is_attribute(attribute, blamed.path)
+        };
+        diagnostic == Some(Check::FinalPlan)
+            && !is_traced
+            && (is_unsure || pattern == Some(STALE_VALUE[0]))
+            && self.issue.used_by.iter().any(is_user)
+    }
+
+    fn strength_as_it_stands(&self) -> Option<Strength> {
         if self.resource_type == Agreement::Differs {
             None
         } else if self.upstream {
@@ -141,7 +191,7 @@ impl<'a> Candidate<'a> {
         match self.attribute {
             Agreement::Same => Some(Strength::Specific),
             Agreement::Open => (self.pattern == Agreement::Same).then_some(Strength::Mechanism),
-            Agreement::Differs => self.sibling(),
+            Agreement::Differs => self.other_attribute(),
         }
     }
 
@@ -158,7 +208,7 @@ impl<'a> Candidate<'a> {
         let other_input = self.query.cause.is_some_and(|cause| self.names_other_attribute(cause));
         match self.attribute {
             Agreement::Same => self.kind_allows().then_some(Strength::Specific),
-            Agreement::Differs => self.sibling(),
+            Agreement::Differs => self.other_attribute(),
             Agreement::Open if other_input || self.kind == Agreement::Differs => None,
             Agreement::Open if self.kind == Agreement::Same && whole_object => Some(Strength::Specific),
             Agreement::Open if self.pattern == Agreement::Same => Some(self.strength_of_pattern()),
@@ -175,9 +225,10 @@ impl<'a> Candidate<'a> {
         if self.issue.has_mechanism() { Strength::Mechanism } else { Strength::Vague }
     }
 
-    fn sibling(&self) -> Option<Strength> {
+    fn other_attribute(&self) -> Option<Strength> {
         let is_stale = self.issue.pattern.is_some_and(|pattern| STALE_VALUE.contains(&pattern));
-        (is_stale && self.pattern == Agreement::Same && self.issue.fixed_in.is_some()).then_some(Strength::Sibling)
+        (is_stale && self.pattern == Agreement::Same && self.issue.fixed_in.is_some())
+            .then_some(Strength::OtherAttribute)
     }
 
     fn names_other_attribute(&self, cause: Subject<'_>) -> bool {
@@ -214,30 +265,37 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    fn ranked(&self) -> Option<((Strength, usize), IssueMatch)> {
+    fn ranked(&self) -> Option<((Strength, Doubt), IssueMatch)> {
         let (issue, query, strength) = (self.issue, self.query, self.strength()?);
         let (mut standing, version) =
             issue.standing(query.engine, provider_name(self.subject.provider), query.versions);
-        if strength == Strength::Sibling {
+        if strength == Strength::OtherAttribute {
             standing = Standing::FixCoversOtherAttributes;
         }
+        let is_by_user = strength == Strength::Related(Relation::UsedBy);
         let fits = [
             (MatchReason::Provider, issue.engine().is_none()),
-            (MatchReason::ResourceType, self.resource_type == Agreement::Same),
-            (MatchReason::Attribute, self.attribute == Agreement::Same),
+            (MatchReason::ResourceType, self.resource_type == Agreement::Same && !self.is_sibling),
+            (MatchReason::Attribute, self.attribute == Agreement::Same && !is_by_user),
             (MatchReason::Diagnostic, self.diagnostic == Agreement::Same),
             (MatchReason::Kind, self.kind == Agreement::Same),
             (MatchReason::Pattern, self.pattern == Agreement::Same),
             (MatchReason::UpstreamCause, self.upstream),
+            (MatchReason::UsedBy, is_by_user),
+            (MatchReason::SiblingType, self.is_sibling),
+            (MatchReason::Unsure, strength == Strength::Related(Relation::Unsure)),
         ];
         let reasons: Vec<_> = fits.iter().filter(|(_, holds)| *holds).map(|(reason, _)| *reason).collect();
-        // A conflict weighs more than all that is left open, and that more than the basis.
-        let conflicts = usize::from(standing.conflicts()) + usize::from(self.pattern == Agreement::Differs);
-        let doubt = 100 * conflicts + 10 * (fits.len() - reasons.len()) + issue.basis as usize;
+        let doubt = Doubt {
+            conflicts: usize::from(standing.conflicts()) + usize::from(self.pattern == Agreement::Differs),
+            left_open: fits.len() - reasons.len(),
+            is_bare: issue.summary.is_none(),
+            basis: issue.basis,
+        };
         let found = IssueMatch {
             id: issue.id.into(),
             url: (*issue.urls.first()?).into(),
-            fixed_in: issue.fixed_in.clone(),
+            fixed_in: issue.fix_for(version).cloned(),
             fixed_component: issue.provider.into(),
             reasons,
             standing,
@@ -251,12 +309,8 @@ fn is_about_whole_object(kind: Kind) -> bool {
     matches!(kind, Kind::ActionChanged | Kind::ObjectVanished | Kind::ObjectAppeared)
 }
 
-fn is_type(listed: &str, resource_type: &str) -> bool {
-    listed.strip_suffix('*').map_or(listed == resource_type, |prefix| resource_type.starts_with(prefix))
-}
-
 /// Whether one of the two lies within the other, or `listed` is the path's last attributes.
-fn is_attribute(listed: &str, path: &Path) -> bool {
+pub(super) fn is_attribute(listed: &str, path: &Path) -> bool {
     let from_start = listed.split('.').zip(path.names()).all(|(ours, theirs)| ours == theirs);
     // A map's key is the user's word, so it is not taken for an attribute of the same name.
     let mut attributes = path.iter().rev().filter(|step| matches!(step, Step::Attribute(_))).map(Step::name);

@@ -9,6 +9,7 @@ mod pattern;
 mod standing;
 #[cfg(test)]
 mod tests;
+mod types;
 mod words;
 
 pub use facts::{Condition, Fact, Facts, facts};
@@ -16,4 +17,5 @@ pub use issue::{Issue, issue, issues};
 pub use issue_match::{IssueMatch, MatchReason, Standing};
 pub use matcher::{Query, Subject, matching};
 pub use pattern::{Pattern, Recipe, pattern, patterns};
+pub use types::{Kinship, Place, UsualRemedy, kinship, usual_remedies};
 pub use words::{Blame, IssueBasis, Rerun, When};

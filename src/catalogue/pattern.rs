@@ -26,9 +26,10 @@ pub struct Pattern {
 /// A remedy before it is fitted to a finding.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Recipe {
-    pub when: When,
+    /// All of these must hold.
+    pub when: &'static [When],
     pub text: &'static str,
-    /// The language, `shell` or `hcl`, and the code.
+    /// The language, `shell`, `hcl` or `diff`, and the code.
     pub code: Option<(&'static str, &'static str)>,
 }
 

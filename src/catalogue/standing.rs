@@ -22,9 +22,21 @@ impl Issue {
             Some(Engine::OpenTofu) => engine == Engine::OpenTofu,
             Some(Engine::Terraform) if engine == Engine::OpenTofu => {
                 self.introduced_in.as_ref().is_none_or(|first| *first < FORK)
+                    && self.fixed_in.as_ref().is_none_or(|fixed| *fixed >= FORK)
             }
             _ => true,
         }
+    }
+
+    /// The first release with the fix in the line of `version`, or else in the newest line.
+    pub fn fix_for(&self, version: Option<&Version>) -> Option<&Version> {
+        let fixed = self.fixed_in.as_ref()?;
+        // A fix is carried back to an older major version, or to an older minor version of the same.
+        let is_its_line = |backport: &&Version| {
+            version
+                .is_some_and(|it| it.major == backport.major && (it.major < fixed.major || it.minor == backport.minor))
+        };
+        Some(self.backported_to.iter().find(is_its_line).unwrap_or(fixed))
     }
 
     /// The standing, and the version that it rests on. `provider` is the name that the user's provider goes by.
@@ -38,10 +50,9 @@ impl Issue {
             None => versions.provider(provider).or_else(|| versions.provider(self.provider)),
             Some(own) if own == engine => versions.engine(),
             // Since the fork, the same number means different code.
-            Some(_) if self.fixed_in.as_ref().is_some_and(|fixed| *fixed < FORK) => return (Standing::HasFix, None),
             Some(_) => return (Standing::NoRange, None),
         };
-        let standing = match (version, &self.introduced_in, &self.fixed_in) {
+        let standing = match (version, &self.introduced_in, self.fix_for(version)) {
             (_, None, None) => Standing::NoRange,
             (None, ..) => Standing::VersionUnknown,
             (Some(version), _, Some(fixed)) if version >= fixed => Standing::HasFix,

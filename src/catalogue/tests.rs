@@ -11,6 +11,7 @@ struct Failure {
     diagnostic: Check,
     kind: Kind,
     pattern: Option<&'static str>,
+    is_unsure: bool,
     engine: Engine,
     /// Of the engine and of the providers alike.
     version: Option<&'static str>,
@@ -19,7 +20,7 @@ struct Failure {
 impl Failure {
     fn new(blamed: &'static str, kind: Kind, pattern: &'static str) -> Self {
         let (diagnostic, engine) = (Check::FinalPlan, Engine::Terraform);
-        Self { blamed, cause: None, diagnostic, kind, pattern: Some(pattern), engine, version: None }
+        Self { blamed, cause: None, diagnostic, kind, pattern: Some(pattern), is_unsure: false, engine, version: None }
     }
 
     fn on(self, version: &'static str) -> Self {
@@ -44,6 +45,7 @@ impl Failure {
             diagnostic: Some(self.diagnostic),
             kind: Some(self.kind),
             pattern: self.pattern,
+            is_unsure: self.is_unsure,
             engine: self.engine,
             versions: &Versions(components.filter_map(sighting).collect()),
         })
@@ -72,7 +74,7 @@ fn every_file_is_embedded_whole() {
         assert_eq!(entry.urls.iter().map(|url| (*url).into()).collect::<Vec<toml::Value>>(), list("urls"));
         assert_eq!(entry.kinds.len(), list("kinds").len(), "{}", entry.id);
         assert_eq!(entry.diagnostic.is_some(), written.contains_key("diagnostic"), "{}", entry.id);
-        assert_eq!(Some(entry.summary), written["summary"].as_str());
+        assert_eq!(entry.summary, written.get("summary").and_then(toml::Value::as_str));
     }
 }
 
@@ -88,6 +90,7 @@ fn every_entry_is_found_by_the_failure_that_it_describes() {
             diagnostic: entry.diagnostic,
             kind: entry.kinds.first().copied(),
             pattern: entry.pattern.or(entry.pattern_guess),
+            is_unsure: false,
             engine: Engine::Terraform,
             versions: &Versions::default(),
         });
@@ -134,7 +137,7 @@ fn of_two_fixes_the_one_that_the_version_lacks_comes_first() {
 fn a_bug_of_the_engine_matches_on_any_provider() {
     let failure = Failure::new("demo_item", Kind::ActionChanged, "core-replace-order");
     assert_eq!(failure.on("0.13.2").standing("terraform-26192"), Some(Standing::OlderThanFix));
-    assert_eq!(Failure { engine: Engine::OpenTofu, ..failure }.standing("terraform-26192"), Some(Standing::HasFix));
+    assert_eq!(Failure { engine: Engine::OpenTofu, ..failure }.matches(), [], "it was fixed before the fork");
     assert_eq!(Failure { pattern: None, ..failure }.matches(), []);
 }
 
@@ -188,4 +191,55 @@ fn an_entry_that_shares_only_the_heading_is_not_offered_once_the_pattern_is_know
     let failure = Failure::new("aws_lambda_function.role", Kind::WasNull, "unknown-planned-as-empty");
     assert!(failure.standing("aws-17884").is_none());
     assert!(Failure { pattern: None, ..failure }.standing("aws-17884").is_some());
+}
+
+fn reasons(failure: Failure, id: &str) -> Option<Vec<MatchReason>> {
+    failure.matches().into_iter().find(|found| found.id == id).map(|found| found.reasons)
+}
+
+#[test]
+fn a_stale_value_is_found_from_what_commonly_uses_it() {
+    let user =
+        Failure::new("aws_eks_node_group.launch_template[0].version", Kind::ValueChanged, "upstream-value-changed");
+    let found = reasons(user, "aws-22264").unwrap();
+    assert!(found.contains(&MatchReason::UsedBy) && !found.contains(&MatchReason::Attribute));
+    for other in [
+        Failure { cause: Some("aws_ssm_parameter.version"), ..user },
+        Failure { pattern: Some("input-changed-mid-run"), ..user },
+        Failure { blamed: "aws_eks_node_group.launch_template[0].id", ..user },
+    ] {
+        assert_eq!(reasons(other, "aws-22264"), None);
+    }
+}
+
+#[test]
+fn another_name_of_a_type_is_that_type_and_a_sibling_is_only_related() {
+    let is_related =
+        |failure: Failure, id| failure.matches().iter().find(|found| found.id == id).map(IssueMatch::is_only_related);
+    assert_eq!(
+        is_related(stale("kubernetes_config_map_v1.metadata[0].resource_version"), "kubernetes-1315"),
+        Some(false)
+    );
+    assert_eq!(is_related(stale("azurerm_key_vault_certificate.version"), "azurerm-8745"), Some(true));
+    assert_eq!(is_related(stale("azurerm_key_vault_certificate.thumbprint"), "azurerm-8745"), None);
+    assert_eq!(kinship("google_compute_instance", "google_compute_instance_template"), None);
+    assert_eq!(kinship("azurerm_linux_web_app", "azurerm_windows_function_app_slot"), Some(Kinship::Sibling));
+}
+
+#[test]
+fn an_unsure_pattern_rules_no_entry_out() {
+    let sure = Failure::new("aws_lambda_function.skip_destroy", Kind::ValueChanged, "input-changed-mid-run");
+    assert_eq!(reasons(sure, "aws-29777"), None);
+    assert!(reasons(Failure { is_unsure: true, ..sure }, "aws-29777").unwrap().contains(&MatchReason::Unsure));
+}
+
+#[test]
+fn each_release_line_has_its_own_fix() {
+    static BACKPORTS: [Version; 2] = [Version::new(5, 9, 1), Version::new(6, 1, 4)];
+    let entry = Issue { fixed_in: Some(Version::new(6, 2, 0)), backported_to: &BACKPORTS, ..issues()[0].clone() };
+    let fix = |version: &str| entry.fix_for(version.parse().ok().as_ref()).unwrap().to_string();
+    assert_eq!(
+        ["4.0.0", "5.3.0", "6.0.9", "6.1.0", "6.3.0", ""].map(fix),
+        ["6.2.0", "5.9.1", "6.2.0", "6.1.4", "6.2.0", "6.2.0"]
+    );
 }

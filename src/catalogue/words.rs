@@ -22,12 +22,10 @@ pub enum Rerun {
     No,
 }
 
-/// The findings that a remedy is for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+/// A condition on the findings that a remedy is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum When {
-    #[default]
-    Always,
     /// Nothing has been applied yet.
     Foreseen,
     /// Either of the two below.
@@ -38,6 +36,13 @@ pub enum When {
     AfterApply,
     /// No known issue offers a release to upgrade to.
     NoFix,
+    /// The value is traced to another managed resource.
+    HasSource,
+    NoSource,
+    /// The attribute that fails is not known to be read-only.
+    Settable,
+    /// Its code can be filled in. Other remedies are shown without their code where it cannot.
+    HasCode,
 }
 
 /// What a known issue's entry rests on, the firmest first.

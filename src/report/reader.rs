@@ -8,7 +8,7 @@ use super::{Entry, EntryId, LivePlan, LiveUnit, OtherError, Part, Report, Scope,
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Basis, Confidence, Finding, Neighbour};
 use crate::hash::HashMap;
-use crate::model::{Address, Engine, PlanForm, Unit, Value, Versions};
+use crate::model::{Address, Engine, PlanForm, Runner, Unit, Value, Versions};
 use crate::redact::{Identifiers, Redactor, Safe, is_masked};
 
 /// It is a note, and no field, so that every release shows it.
@@ -98,6 +98,10 @@ impl Reader {
     /// What was not read or examined.
     pub fn gaps(&self) -> Safe<Vec<String>> {
         self.redactor.redact(self.report.gaps.clone())
+    }
+
+    pub fn runner(&self) -> Option<Runner> {
+        self.report.runner
     }
 
     pub fn versions(&self) -> Safe<Versions> {

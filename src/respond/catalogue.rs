@@ -3,7 +3,7 @@
 use super::engine_words;
 use super::words::prose;
 use crate::advice::{self, Advice, Remedy};
-use crate::catalogue::{self, Blame, Issue, Pattern, Rerun};
+use crate::catalogue::{self, Blame, Issue, IssueBasis, Pattern, Rerun};
 use crate::model::Engine;
 use crate::protocol::{Answer, Catalogue, ExternalLink, IssueCard, PatternCard, Snippet, Step, Tone};
 
@@ -38,6 +38,7 @@ pub(super) fn issue_card(issue: &Issue) -> IssueCard {
     };
     let kinds = issue.kinds.iter().copied().map(engine_words::of_kind);
     let messages = issue.diagnostic.map(engine_words::of_check).into_iter().chain(kinds);
+    let backports: String = issue.backported_to.iter().flat_map(|it| [" and ".into(), it.to_string()]).collect();
     IssueCard {
         id: issue.id.into(),
         provider: issue.provider.into(),
@@ -46,11 +47,18 @@ pub(super) fn issue_card(issue: &Issue) -> IssueCard {
         messages: messages.map(Into::into).collect(),
         pattern: issue.pattern.or(issue.pattern_guess).map(Into::into),
         pattern_is_guess: issue.pattern.is_none() && issue.pattern_guess.is_some(),
-        summary: prose(issue.summary),
+        summary: prose(issue.summary.unwrap_or(bare(issue.basis))),
         workaround: issue.workaround.map(prose),
-        releases,
+        releases: releases + &backports,
         is_fixed: issue.fixed_in.is_some(),
         links: issue.urls.iter().map(|url| link(url)).collect(),
+    }
+}
+
+fn bare(basis: IssueBasis) -> &'static str {
+    match basis {
+        IssueBasis::Changelog => "A bare changelog line: it names this error and a fix, and no cause.",
+        IssueBasis::Thread | IssueBasis::Report => "A bare report: it shows this error, and no cause.",
     }
 }
 

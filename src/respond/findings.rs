@@ -3,14 +3,16 @@
 use super::Responder;
 use super::catalogue::{blame, issue_card, rerun, steps};
 use super::words::{agreeing, counted, number, prose, rule, say};
-use crate::advice;
+use crate::advice::{self, Advice, Setting, Tool};
 use crate::catalogue::{self, IssueMatch, Standing};
 use crate::explain::{Alternative, Basis, Finding, Link, Symptom};
 use crate::model::quote::visible;
+use crate::model::{Address, Runner, Unit, provider_name};
 use crate::protocol::{
     AlternativeCard, Badge, ChainNode, DetailQuery, ExternalLink, FindingCard, MatchedIssue, Section, Sentence,
     SymptomCard, Target, UpstreamCard,
 };
+use crate::report::Entry;
 
 const CARDS_AT_ONCE: usize = 20;
 const SYMPTOMS_SHOWN: usize = 3;
@@ -27,7 +29,7 @@ impl Responder {
     pub fn finding(&self, index: usize) -> Option<FindingCard> {
         let (finding, engine) = (self.report.finding(index)?, self.report.engine());
         let pattern = finding.pattern.as_deref().and_then(catalogue::pattern);
-        let (advice, sections) = (advice::advise(finding, engine), self.report.sections_of(finding.basis));
+        let (advice, sections) = (self.advice(finding), self.report.sections_of(finding.basis));
 
         let mut others = finding.symptoms.iter().enumerate().collect::<Vec<_>>();
         let mut room = SYMPTOMS_SHOWN;
@@ -65,6 +67,22 @@ impl Responder {
             alternatives: finding.alternatives.iter().filter_map(alternative).collect(),
             upstream: self.upstream(finding),
         })
+    }
+
+    fn advice(&self, finding: &Finding) -> Advice {
+        let (report, unit) = (&self.report, finding.unit.as_ref());
+        let action = |address: &Address| {
+            let id =
+                report.sections_of(finding.basis).iter().find_map(|&section| report.find(section, unit, address))?;
+            match &*report.heading(id)? {
+                Entry::Planned(_, change) => Some(change.action),
+                Entry::Compared(_, difference) => difference.a.as_ref().map(|change| change.action),
+            }
+        };
+        let terragrunt = (report.runner() == Some(Runner::Terragrunt)).then(|| unit.map_or("", Unit::as_str));
+        let (tool, versions) = (Tool { engine: report.engine(), terragrunt }, report.versions());
+        let provider_version = finding.provider.as_deref().and_then(|source| versions.provider(provider_name(source)));
+        advice::advise(finding, Setting { tool, provider_version, action: &action })
     }
 
     fn symptom(&self, index: usize, finding: &Finding, at: usize, symptom: &Symptom) -> SymptomCard {

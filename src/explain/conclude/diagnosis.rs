@@ -61,7 +61,7 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
 
 /// An issue can tip the balance among the patterns that fit. It never makes one fit, and never outweighs the plan.
 fn back_with_known_issues(contenders: &mut [Contender], symptom: &Symptom, known: &KnownIssues<'_>) {
-    for found in known.matching(symptom, None, None).iter().filter(|found| known::is_exact(found)) {
+    for found in known.matching(symptom).iter().filter(|found| known::is_exact(found)) {
         let pattern = catalogue::issue(&found.id).and_then(|issue| issue.pattern);
         let Some(contender) = contenders.iter_mut().find(|contender| Some(contender.pattern.id) == pattern) else {
             continue;

@@ -98,11 +98,15 @@ impl Draft {
     fn finish(self, apply: &Apply<'_>, known: &KnownIssues<'_>) -> Finding {
         let cause = self.hypothesis.cause.as_ref();
         let is_failure = self.pattern.is_some() || self.basis == Basis::Reported;
-        let symptom = self.symptoms.first().filter(|_| is_failure);
-        let known_issues = symptom.map(|symptom| known.matching(symptom, cause, self.pattern_id())).unwrap_or_default();
+        let symptoms = if is_failure { &self.symptoms[..] } else { &[] };
+        let mut known_issues = known.of_finding(symptoms, cause, self.pattern_id(), self.pattern.is_none());
+        let confidence = self.confidence(&known_issues);
+        if self.basis == Basis::Reported && confidence == Confidence::Possible {
+            known_issues = known.of_finding(symptoms, cause, self.pattern_id(), true);
+        }
         let at_fault = self.outside_cause().filter(|cause| names::is_resource(cause)).or(self.victim());
         let provider = at_fault.map(|address| apply.provider_of(address).to_owned());
-        let (basis, confidence, address) = (self.basis, self.confidence(&known_issues), self.victim().cloned());
+        let (basis, address) = (self.basis, self.victim().cloned());
 
         let blame = self.blame();
         let Self { pattern, hypothesis, symptoms, alternatives, decided_by, .. } = self;

@@ -1,0 +1,87 @@
+//! What holds for particular resource types: which are alike, and their usual remedies.
+
+use super::matcher::is_attribute;
+use super::{Recipe, When};
+use crate::model::Path;
+
+static TYPES: &[Types] = include!(concat!(env!("OUT_DIR"), "/types.rs"));
+
+/// Pieces of type names. Within a group, each stands for the last.
+type Groups = &'static [&'static [&'static str]];
+
+struct Types {
+    provider: &'static str,
+    same: Groups,
+    siblings: Groups,
+    remedies: &'static [UsualRemedy],
+}
+
+/// The closest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kinship {
+    /// One type, perhaps under two names.
+    Same,
+    /// Types that work alike, and so may share a bug.
+    Sibling,
+}
+
+/// How `resource_type` stands to `listed`, which may end in `*`.
+pub fn kinship(listed: &str, resource_type: &str) -> Option<Kinship> {
+    if listed.strip_suffix('*').map_or(listed == resource_type, |prefix| resource_type.starts_with(prefix)) {
+        return Some(Kinship::Same);
+    }
+    let types = TYPES.iter().find(|types| listed.split('_').next() == Some(types.provider))?;
+    let names = [listed, resource_type].map(|name| usual_name(name, types.same));
+    if names[0] == names[1] {
+        return Some(Kinship::Same);
+    }
+    (usual_name(&names[0], types.siblings) == usual_name(&names[1], types.siblings)).then_some(Kinship::Sibling)
+}
+
+fn usual_name(name: &str, groups: Groups) -> String {
+    let mut name = name.to_owned();
+    for (usual, others) in groups.iter().filter_map(|group| group.split_last()) {
+        if let Some(other) = others.iter().find(|other| name.contains(**other)) {
+            name = name.replacen(other, usual, 1);
+        }
+    }
+    name
+}
+
+/// What people do about a failure of some type, or about a value that comes from it.
+#[derive(Debug)]
+pub struct UsualRemedy {
+    /// What fails.
+    pub resource: Option<Place>,
+    /// Where the value comes from.
+    pub source: Option<Place>,
+    patterns: &'static [&'static str],
+    except_patterns: &'static [&'static str],
+    /// What one gives up by it.
+    pub cost: &'static str,
+    /// It gets this change through. Otherwise it stops the failure recurring.
+    pub unblocks: bool,
+    pub recipe: Recipe,
+}
+
+#[derive(Debug)]
+pub struct Place {
+    pub types: &'static [&'static str],
+    /// Empty: any.
+    pub attributes: &'static [&'static str],
+}
+
+impl Place {
+    pub fn covers(&self, resource_type: &str, path: &Path) -> bool {
+        self.types.iter().any(|listed| kinship(listed, resource_type) == Some(Kinship::Same))
+            && (self.attributes.is_empty() || self.attributes.iter().any(|listed| is_attribute(listed, path)))
+    }
+}
+
+/// The remedies that suit a finding of this pattern, or of none.
+pub fn usual_remedies(pattern: Option<&str>) -> impl Iterator<Item = &'static UsualRemedy> {
+    TYPES.iter().flat_map(|types| types.remedies).filter(move |remedy| {
+        let is_among = |ids: &[&str]| pattern.is_some_and(|id| ids.contains(&id));
+        (remedy.patterns.is_empty() || is_among(remedy.patterns)) && !is_among(remedy.except_patterns)
+    })
+}
