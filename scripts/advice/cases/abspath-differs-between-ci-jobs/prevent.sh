@@ -1,0 +1,1 @@
+sed -i 's/abspath(\(.*\))/\1/' main.tf

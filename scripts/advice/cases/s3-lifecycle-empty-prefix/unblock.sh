@@ -1,0 +1,2 @@
+# Leaves out the block that comes back absent.
+sed -i '/filter {/,/}/d' main.tf

@@ -1,0 +1,1 @@
+echo '{"labels":{"team":"web"},"zones":["a","b","c"],"owner":null}' > settings.json
