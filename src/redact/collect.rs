@@ -33,6 +33,7 @@ impl Secrets {
     /// What only inputs taken together show to be secret.
     pub fn across_inputs(case: &Case<'_>) -> Self {
         let mut harvest = Harvest::default();
+        harvest.found.withholding = case.withholding();
         // An error prints the elements of a set block even if the plan marks it.
         for (plan, error) in case.plans().flat_map(|plan| case.diagnostics.iter().map(move |error| (plan, error))) {
             if plan.change(&error.address).is_some_and(|change| change.after().is_sensitive_at(&error.path)) {

@@ -56,22 +56,36 @@ impl<T> Safe<T> {
 #[derive(Default)]
 pub struct Redactor {
     known: Vec<Rc<Secrets>>,
+    withholding: Option<String>,
 }
 
 impl Redactor {
     pub fn new(mut known: Vec<Rc<Secrets>>) -> Self {
+        let withholding = known.iter().find_map(|secrets| secrets.withholding.clone());
         known.retain(|secrets| !secrets.is_empty());
         if known.len() > MAX_SEPARATE {
             let mut all = Secrets::default();
             known.iter().for_each(|secrets| all.extend(secrets));
             known = vec![Rc::new(all)];
         }
-        Self { known }
+        Self { known, withholding }
     }
 
     /// Redacting again changes nothing, so data put together from safe parts can pass through a second time.
     pub fn redact<T: Redact>(&self, mut data: T) -> Safe<T> {
         data.redact(&mut Mask::new(&self.known, Extra::Nothing));
+        Safe(data)
+    }
+
+    /// Why exports have no values, if they have none.
+    pub fn withholding(&self) -> Option<&str> {
+        self.withholding.as_deref()
+    }
+
+    /// Also masks every string and number, if an input does not tell which of them are secret.
+    pub fn redact_for_export<T: Redact>(&self, mut data: T) -> Safe<T> {
+        let extra = if self.withholding.is_some() { Extra::Withhold } else { Extra::Nothing };
+        data.redact(&mut Mask::new(&self.known, extra));
         Safe(data)
     }
 

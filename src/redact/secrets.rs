@@ -24,6 +24,8 @@ pub struct Secrets {
     collections: HashSet<Value>,
     /// For each resource type, the attributes that its schema calls sensitive, by their printed paths.
     attributes: HashMap<String, HashMap<String, Path>>,
+    /// Why no value may be exported, if an input does not tell which of its values are secret.
+    pub(super) withholding: Option<String>,
     /// Built for the first search.
     matcher: OnceCell<Matcher>,
 }

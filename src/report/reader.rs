@@ -254,7 +254,9 @@ impl Reader {
 
     /// The report as it may leave this machine.
     pub fn export(&self, scope: Scope, stand_ins: bool) -> Safe<Report> {
-        let masked = self.redactor.redact(self.report.clone().listing(scope, &self.mentions));
+        let mut listed = self.report.clone().listing(scope, &self.mentions);
+        listed.notes.extend(self.redactor.withholding().map(str::to_owned));
+        let masked = self.redactor.redact_for_export(listed);
         if scope == Scope::All && !stand_ins {
             return masked;
         }

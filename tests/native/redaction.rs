@@ -280,3 +280,21 @@ fn sharing_warns_of_inputs_that_mark_little() {
     assert!(caution(file("tests/fixtures/secrets/plan.txt")).contains("plan text"));
     assert!(caution(error("demo_item.a", ".a", "cty.True", "cty.False")).contains("logs"));
 }
+
+#[test]
+fn a_binary_plan_without_the_providers_marks_exports_no_values() {
+    let mut page = Page::open([file("tests/fixtures/binary/terraform-1.5.7/tfplan")]);
+    let exports = page.exports();
+    assert!(exports.contains("Values are withheld") && !exports.contains("CANARY"), "{exports}");
+    assert!(!page.screen().contains("Values are withheld"));
+}
+
+#[test]
+fn a_schema_masks_a_secret_that_is_too_short_to_follow() {
+    let attributes = json!({"pin": {"type": "string", "sensitive": true}, "size": {"type": "string"}});
+    let provider = json!({"resource_schemas": {"demo_item": {"block": {"attributes": attributes}}}});
+    let schemas = json!({"format_version": "1.0", "provider_schemas": {"example/demo": provider}});
+    let plan = plan(&[("demo_item.a", created(&json!({"pin": "12", "size": "3"})))]);
+    let mut page = Page::open([plan, schemas.to_string().into()]);
+    assert_eq!(page.lines("demo_item.a"), ["+ pin = (sensitive)", "+ size = \"3\""]);
+}

@@ -33,6 +33,8 @@ pub struct Mask<'a> {
 /// What a pass does besides masking secrets.
 pub(super) enum Extra<'a> {
     Nothing,
+    /// Masks every string and number.
+    Withhold,
     Survey(&'a mut Identifiers),
     Replace(StandIns),
 }
@@ -131,7 +133,7 @@ impl<'a> Mask<'a> {
 
     fn identifiers(&mut self, name: &str, text: &mut String) {
         match &mut self.extra {
-            Extra::Nothing => {}
+            Extra::Nothing | Extra::Withhold => {}
             Extra::Survey(found) => found.survey(name, text),
             Extra::Replace(stand_ins) => stand_ins.replace(text),
         }
@@ -171,8 +173,9 @@ impl<'a> Mask<'a> {
     }
 
     fn is_secret(&self, place: Place<'_>, value: &Value) -> bool {
-        let is_secret_leaf = |text| {
-            self.is_known(text)
+        let is_secret_leaf = |text: &str| {
+            (matches!(self.extra, Extra::Withhold) && !text.is_empty())
+                || self.is_known(text)
                 || place.secret(value).is_some()
                 || self.scope.marked.contains(value)
                 || (self.decodings > 0 && self.scope.is_marked_leaf(place, value))
