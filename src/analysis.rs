@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::given::Input;
 use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 use crate::render;
 use crate::report::{self, Reader, SavedReport};
@@ -32,7 +33,7 @@ pub struct Analysis {
 pub struct UnusableInput {
     /// Its position among the inputs, from 0.
     pub position: usize,
-    /// The cause, and what to give instead. It quotes nothing from the input.
+    /// The cause, and what to give instead. It quotes nothing from the input but the names of files.
     pub reason: String,
 }
 
@@ -72,9 +73,14 @@ pub struct InvalidPattern;
 impl Analysis {
     /// Recognises each input by its content. The first plan is A and the second is B.
     pub fn new(inputs: impl IntoIterator<Item = Vec<u8>>) -> Self {
+        Self::of(inputs.into_iter().map(Input::from))
+    }
+
+    /// Like [`Analysis::new`], for inputs that may have names or be directories.
+    pub fn of(inputs: impl IntoIterator<Item = Input>) -> Self {
         let (mut session, mut setup) = (Session::new(), Setup::default());
-        for (id, bytes) in (0..).map(InputId).zip(inputs) {
-            session.add(id, bytes);
+        for (id, input) in (0..).map(InputId).zip(inputs) {
+            input.add_to(&mut session, id);
             setup.inputs.push(id);
         }
         let chips = session.analyse(&setup).inputs.into_iter().enumerate();

@@ -5,7 +5,10 @@ mod advice;
 mod analysis;
 mod catalogue;
 mod diff;
+#[cfg(not(target_arch = "wasm32"))]
+mod disk;
 mod explain;
+mod given;
 mod gzip;
 mod hash;
 mod input;
@@ -24,9 +27,12 @@ mod sources;
 pub mod web;
 
 pub use analysis::{Analysis, AttributePattern, Format, Gate, InvalidPattern, UnusableInput};
+pub use given::Input;
 pub use input::MAX_INPUT_BYTES;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use input::fuzzing;
+#[doc(hidden)]
+pub use input::{Folder, is_worth_reading};
 #[doc(hidden)]
 pub use session::Session;

@@ -9,6 +9,8 @@ use std::fmt;
 pub enum Limit {
     /// Steps in the search for the causes of errors, or for the failures that a plan foretells.
     SearchSteps,
+    /// Files in one directory or archive.
+    Files,
     /// Plans in one input.
     Plans,
     /// Errors in one input that are no consistency errors. A debug log repeats a provider's without end.
@@ -29,6 +31,7 @@ impl Limit {
     pub const fn cap(self) -> usize {
         match self {
             Self::SearchSteps => 10_000_000,
+            Self::Files => 200_000,
             Self::Plans => 2_000,
             Self::OtherErrors => 1_000,
             Self::ReadAhead => 12,
@@ -44,6 +47,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cap = self.cap();
         match self {
+            Self::Files => write!(f, "An input has more than {cap} files."),
             Self::Plans => write!(f, "An input has more than {cap} plans. The rest were left out."),
             Self::OtherErrors => write!(f, "After the first {cap} other errors, the rest were left out."),
             Self::ReadAhead => write!(f, "The lines of this log are too entangled to follow, so some were left out."),

@@ -1,12 +1,11 @@
 //! The command line.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, ValueEnum};
-use plandiff::{Analysis, AttributePattern, Format, Gate, MAX_INPUT_BYTES};
+use plandiff::{Analysis, AttributePattern, Format, Gate, Input, MAX_INPUT_BYTES};
 
 const GATE_MET: u8 = 1;
 const UNUSABLE_INPUT: u8 = 2;
@@ -18,9 +17,10 @@ const UNUSABLE_INPUT: u8 = 2;
     after_help = "Exit status: 0 analysed, 1 --fail-on was met, 2 an input could not be used or a gate could not check it all."
 )]
 struct Arguments {
-    /// Plans (JSON or text), logs, version output, lock files, provider schemas, or a shared report.
+    /// Plans (binary, JSON or text), logs, configuration, version output, lock files, provider schemas, directories
+    /// or zip files of those, or a shared report.
     /// The first plan is A and the second is B. `-` is standard input
-    #[arg(value_name = "FILE|-|LINK")]
+    #[arg(value_name = "FILE|DIR|-|LINK")]
     inputs: Vec<OsString>,
 
     #[arg(long, value_enum, default_value = "text")]
@@ -69,11 +69,11 @@ fn main() -> ExitCode {
 
     let (mut names, mut problems) = (Vec::new(), Vec::new());
     let readable = arguments.inputs.iter().filter_map(|input| {
-        let bytes = read(input).inspect_err(|error| problems.push(format!("{}: {error}", name(input)))).ok()?;
+        let given = read(input).inspect_err(|error| problems.push(format!("{}: {error}", name(input)))).ok()?;
         names.push(name(input));
-        Some(bytes)
+        Some(given)
     });
-    let analysis = Analysis::new(readable).ignoring(arguments.ignore.clone());
+    let analysis = Analysis::of(readable).ignoring(arguments.ignore.clone());
     problems
         .extend(analysis.unusable_inputs().iter().map(|input| format!("{}: {}", names[input.position], input.reason)));
 
@@ -139,31 +139,20 @@ fn as_link(input: &OsStr) -> Option<&str> {
     input.to_str().filter(|text| text.contains("#r") && !std::path::Path::new(text).exists())
 }
 
-fn read(input: &OsStr) -> io::Result<Vec<u8>> {
+fn read(input: &OsStr) -> io::Result<Input> {
     if let Some(link) = as_link(input) {
-        return Ok(link.into());
+        return Ok(Vec::from(link).into());
     }
     if input.to_str().is_some_and(|text| text.starts_with("https://") || text.starts_with("http://")) {
         return Err(io::Error::other("This address carries no report after its `#`, and plandiff fetches nothing."));
     }
+    if input != "-" {
+        return Input::from_path(input);
+    }
     let mut bytes = Vec::new();
     // One byte past the limit is enough for the input to be refused.
-    let limit = MAX_INPUT_BYTES as u64 + 1;
-    if input == "-" {
-        io::stdin().take(limit).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(input)?;
-        let size = usize::try_from(file.metadata()?.len()).ok().filter(|size| *size <= MAX_INPUT_BYTES);
-        let too_large = || {
-            io::Error::other(format!(
-                "This is larger than {} MiB, the most that plandiff reads.",
-                MAX_INPUT_BYTES >> 20
-            ))
-        };
-        bytes.try_reserve_exact(size.ok_or_else(too_large)?)?;
-        file.take(limit).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
+    io::stdin().take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes.into())
 }
 
 fn name(input: &OsStr) -> String {

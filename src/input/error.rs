@@ -2,11 +2,12 @@
 
 use super::MAX_INPUT_BYTES;
 use crate::json::{self, Fault};
+use crate::limits::Limit;
 
 const ERROR_ENDINGS: [&str; 5] =
     ["cty.", ", but now ", " has appeared", " has vanished", "This is a bug in the provider"];
 
-/// Why an input cannot be used. The message is one or two whole sentences, and quotes nothing from the input.
+/// Why an input cannot be used. The message is whole sentences, and quotes no content.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum InputError {
     #[error("This is empty. If a command was meant to write it, check that the command succeeded.")]
@@ -17,6 +18,16 @@ pub enum InputError {
     OutOfMemory,
     #[error("This gzip file is damaged or cut off.")]
     DamagedGzip,
+    #[error("This zip file is damaged, cut off, encrypted, or packed by a method other than deflate.")]
+    DamagedZip,
+    #[error("This holds more than {} files, the most that plandiff reads in one input.", Limit::Files.cap())]
+    TooManyFiles,
+    #[error("The system does not let plandiff read it.")]
+    Unreadable,
+    #[error("No plan, log or configuration was found among these files.")]
+    NothingInside,
+    #[error("The file `{0}` in it cannot be used. {1}")]
+    InFile(String, Box<InputError>),
     #[error("This binary plan {0}. Run `terraform show -json PLANFILE > plan.json` and use plan.json.")]
     BinaryPlan(super::binary::Fault),
     #[error(
@@ -34,7 +45,7 @@ pub enum InputError {
     )]
     State,
     #[error(
-        "This is Terraform configuration, not a plan. Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`."
+        "This is Terraform configuration, not a plan. Add the file from `terraform plan -out=tfplan`, or the error of a failed apply."
     )]
     Configuration,
     #[error(
@@ -64,6 +75,16 @@ pub enum InputError {
 }
 
 impl InputError {
+    /// Whether the input is known to hold a plan.
+    pub(super) fn is_about_plan(&self) -> bool {
+        matches!(self, Self::BinaryPlan(_) | Self::HeadlessJson | Self::HeadlessPlanText)
+    }
+
+    /// Whether the input could not be read at all, as against being read and found to be something else.
+    pub(super) fn is_damage(&self) -> bool {
+        !matches!(self, Self::State | Self::Configuration | Self::OtherJson | Self::Picture(_) | Self::Unrecognised)
+    }
+
     pub(super) fn in_json(text: &str, error: json::Error) -> Self {
         let (line, column) = error.place_in(text);
         let is_report = text[..text.floor_char_boundary(80)].contains("\"plandiff\":");

@@ -10,6 +10,7 @@ mod decode;
 mod document;
 mod embedded;
 mod error;
+mod folder;
 mod frame;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
@@ -27,9 +28,12 @@ use std::rc::Rc;
 
 pub use self::content::Content;
 pub use self::error::InputError;
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::folder::is_worth_entering;
+pub use self::folder::{Folder, is_worth_reading};
 pub use self::planned_values::PlannedValuesFilter;
 pub use self::reading::Reading;
-use crate::model::{Evidence, VersionSource};
+use crate::sources::{Sources, configuration_in};
 
 /// The largest input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
@@ -37,7 +41,6 @@ pub const MAX_INPUT_BYTES: usize = 1 << 30;
 /// How much a person or a chat app may have written in front of a link.
 const MAX_LINK_PREAMBLE: usize = 400;
 
-const LEFT_OUT: &str = "A part of this input was left out.";
 const UNREAD_JSON: &str = "This input holds plan JSON that could not be read. Save the output of `terraform show -json` to a file of its own.";
 
 pub enum Input {
@@ -48,13 +51,41 @@ pub enum Input {
     Link(String),
 }
 
-/// Recognises an input by its content and reads it.
+/// What a file is, once gzip is taken off.
+enum Unpacked {
+    Input(Input),
+    Zip(Content),
+}
+
+/// Reads an input without a name.
+#[cfg(any(test, feature = "fuzzing"))]
 pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
-    let content = decode::unpacked(content.into(), MAX_INPUT_BYTES)?;
+    read_named(None, content.into())
+}
+
+/// Recognises an input by its content and reads it. Only configuration is also told by its name.
+pub fn read_named(name: Option<&str>, content: Content) -> Result<Input, InputError> {
+    match read_unpacked(name, decode::unpacked(content, MAX_INPUT_BYTES)?)? {
+        Unpacked::Input(input) => Ok(input),
+        Unpacked::Zip(zip) => Folder::of_zip(zip.as_bytes()).map(Input::Evidence),
+    }
+}
+
+fn read_unpacked(name: Option<&str>, content: Content) -> Result<Unpacked, InputError> {
     if let Some(plan) = binary::read(content.as_bytes()) {
-        return Ok(Input::Evidence(plan.map_err(InputError::BinaryPlan)?.into()));
+        return Ok(Unpacked::Input(Input::Evidence(plan.map_err(InputError::BinaryPlan)?.into())));
+    }
+    if content.as_bytes().starts_with(folder::ZIP_MAGIC) {
+        return Ok(Unpacked::Zip(content));
     }
     let text = decode::text(content)?;
+    let Some(path) = name.filter(|path| Sources::takes(path)) else { return read_text(text).map(Unpacked::Input) };
+    let mut reading = Reading::default();
+    reading.sources.push((Some(path.into()), text));
+    Ok(Unpacked::Input(Input::Evidence(reading)))
+}
+
+fn read_text(text: String) -> Result<Input, InputError> {
     let text = Rc::new(embedded::without_html(&text).unwrap_or(text));
     let found = embedded::find(&text);
     if let Some(report) = found.report {
@@ -76,27 +107,21 @@ pub fn read(content: impl Into<Content>) -> Result<Input, InputError> {
         Some(problem) if !is_substantial => return Err(problem),
         None if hides_plan && !is_substantial => return Err(InputError::HeadlessJson),
         Some(InputError::State) | None if hides_plan => reading.common().gaps.push(UNREAD_JSON.into()),
-        Some(state @ InputError::State) => reading.common().notes.push(format!("{LEFT_OUT} {state}")),
-        Some(problem) => {
-            reading.common().gaps.push(format!("{LEFT_OUT} {problem}"));
-            reading.left_out = Some(problem);
-        }
+        Some(InputError::State) => reading.common().notes.push("This input holds a state, which is not used.".into()),
+        Some(problem) => reading.leave_out(problem),
         None => {}
     }
     if !is_substantial && let Some(link) = link(&text) {
         return Ok(Input::Link(link.into()));
     }
-    if is_substantial || saw_engine_output || tells_versions(reading.common(), &text) {
+    if !has_json_plan {
+        reading.sources.extend(configuration_in(&text).map(|blocks| (None, blocks)));
+    }
+    if is_substantial || saw_engine_output || !reading.sources.is_empty() || !reading.common().versions.is_empty() {
         Ok(Input::Evidence(reading))
     } else {
         Err(InputError::for_text(&text))
     }
-}
-
-/// A `.tf` file may pin a version, but whoever gives one needs to hear that it is no plan.
-fn tells_versions(evidence: &Evidence, text: &str) -> bool {
-    evidence.versions.iter().any(|sighting| sighting.source != VersionSource::BugReport)
-        || !evidence.versions.is_empty() && !error::is_configuration(text)
 }
 
 /// The text from the start of the link to a report, if little comes before it.

@@ -2,12 +2,14 @@
 
 use super::InputError;
 use crate::hash::HashMap;
-use crate::model::{Diagnostic, Evidence, Tolerated, UnitLabel};
+use crate::model::{Diagnostic, Evidence, Plan, Tolerated, UnitLabel};
 
 pub struct Reading {
     /// The first names no unit.
     pieces: Vec<Evidence>,
     positions: HashMap<UnitLabel, usize>,
+    /// Configuration: the path of each file, if it has one, and its text.
+    pub sources: Vec<(Option<String>, String)>,
     /// Why a document in the input could not be used.
     pub left_out: Option<InputError>,
 }
@@ -20,7 +22,7 @@ impl Default for Reading {
 
 impl From<Evidence> for Reading {
     fn from(evidence: Evidence) -> Self {
-        Self { pieces: vec![evidence], positions: HashMap::default(), left_out: None }
+        Self { pieces: vec![evidence], positions: HashMap::default(), sources: Vec::new(), left_out: None }
     }
 }
 
@@ -52,11 +54,38 @@ impl Reading {
         self.pieces.iter().flat_map(|piece| &piece.tolerated)
     }
 
-    pub fn plan_count(&self) -> usize {
-        self.pieces.iter().map(|piece| piece.plans.len()).sum()
+    /// Adds what another file holds. What names no unit there belongs to `unit`.
+    pub fn append(&mut self, file: Self, unit: Option<&UnitLabel>) {
+        for piece in file.pieces {
+            let label = piece.label.clone();
+            self.about(label.as_ref().or(unit)).append(piece);
+        }
+        self.sources.extend(file.sources);
+        self.left_out = self.left_out.take().or(file.left_out);
     }
 
-    /// Whether it has more than versions.
+    /// Records that a document in the input could not be used.
+    pub fn leave_out(&mut self, problem: InputError) {
+        self.common().gaps.push(format!("A part of this input was left out. {problem}"));
+        self.left_out = Some(problem);
+    }
+
+    /// Puts each unit's plans in the order in which they were made. Those that do not say when go last.
+    pub fn sort_plans_by_time(&mut self) {
+        for piece in &mut self.pieces {
+            piece.plans.sort_by_cached_key(|plan| (plan.timestamp.is_none(), plan.timestamp.clone()));
+        }
+    }
+
+    pub fn plans(&self) -> impl Iterator<Item = &Plan> {
+        self.pieces.iter().flat_map(|piece| &piece.plans)
+    }
+
+    pub fn plan_count(&self) -> usize {
+        self.plans().count()
+    }
+
+    /// Whether it has more than versions and configuration.
     pub fn is_substantial(&self) -> bool {
         self.pieces.iter().any(|piece| piece.has_log() || !piece.plans.is_empty() || piece.schemas.is_some())
     }

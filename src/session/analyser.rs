@@ -1,20 +1,23 @@
 //! Runs an analysis, and keeps its costly steps for the next: adding an error must not compare the plans again.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use super::inputs::Selection;
+use super::memo::{Identity, Memo};
 use super::notes::notes;
 use super::runs::is_lesser_form;
+use super::sources::{Attached, Attacher, GivenSources};
 use super::units;
 use crate::diff::{Comparison, compare};
 use crate::explain::{Foresight, explain, foresee};
-use crate::model::{Case, Engine, Evidence, Plan, PlanForm, Sighting, Versions};
+use crate::model::{Case, Engine, Evidence, Plan, PlanForm, Sighting, Unit, Versions};
 use crate::redact::{Redactor, Secrets};
-use crate::report::{LivePlan, LiveUnit, Reader, Report, UnitAnalysis};
+use crate::report::{LivePlan, Reader, Report, UnitAnalysis};
 
 #[derive(Default)]
 pub struct Analyser {
-    units: Vec<UnitAnalyser>,
+    sources: GivenSources,
+    units: Vec<(Attacher, UnitAnalyser)>,
 }
 
 #[derive(Default)]
@@ -34,30 +37,39 @@ impl Analyser {
         if evidence.is_empty() {
             return None;
         }
-        let (units, cases): (Vec<_>, Vec<_>) = units::sort(&selection.runs, &evidence).into_iter().unzip();
-        self.units.resize_with(units.len(), UnitAnalyser::default);
-        let analyses = self.units.iter_mut().zip(&units).zip(cases).map(|((analyser, unit), mut case)| {
+        let (mut units, cases): (Vec<_>, Vec<_>) = units::sort(&selection.runs, &evidence).into_iter().unzip();
+        self.units.resize_with(units.len(), Default::default);
+        let (sources, mut analyses, mut misfits) = (self.sources.of(selection), Vec::new(), Vec::new());
+        for (((attacher, analyser), unit), mut case) in self.units.iter_mut().zip(&mut units).zip(cases) {
             case.versions.0.extend_from_slice(typed);
-            analyser.analyse(unit, case, selection)
-        });
-        let analyses: Vec<_> = analyses.collect();
+            let attached = attacher.attach(unit, &case, sources);
+            unit.plans.clone_from(&attached.plans);
+            misfits.push(&attached.notes[..]);
+            analyses.push(analyser.analyse(unit.unit.clone(), attached, case, selection));
+        }
 
         let in_inputs = selection.live.iter().flat_map(|live| live.secrets.iter().cloned());
         let across_inputs = analyses.iter().map(|analysis| Rc::new(Secrets::across_inputs(&analysis.case)));
         let redactor = Redactor::new(in_inputs.chain(across_inputs).collect());
         let runner =
             evidence.iter().filter_map(|piece| piece.label.as_ref().map_or(piece.runner, |it| it.runner)).min();
-        let notes = notes(selection, &analyses);
+        let notes = notes(selection, &analyses, &misfits);
         let report = Report::new(analyses, runner, notes);
         Some(Reader::live(report, redactor, units))
     }
 }
 
 impl UnitAnalyser {
-    fn analyse<'a>(&'a mut self, live: &'a LiveUnit, case: Case<'a>, selection: &Selection<'_>) -> UnitAnalysis<'a> {
+    fn analyse<'a>(
+        &'a mut self,
+        unit: Option<Unit>,
+        live: &'a Attached,
+        case: Case<'a>,
+        selection: &Selection<'_>,
+    ) -> UnitAnalysis<'a> {
         let [a, b] = live.plans.each_ref().map(Option::as_ref);
         let plans = [a, b].map(|live| live.map(|live| live.plan()));
-        let first = a.or(b);
+        let first = a.or(b).or(live.stand_in.as_ref());
         let versions = preferring(first, &case.versions);
         let case = Case { plan: first.map(|it| it.plan()), replan: a.and(plans[1]), versions, ..case };
 
@@ -80,7 +92,7 @@ impl UnitAnalyser {
         });
         let explanation =
             explain(&case, first.map(|live| &live.graph), comparison.filter(|_| case.replan.is_some()), foreseen);
-        UnitAnalysis { unit: live.unit.clone(), plans, case, comparison, explanation }
+        UnitAnalysis { unit, plans, case, comparison, explanation }
     }
 }
 
@@ -100,35 +112,4 @@ fn preferring(plan: Option<&Rc<LivePlan>>, versions: &Versions) -> Versions {
     let is_own = |sighting: &Sighting| plan.is_some_and(|plan| plan.evidence().versions.contains(sighting));
     let (own, others): (Vec<_>, _) = versions.0.iter().cloned().partition(is_own);
     Versions([own, others].concat())
-}
-
-/// The latest result of a function, with what it depends on.
-struct Memo<K, V>(Option<(K, V)>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<K: PartialEq, V> Memo<K, V> {
-    fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &V {
-        self.0.take_if(|(known, _)| *known != key);
-        &self.0.get_or_insert_with(|| (key, make())).1
-    }
-}
-
-/// Tells one loaded thing from every other, without keeping its memory alive.
-struct Identity<T>(Weak<T>);
-
-impl<T> Identity<T> {
-    fn of(thing: &Rc<T>) -> Self {
-        Self(Rc::downgrade(thing))
-    }
-}
-
-impl<T> PartialEq for Identity<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
 }

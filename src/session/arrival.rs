@@ -1,21 +1,28 @@
 //! An input that arrives in chunks, as a browser hands over a file.
 
 use super::inputs::Loaded;
-use crate::input::{Content, PlannedValuesFilter};
+use crate::input::{self, Content, PlannedValuesFilter};
 
 pub struct Arrival {
     filter: PlannedValuesFilter,
     content: Content,
+    name: Option<String>,
 }
 
 impl Arrival {
     /// Keeps no more of a plan than is needed.
     pub fn filtered(size: usize) -> Self {
-        Self { filter: PlannedValuesFilter::default(), content: Content::with_capacity(size) }
+        Self { filter: PlannedValuesFilter::default(), content: Content::with_capacity(size), name: None }
     }
 
     pub fn whole(size: usize) -> Self {
         Self { filter: PlannedValuesFilter::Idle, ..Self::filtered(size) }
+    }
+
+    /// `name` is a path with forward slashes.
+    #[must_use]
+    pub fn named(self, name: Option<String>) -> Self {
+        Self { name, ..self }
     }
 
     pub fn append(&mut self, chunk: &[u8]) {
@@ -26,7 +33,7 @@ impl Arrival {
 
     /// `None` if what was dropped may have mattered: an error names a column, and a repeat is found by its text.
     pub(super) fn read(self) -> Option<Loaded> {
-        let loaded = Loaded::read(self.content);
+        let loaded = Loaded::new(input::read_named(self.name.as_deref(), self.content));
         let is_sound = matches!(&loaded, Loaded::Evidence(live) if live.plans.len() == 1 && live.left_out.is_none());
         (is_sound || !self.filter.has_dropped()).then_some(loaded)
     }

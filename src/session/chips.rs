@@ -1,7 +1,9 @@
 //! What was found in each input.
 
 use super::inputs::{Live, Loaded, Selection};
+use super::runs::runs;
 use super::versions::label;
+use crate::input::InputError;
 use crate::model::{Case, Component, Plan, PlanForm, VersionSource};
 use crate::protocol::{InputChip, InputId};
 use crate::respond::words::{counted, prose};
@@ -13,6 +15,9 @@ const NOT_COMBINED: &str = "A shared report cannot be combined with other inputs
 pub fn chip(id: InputId, input: &Loaded, selection: &Selection<'_>) -> InputChip {
     let blank = InputChip { id, role: String::new(), found: Vec::new(), error: None };
     match input {
+        Loaded::Evidence(live) if !selection.live.iter().any(|used| std::ptr::eq(*used, live)) => {
+            InputChip { error: Some(prose(&InputError::Configuration.to_string())), ..blank }
+        }
         Loaded::Evidence(live) => {
             let error = live.left_out.as_ref().map(|why| prose(&format!("A part of it was left out. {why}")));
             InputChip { id, role: role(live, selection), found: found(live), error }
@@ -32,12 +37,13 @@ fn role(live: &Live, selection: &Selection<'_>) -> String {
 }
 
 fn found(live: &Live) -> Vec<String> {
-    let plans = live.plans.iter().map(|live| live.plan());
+    let runs = runs(&[live]);
+    let plans: Vec<_> = runs.iter().flat_map(|run| &run.members).map(|member| member.live.plan()).collect();
     let mut found = if plans.len() <= PLANS_NAMED {
-        plans.map(plan).collect()
+        plans.into_iter().map(plan).collect()
     } else {
-        let changes = plans.flat_map(|plan| plan.changes.iter()).filter(|change| !change.is_idle());
-        vec![format!("{}, {}", counted(live.plans.len(), "plan"), counted(changes.count(), "change"))]
+        let changes = plans.iter().flat_map(|plan| plan.changes.iter()).filter(|change| !change.is_idle());
+        vec![format!("{}, {}", counted(plans.len(), "plan"), counted(changes.count(), "change"))]
     };
     let all = Case::new(&live.pieces.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     let counts = [
@@ -48,6 +54,11 @@ fn found(live: &Live) -> Vec<String> {
     found.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
     found.extend((!all.events.is_empty() || all.apply_completed).then(|| "apply log".into()));
     found.extend(all.schemas.iter().map(|schemas| format!("schemas of {}", counted(schemas.0.len(), "type"))));
+    found.extend(match &live.sources[..] {
+        [] => None,
+        [(None, _)] => Some("configuration".into()),
+        files => Some(counted(files.len(), "source file")),
+    });
 
     let mut versions = Vec::new();
     // Every plan names its engine, so that is no news.
@@ -66,6 +77,7 @@ fn found(live: &Live) -> Vec<String> {
 
 fn plan(plan: &Plan) -> String {
     let (form, noun) = match plan.form {
+        PlanForm::Json if plan.binary.is_some() => ("binary plan", "resource"),
         PlanForm::Json => ("plan", "resource"),
         PlanForm::Text => ("plan text", "change"),
         PlanForm::Fragment => ("part of a plan", "change"),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::runs::{Run, runs};
 use crate::hash::HashMap;
-use crate::input::{self, Content, Input, InputError, Reading};
+use crate::input::{Input, InputError, Reading};
 use crate::model::Evidence;
 use crate::protocol::{InputId, PlanSource, Setup};
 use crate::redact::Secrets;
@@ -22,22 +22,31 @@ pub struct Live {
     pub pieces: Vec<Rc<Evidence>>,
     pub secrets: Vec<Rc<Secrets>>,
     pub plans: Vec<Rc<LivePlan>>,
+    pub sources: Rc<SourceTexts>,
     /// Why a document in the input could not be used.
     pub left_out: Option<InputError>,
 }
 
+/// Configuration: the path of each file, if it has one, and its text.
+pub type SourceTexts = Vec<(Option<String>, String)>;
+
 impl Live {
     fn new(mut reading: Reading) -> Self {
-        let left_out = reading.left_out.take();
+        let (left_out, sources) = (reading.left_out.take(), Rc::new(std::mem::take(&mut reading.sources)));
         let pieces: Vec<_> = reading.into_pieces().into_iter().map(Rc::new).collect();
         let secrets = pieces.iter().map(|piece| Rc::new(Secrets::in_evidence(piece))).collect();
-        Self { plans: pieces.iter().flat_map(LivePlan::all_in).collect(), pieces, secrets, left_out }
+        Self { plans: pieces.iter().flat_map(LivePlan::all_in).collect(), pieces, secrets, sources, left_out }
+    }
+
+    /// Whether it has a plan or a log, which configuration could explain.
+    fn has_subject(&self) -> bool {
+        !self.plans.is_empty() || self.left_out.is_some() || self.pieces.iter().any(|piece| piece.has_log())
     }
 }
 
 impl Loaded {
-    pub fn read(content: Content) -> Self {
-        let report = match input::read(content) {
+    pub fn new(read: Result<Input, InputError>) -> Self {
+        let report = match read {
             Ok(Input::Evidence(reading)) => return Self::Evidence(Live::new(reading)),
             Ok(Input::Report(json)) => report::from_json(&json),
             Ok(Input::Link(link)) => report::from_link(&link),
@@ -67,6 +76,10 @@ impl<'a> Selection<'a> {
                 Some(Loaded::Report(report)) => selection.shared = selection.shared.or(Some((*id, report))),
                 Some(Loaded::Unusable(_)) | None => {}
             }
+        }
+        // Configuration alone says nothing about an apply, and must not pass a gate.
+        if !selection.live.iter().any(|live| live.has_subject()) {
+            selection.live.retain(|live| live.sources.is_empty());
         }
         selection.shared.take_if(|_| !selection.live.is_empty());
         selection.runs = runs(&selection.live);

@@ -5,9 +5,11 @@ mod arrival;
 mod chips;
 mod hint;
 mod inputs;
+mod memo;
 mod notes;
 mod runs;
 mod share;
+mod sources;
 mod units;
 mod versions;
 
@@ -15,6 +17,7 @@ use self::analyser::Analyser;
 pub use self::arrival::Arrival;
 use self::inputs::{Loaded, Selection, source};
 use crate::hash::HashMap;
+use crate::input::{self, Folder, Input};
 use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 use crate::report::Reader;
 use crate::respond::{self, Responder};
@@ -34,7 +37,16 @@ impl Session {
 
     /// Reads an input. Whether it could be used is told by the next analysis.
     pub fn add(&mut self, id: InputId, bytes: Vec<u8>) {
-        self.inputs.insert(id, Loaded::read(bytes.into()));
+        self.add_file(id, None, bytes);
+    }
+
+    /// `name` is a path with forward slashes.
+    pub fn add_file(&mut self, id: InputId, name: Option<&str>, bytes: Vec<u8>) {
+        self.inputs.insert(id, Loaded::new(input::read_named(name, bytes.into())));
+    }
+
+    pub fn add_folder(&mut self, id: InputId, folder: Folder) {
+        self.inputs.insert(id, Loaded::new(folder.finish().map(Input::Evidence)));
     }
 
     /// Reads an input that came in chunks. `false` asks for it again, [`Arrival::whole`].

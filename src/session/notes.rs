@@ -14,7 +14,8 @@ const NEW_ACTIONS: &str = "The plan has actions that plandiff does not know. The
 const UNPLACED: &str =
     "Some errors name no unit, and fit the plan of none or of several. They are explained on their own.";
 
-pub fn notes(selection: &Selection<'_>, units: &[UnitAnalysis<'_>]) -> Notes {
+/// `misfits` has, for each unit, the notes on where its sources do not fit.
+pub fn notes(selection: &Selection<'_>, units: &[UnitAnalysis<'_>], misfits: &[&[String]]) -> Notes {
     let mut notes = Notes::default();
     let has_several = units.len() > 1;
     for piece in selection.evidence() {
@@ -22,9 +23,14 @@ pub fn notes(selection: &Selection<'_>, units: &[UnitAnalysis<'_>]) -> Notes {
         piece.notes.iter().for_each(|note| notes.add(note));
         piece.gaps.iter().for_each(|gap| notes.add_gap(&within(unit, gap)));
     }
-    for analysis in units {
+    for (analysis, misfits) in units.iter().zip(misfits) {
         let unit = analysis.unit.as_ref().filter(|_| has_several);
         analysis.plans.iter().flatten().for_each(|plan| about_plan(plan, unit, &mut notes));
+        let sources = analysis.case.plans().filter_map(|plan| plan.configuration.sources.as_ref());
+        sources
+            .flat_map(|sources| sources.notes())
+            .chain(misfits.to_vec())
+            .for_each(|it| notes.add(&within(unit, &it)));
         analysis.explanation.limits.iter().for_each(|limit| notes.add_gap(&within(unit, &limit.to_string())));
         if has_several && unit.is_none() && !analysis.case.diagnostics.is_empty() {
             notes.add(UNPLACED);
@@ -41,7 +47,6 @@ fn about_plan(plan: &Plan, unit: Option<&Unit>, notes: &mut Notes) {
     let has_new_actions = plan.changes.iter().any(|change| change.action == Action::Unrecognised);
     let gaps = [plan.errored.then_some(ERRORED), has_new_actions.then_some(NEW_ACTIONS)].into_iter().flatten();
     gaps.chain(plan.gaps.iter().map(String::as_str)).for_each(|gap| notes.add_gap(&within(unit, gap)));
-    plan.configuration.sources.iter().flat_map(|sources| sources.notes()).for_each(|it| notes.add(&within(unit, &it)));
     match plan.form {
         PlanForm::Stream => notes.add(STREAM),
         PlanForm::Fragment if plan.gaps.is_empty() && !plan.errored => notes.add(&within(unit, FRAGMENT)),

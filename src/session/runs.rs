@@ -52,6 +52,8 @@ fn runs_in(input: &Live) -> Vec<Run> {
         let member = Member { label: live.evidence().label.clone(), live: Rc::clone(live) };
         if let Some((at, run)) = runs.iter_mut().find_map(|run| Some((run.twin_of(&member)?, run))) {
             run.members[at].take_twin(member);
+        } else if runs.iter().flat_map(|run| &run.members).any(|earlier| member.is_reprint_of(earlier)) {
+            // The logs of two jobs may each print the plan.
         } else if let Some(run) = runs.iter_mut().find(|run| run.has_room_for(&member)) {
             run.push(member);
         } else {
@@ -124,6 +126,11 @@ impl Member {
         self.label.as_ref().is_some_and(|label| label.runner.is_some())
     }
 
+    fn is_reprint_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.live.plan(), other.live.plan());
+        self.label == other.label && [ours.form, theirs.form] == [PlanForm::Text; 2] && is_same_plan(ours, theirs)
+    }
+
     fn is_twin_of(&self, other: &Self) -> bool {
         // Only names of one kind can be held against each other: a folder may not be named like its unit.
         let labels = self.label.as_ref().zip(other.label.as_ref());
@@ -158,6 +165,10 @@ fn richness(plan: &Plan) -> u8 {
 
 /// Whether `lesser` is the plan `full` in a form that says less, as text does beside JSON.
 pub fn is_lesser_form(lesser: &Plan, full: &Plan) -> bool {
+    richness(lesser) < richness(full) && is_same_plan(lesser, full)
+}
+
+fn is_same_plan(lesser: &Plan, full: &Plan) -> bool {
     let acts_alike = |change: &Change| {
         // The stream tells neither the key of a deposed object nor the order of a replacement.
         let is_alike =
@@ -169,8 +180,7 @@ pub fn is_lesser_form(lesser: &Plan, full: &Plan) -> bool {
         let comparison = compare(&Case { plan: Some(lesser), replan: Some(full), ..Case::default() });
         comparison.is_some_and(|comparison| !comparison.resources.is_empty() || !comparison.invocations.is_empty())
     };
-    richness(lesser) < richness(full)
-        && lesser.changes.iter().all(acts_alike)
+    lesser.changes.iter().all(acts_alike)
         && (lesser.form == PlanForm::Fragment || count(lesser) == count(full))
         && (lesser.form == PlanForm::Stream || !differs())
 }

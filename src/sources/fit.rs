@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::rc::Rc;
 
 use super::load::Loader;
@@ -14,9 +15,10 @@ type Wanted<'a> = BTreeMap<String, BTreeSet<&'a str>>;
 
 impl Sources {
     /// The plan with these sources as its configuration, and notes on how they fit. `blamed` is what errors name.
+    /// Of directories that fit equally well, the one named like the `unit` is used.
     ///
     /// For errors without a plan, give an empty [`PlanForm::Fragment`](crate::model::PlanForm). A binary plan has its own sources, and needs no others.
-    pub fn attach(self: &Rc<Self>, plan: &Plan, blamed: &[&Address]) -> (Plan, Vec<String>) {
+    pub fn attach(self: &Rc<Self>, plan: &Plan, blamed: &[&Address], unit: Option<&str>) -> (Plan, Vec<String>) {
         let remaining = plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget));
         let is_in_plan = |address: &Address| plan.change(address).is_some();
         let blamed = blamed.iter().copied().filter(|address| !is_in_plan(address));
@@ -27,7 +29,10 @@ impl Sources {
             wanted.entry(calls.join(".")).or_default().insert(address.in_module());
         }
 
-        let roots = self.best_roots(&wanted);
+        let mut roots = self.best_roots(&wanted);
+        if let Some(own) = roots.iter().find(|root| unit.is_some_and(|unit| Path::new(root).ends_with(unit))) {
+            roots = vec![own];
+        }
         let root = roots.first().copied().unwrap_or_default();
         let mut loader = Loader::new(Rc::clone(self), root);
         loader.assumed = self.assumed_modules(&loader, root, &wanted);

@@ -16,7 +16,7 @@ fn sources(files: &[(&str, &str)]) -> Rc<Sources> {
 /// The block that an error at `address` is about, and the notes.
 fn block(files: &[(&str, &str)], address: &str) -> (Option<ConfigResource>, Vec<String>) {
     let (sources, address) = (sources(files), Address::new(address));
-    let (plan, notes) = sources.attach(&Plan { form: PlanForm::Fragment, ..Plan::default() }, &[&address]);
+    let (plan, notes) = sources.attach(&Plan { form: PlanForm::Fragment, ..Plan::default() }, &[&address], None);
     (plan.configuration.resource(&address).cloned(), [sources.notes(), notes].concat())
 }
 
@@ -140,7 +140,7 @@ fn plan_json_stands_in_where_the_sources_lack_a_block_or_contradict_it() {
       "module_calls": {"m": {"module": {"resources": [{"address": "t.d"}]}}}}}}"#;
     let Ok(Input::Evidence(reading)) = read(json.as_bytes().to_vec()) else { panic!("no plan") };
     let main = "resource \"t\" \"a\" {\nx = local.x.y\nn = 1\n}\nresource \"t\" \"b\" { x = t.z.id }";
-    let (plan, notes) = sources(&[("main.tf", main)]).attach(&reading.merged().plans[0], &[]);
+    let (plan, notes) = sources(&[("main.tf", main)]).attach(&reading.merged().plans[0], &[], None);
     let is_written = |address| plan.configuration.resource(&Address::new(address)).unwrap().place.is_some();
     assert_eq!(["t.a", "t.b", "t.c", "module.m.t.d"].map(is_written), [true, false, false, false]);
     assert_snapshot!(notes.join("\n"), @r"
@@ -159,7 +159,7 @@ fn directories_that_fit_alike_are_told() {
 fn modules_that_call_each_other_come_to_an_end() {
     let sources =
         sources(&[("a/a.tf", "module \"m\" { source = \"../b\" }"), ("b/b.tf", "module \"m\" { source = \"../a\" }")]);
-    let (plan, _) = sources.attach(&Plan::default(), &[]);
+    let (plan, _) = sources.attach(&Plan::default(), &[], None);
     let modules = std::iter::successors(Some(&*plan.configuration.root), |it: &&Module| Some(&*it.call("m")?.module));
     assert!(modules.count() < 100);
     assert!(sources.limits.to_set().contains(&Limit::ModuleDepth));
@@ -167,8 +167,11 @@ fn modules_that_call_each_other_come_to_an_end() {
 
 #[test]
 fn moves_are_kept_with_their_line() {
-    let (plan, _) =
-        sources(&[("m.tf", "\nmoved {\nfrom = t.a[0]\nto = module.m[\"k\"].t.a\n}")]).attach(&Plan::default(), &[]);
+    let (plan, _) = sources(&[("m.tf", "\nmoved {\nfrom = t.a[0]\nto = module.m[\"k\"].t.a\n}")]).attach(
+        &Plan::default(),
+        &[],
+        None,
+    );
     let moved = &plan.configuration.root.moves[0];
     assert_eq!((&*moved.from, &*moved.to, moved.place.line()), ("t.a[0]", r#"module.m["k"].t.a"#, 2));
 }

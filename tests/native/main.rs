@@ -2,6 +2,7 @@
 
 mod cli;
 mod comparison;
+mod folders;
 mod reading;
 mod redaction;
 mod review;

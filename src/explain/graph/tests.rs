@@ -16,7 +16,7 @@ fn plan(main: &str, module: &str, instances: &str) -> Plan {
     let changes: Vec<_> = instances.split_whitespace().map(change).collect();
     let files = [("main.tf", main), ("m/main.tf", module)].map(|(path, text)| (Some(path.into()), text.into()));
     let sources = Rc::new(Sources::new(files));
-    let (plan, _) = sources.attach(&Plan { changes: changes.into(), ..Plan::default() }, &[]);
+    let (plan, _) = sources.attach(&Plan { changes: changes.into(), ..Plan::default() }, &[], None);
     assert_eq!(sources.notes(), [""; 0]);
     plan
 }

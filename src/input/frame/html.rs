@@ -2,8 +2,6 @@
 
 use crate::json::occurrences;
 
-const ENTITIES: [(&str, &str); 6] =
-    [("quot", "\""), ("amp", "&"), ("lt", "<"), ("gt", ">"), ("apos", "'"), ("nbsp", " ")];
 /// Any other word in angle brackets may be what someone put for a name.
 const TAGS: [&str; 9] = ["span", "pre", "code", "div", "p", "b", "i", "a", "font"];
 const MAX_TAG: usize = 512;
@@ -28,32 +26,19 @@ pub fn to_text(html: &str) -> Option<String> {
 /// The text without entities and common tags.
 pub fn strip(mut rest: &str) -> String {
     let mut text = String::with_capacity(rest.len());
-    while let Some(at) = memchr::memchr2(b'&', b'<', rest.as_bytes()) {
+    while let Some(at) = rest.find('<') {
         text.push_str(&rest[..at]);
-        let near = &rest[at..rest.floor_char_boundary(at + MAX_TAG)];
-        let (meant, len) = entity(near).or_else(|| tag(near)).unwrap_or_else(|| (near[..1].into(), 1));
-        text.push_str(&meant);
+        let (meant, len) = tag(&rest[at..rest.floor_char_boundary(at + MAX_TAG)]).unwrap_or(("<", 1));
+        text.push_str(meant);
         rest = &rest[at + len..];
     }
-    text + rest
+    html_escape::decode_html_entities(&(text + rest)).into_owned()
 }
 
-/// What the entity at the start of `text` stands for, and its length.
-fn entity(text: &str) -> Option<(String, usize)> {
-    let (name, _) = text.strip_prefix('&')?.split_once(';')?;
-    let meant = match name.strip_prefix('#') {
-        Some(code) => {
-            let (digits, radix) = code.strip_prefix('x').map_or((code, 10), |digits| (digits, 16));
-            char::from_u32(u32::from_str_radix(digits, radix).ok()?)?.into()
-        }
-        None => ENTITIES.iter().find(|entity| entity.0 == name)?.1.into(),
-    };
-    Some((meant, name.len() + 2))
-}
-
-fn tag(text: &str) -> Option<(String, usize)> {
+/// What the tag at the start of `text` stands for, and its length.
+fn tag(text: &str) -> Option<(&'static str, usize)> {
     let (inside, after) = text.strip_prefix('<')?.split_once('>')?;
     let name = inside.trim_matches('/').split(' ').next()?;
     let breaks_line = name == "br" && !after.starts_with(['\r', '\n']);
-    (name == "br" || TAGS.contains(&name)).then(|| (if breaks_line { "\n" } else { "" }.into(), inside.len() + 2))
+    (name == "br" || TAGS.contains(&name)).then(|| (if breaks_line { "\n" } else { "" }, inside.len() + 2))
 }

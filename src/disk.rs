@@ -1,0 +1,107 @@
+//! Reads files and directories. Nothing else in the library touches the disk.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use crate::given::{Given, Input};
+use crate::input::{Folder, InputError, MAX_INPUT_BYTES, is_worth_entering, is_worth_reading};
+use crate::sources::{Sources, join};
+
+impl Input {
+    /// A file, or the plans, logs and configuration in a directory, with the local modules that it calls.
+    pub fn from_path(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            Ok(Self(Given::Folder(Box::new(read_directory(path)?))))
+        } else {
+            let directory = shown_name(path.parent().unwrap_or(Path::new("")));
+            let name = join(&directory, &path.file_name().unwrap_or_default().to_string_lossy());
+            Ok(Self::named(&name, read_file(path)?))
+        }
+    }
+}
+
+/// How reports name a directory: from the working directory, so that they tell nothing of this machine.
+fn shown_name(directory: &Path) -> String {
+    let within = || directory.strip_prefix(std::env::current_dir().ok()?).ok();
+    let last = || directory.file_name().map(Path::new);
+    let relative = if directory.is_relative() { Some(directory) } else { within().or_else(last) };
+    join("", &relative.unwrap_or(Path::new("")).to_string_lossy())
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = usize::try_from(file.metadata()?.len()).ok().filter(|size| *size <= MAX_INPUT_BYTES);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size.ok_or_else(|| io::Error::other(InputError::TooLarge))?)?;
+    // A pipe states no size. One byte past the limit is enough for the input to be refused.
+    file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_directory(root: &Path) -> io::Result<Folder> {
+    fs::read_dir(root)?;
+    let mut walk = Walk { root, name: shown_name(root), folder: Folder::default(), modules: BTreeSet::new() };
+    let entries = WalkDir::new(root).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| is_worth_entering(&entry.file_name().to_string_lossy())) {
+        let relative = |path: &Path| join("", &path.strip_prefix(root).unwrap_or(path).to_string_lossy());
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => walk.read(&relative(entry.path())),
+            Ok(_) => {}
+            Err(error) => error.path().into_iter().for_each(|path| walk.folder.add_unreadable(&relative(path))),
+        }
+    }
+    walk.read_outside_modules();
+    Ok(walk.folder)
+}
+
+/// Paths in it are relative to `root`.
+struct Walk<'a> {
+    root: &'a Path,
+    /// How reports name `root`.
+    name: String,
+    folder: Folder,
+    /// The directories outside `root` that its sources name as modules.
+    modules: BTreeSet<String>,
+}
+
+impl Walk<'_> {
+    fn read(&mut self, path: &str) {
+        if !is_worth_reading(path) {
+            return;
+        }
+        let name = join(&self.name, path);
+        let Ok(bytes) = read_file(&self.root.join(path)) else { return self.folder.add_unreadable(&name) };
+        if Sources::takes(path) {
+            let (directory, text) = (join(path, ".."), String::from_utf8_lossy(&bytes));
+            let called = text.lines().filter_map(local_source).map(|source| join(&directory, source));
+            self.modules.extend(called.filter(|module| module.starts_with("..")));
+        }
+        self.folder.add(&name, bytes);
+    }
+
+    fn read_outside_modules(&mut self) {
+        let mut done = BTreeSet::new();
+        while let Some(module) = self.modules.pop_first() {
+            // By its real path, so that links cannot lead round in a circle.
+            let Ok(real) = self.root.join(&module).canonicalize() else { continue };
+            let is_inside = self.root.canonicalize().is_ok_and(|root| real.starts_with(root));
+            let entries = fs::read_dir(&real).into_iter().flatten().flatten();
+            if !is_inside && done.insert(real) {
+                let files = entries.map(|entry| join(&module, &entry.file_name().to_string_lossy()));
+                files.filter(|path| Sources::takes(path)).for_each(|path| self.read(&path));
+            }
+        }
+    }
+}
+
+/// The path in a line such as `source = "../modules/network"`.
+fn local_source(line: &str) -> Option<&str> {
+    let (_, value) = line.split_once("source")?;
+    let path = value.trim_start_matches(['"', ':', '=', ' ', '\t']).split('"').next()?;
+    (path.starts_with("./") || path.starts_with("../")).then_some(path)
+}

@@ -1,0 +1,34 @@
+//! An input as the library takes it: bytes, a named file, or what is at a path.
+
+use crate::input::Folder;
+use crate::protocol::InputId;
+use crate::session::Session;
+
+/// One input of an [`Analysis`](crate::Analysis). Bytes convert into one without a name.
+pub struct Input(pub(crate) Given);
+
+pub(crate) enum Given {
+    File(Option<String>, Vec<u8>),
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only a disk has directories"))]
+    Folder(Box<Folder>),
+}
+
+impl Input {
+    /// A file with its path, such as `modules/net/main.tf`. The paths of source files appear in reports.
+    pub fn named(path: &str, bytes: Vec<u8>) -> Self {
+        Self(Given::File(Some(path.replace('\\', "/")), bytes))
+    }
+
+    pub(crate) fn add_to(self, session: &mut Session, id: InputId) {
+        match self.0 {
+            Given::File(name, bytes) => session.add_file(id, name.as_deref(), bytes),
+            Given::Folder(folder) => session.add_folder(id, *folder),
+        }
+    }
+}
+
+impl From<Vec<u8>> for Input {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Given::File(None, bytes))
+    }
+}

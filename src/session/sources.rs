@@ -1,0 +1,78 @@
+//! Joins the configuration that was given on its own with the plans and errors that it explains.
+
+use std::rc::Rc;
+
+use super::inputs::{Selection, SourceTexts};
+use super::memo::{Identity, Memo};
+use crate::model::{Address, Case, Evidence, Plan, PlanForm, Unit};
+use crate::report::{LivePlan, LiveUnit};
+use crate::sources::Sources;
+
+/// The configuration in all inputs together.
+#[derive(Default)]
+pub struct GivenSources(Memo<Vec<Identity<SourceTexts>>, Option<Rc<Sources>>>);
+
+impl GivenSources {
+    pub fn of(&mut self, selection: &Selection<'_>) -> Option<&Rc<Sources>> {
+        let given: Vec<_> = selection.live.iter().map(|live| &live.sources).filter(|files| !files.is_empty()).collect();
+        let make =
+            || (!given.is_empty()).then(|| Rc::new(Sources::new(given.iter().flat_map(|it| it.iter().cloned()))));
+        self.0.get(given.iter().copied().map(Identity::of).collect(), make).as_ref()
+    }
+}
+
+/// One unit's plans with the sources as their configuration.
+#[derive(Default)]
+pub struct Attached {
+    /// A and B.
+    pub plans: [Option<Rc<LivePlan>>; 2],
+    /// For errors without a plan: a fragment without changes, which only carries the configuration.
+    pub stand_in: Option<Rc<LivePlan>>,
+    /// Where the sources do not fit.
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Attacher(Memo<Key, Attached>);
+
+#[derive(PartialEq)]
+struct Key {
+    plans: [Option<Identity<LivePlan>>; 2],
+    sources: Option<Identity<Sources>>,
+    blamed: Vec<Address>,
+}
+
+impl Attacher {
+    pub fn attach(&mut self, unit: &LiveUnit, case: &Case<'_>, sources: Option<&Rc<Sources>>) -> &Attached {
+        let others = case.other_errors.iter().filter_map(|error| error.address.as_ref());
+        let blamed: Vec<_> = case.diagnostics.iter().map(|error| &error.address).chain(others).collect();
+        let key = Key {
+            plans: unit.plans.each_ref().map(|live| live.as_ref().map(Identity::of)),
+            sources: sources.map(Identity::of),
+            blamed: blamed.iter().copied().cloned().collect(),
+        };
+        self.0.get(key, || match sources {
+            Some(sources) => attached(unit, &blamed, sources),
+            None => Attached { plans: unit.plans.clone(), ..Attached::default() },
+        })
+    }
+}
+
+fn attached(unit: &LiveUnit, blamed: &[&Address], sources: &Rc<Sources>) -> Attached {
+    let mut notes = Vec::new();
+    let mut attach = |live: &Rc<LivePlan>| {
+        // A binary plan holds the very sources that it was made from.
+        if live.plan().binary.is_some() {
+            return Rc::clone(live);
+        }
+        let (plan, misfits) = sources.attach(live.plan(), blamed, unit.unit.as_ref().map(Unit::as_str));
+        notes.extend(misfits);
+        live.combined(plan, &[])
+    };
+    let plans = unit.plans.each_ref().map(|live| live.as_ref().map(&mut attach));
+    let stand_in = (plans.iter().all(Option::is_none) && !blamed.is_empty()).then(|| {
+        let nothing = Plan { form: PlanForm::Fragment, ..Plan::default() };
+        attach(&LivePlan::all_in(&Rc::new(Evidence { plans: vec![nothing], ..Evidence::default() }))[0])
+    });
+    Attached { plans, stand_in, notes }
+}
