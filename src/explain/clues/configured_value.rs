@@ -1,7 +1,7 @@
 //! What the configuration puts into an attribute, and what a change does to its inputs.
 
 use super::apply::Apply;
-use super::{names, prefilter, shape};
+use super::{functions, names, prefilter, shape};
 use crate::catalogue::names::OWN_NAME;
 use crate::explain::graph::{Origin, Source};
 use crate::model::{Action, Address, Argument, Change, Expression, Path, Step, Value};
@@ -9,11 +9,13 @@ use crate::model::{Action, Address, Argument, Change, Expression, Path, Step, Va
 pub enum ConfiguredValue<'a> {
     /// No input describes the configuration.
     Unseen,
-    /// The configuration leaves the attribute to the provider, or sets it in a `dynamic` block.
+    /// The configuration leaves the attribute to the provider. Plan JSON also says so of a `dynamic` block.
     Unset,
     Set {
         arguments: Vec<&'a Argument>,
         sources: Vec<Source>,
+        /// The sources of the configuration show all that feeds it, with every function on the way.
+        is_proven: bool,
     },
 }
 
@@ -25,9 +27,35 @@ impl<'a> ConfiguredValue<'a> {
         if arguments.is_empty() {
             return Self::Unset;
         }
-        let sources =
-            arguments.iter().flat_map(|argument| tracer.sources(address, &argument.expression)).collect::<Vec<_>>();
-        Self::Set { arguments, sources }
+        let has_sources = has_sources(apply, address);
+        let sources = if has_sources {
+            tracer.sources_at(address, path)
+        } else {
+            arguments.iter().flat_map(|argument| tracer.sources(address, &argument.expression)).collect()
+        };
+        let is_proven = has_sources && !sources.iter().any(|source| matches!(source.origin, Origin::Local(_)));
+        Self::Set { arguments, sources, is_proven }
+    }
+
+    pub fn is_proven(&self) -> bool {
+        matches!(self, Self::Set { is_proven: true, .. })
+    }
+
+    /// Whether the sources prove that the provider got the same input in the plan and during apply.
+    pub fn is_fixed(&self, apply: &Apply<'_>) -> bool {
+        self.is_proven() && !self.uses_a_change(apply) && !self.reads_the_world()
+    }
+
+    /// Whether it depends on a file, the working directory, the clock or chance.
+    pub fn reads_the_world(&self) -> bool {
+        [functions::file_read, functions::directory_read, functions::impure]
+            .into_iter()
+            .any(|kind| self.call(kind).is_some())
+    }
+
+    /// The first source that starts in a function of some kind, with the name of that function.
+    pub fn call(&self, kind: fn(&Source) -> Option<&str>) -> Option<(&Source, &str)> {
+        self.sources().iter().find_map(|source| Some((source, kind(source)?)))
     }
 
     pub fn sources(&self) -> &[Source] {
@@ -72,6 +100,27 @@ impl<'a> ConfiguredValue<'a> {
     }
 }
 
+/// Whether the block of a resource is known from its source text, and not only from plan JSON.
+pub fn has_sources(apply: &Apply<'_>, address: &Address) -> bool {
+    apply.tracer.and_then(|tracer| tracer.block(address)).is_some_and(|block| block.place.is_some())
+}
+
+/// Whether `ignore_changes` keeps the value at `path` as it is. It has no effect on a new object.
+pub fn is_ignored(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
+    let lifecycle = apply.tracer.and_then(|tracer| tracer.block(&change.address)?.lifecycle.as_ref());
+    !change.action.creates()
+        && lifecycle.is_some_and(|lifecycle| lifecycle.ignore_changes.iter().any(|ignored| path.starts_with(ignored)))
+}
+
+/// Whether the sources have a `dynamic` block at `path` whose `for_each` is not known yet.
+pub fn is_unknown_dynamic_block(apply: &Apply<'_>, address: &Address, path: &Path) -> bool {
+    let Some((tracer, block)) = apply.tracer.and_then(|tracer| Some((tracer, tracer.block(address)?))) else {
+        return false;
+    };
+    let at_path = block.dynamic_blocks.iter().filter(|list| list.path.names().eq(path.names()));
+    at_path.flat_map(|list| tracer.sources(address, &list.expression)).any(|source| is_unknown(apply, &source))
+}
+
 /// The arguments that make up the value at `path`; `None` without a configuration.
 fn arguments_at<'a>(apply: &Apply<'a>, address: &Address, path: &Path) -> Option<Vec<&'a Argument>> {
     let arguments = apply.tracer?.block(address)?.arguments.iter().filter(|_| !path.is_empty());
@@ -90,17 +139,18 @@ pub fn is_configured(apply: &Apply<'_>, address: &Address, path: &Path) -> Optio
     Some(apply.tracer?.block(address)?.arguments.iter().any(|argument| names::overlap(&argument.path, path)))
 }
 
-/// Whether the path leads into, or to, a list of blocks that the configuration does not mention.
+/// Whether the path leads into, or to, a list of blocks that plan JSON does not mention.
 pub fn may_be_dynamic_block(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
-    (1..=path.len()).any(|len| {
-        let blocks = change.after().at(&path[..len]).and_then(Value::as_list);
-        blocks.is_some_and(|blocks| blocks.iter().all(|block| block.as_object().is_some()))
-            && is_configured(apply, &change.address, &path[..len].into()) == Some(false)
-    })
+    !has_sources(apply, &change.address)
+        && (1..=path.len()).any(|len| {
+            let blocks = change.after().at(&path[..len]).and_then(Value::as_list);
+            blocks.is_some_and(|blocks| blocks.iter().all(|block| block.as_object().is_some()))
+                && is_configured(apply, &change.address, &path[..len].into()) == Some(false)
+        })
 }
 
 pub fn is_unknown(apply: &Apply<'_>, source: &Source) -> bool {
-    let Origin::Resource(address, path) = &source.origin else { return false };
+    let Origin::Resource(address, path) = &source.origin else { return functions::impure(source).is_some() };
     let change = apply.change(address).filter(|change| prefilter::may_have_unknown(change));
     change.is_some_and(|change| match change.after().at(path).filter(|_| !path.is_empty()) {
         Some(value) => value.has_unknown(),
@@ -168,9 +218,12 @@ pub fn will_differ(apply: &Apply<'_>, change: &Change, input: &Path) -> bool {
     let configured = ConfiguredValue::of(apply, &change.address, input);
     let mut unknown = configured.sources().iter().filter(|source| is_unknown(apply, source)).peekable();
     if unknown.peek().is_none() {
-        return shape::is_blank(prior);
+        return !configured.is_proven() && shape::is_blank(prior);
     }
-    unknown.filter_map(|source| source_change(apply, source)).any(|source| brings_new_value(source, prior))
+    // A flag is mostly the result of a comparison, which many values give alike.
+    let is_flag = matches!(prior.unmarked(), Value::Bool(_));
+    let is_new = |source: &Source| source_change(apply, source).is_none_or(|change| brings_new_value(change, prior));
+    !is_flag && unknown.any(|source| functions::passes_on_changes(source) && is_new(source))
 }
 
 pub fn source_change<'a>(apply: &Apply<'a>, source: &Source) -> Option<&'a Change> {
@@ -181,7 +234,7 @@ pub fn source_change<'a>(apply: &Apply<'a>, source: &Source) -> Option<&'a Chang
 fn brings_new_value(source: &Change, prior: &Value) -> bool {
     let old = shape::scalar_text(prior).unwrap_or_default();
     // A resource may hand on a value that it is given, or make the same identifier from the same name.
-    let mut may_repeat = false;
+    let mut may_repeat = shape::is_real(prior) && source.after().any(&|part| part == prior.unmarked());
     source.after().for_each_leaf(&mut |path, value| {
         let Some(text) = value.as_str().filter(|text| !text.is_empty()) else { return };
         let is_name = source.action.creates() && OWN_NAME.matches(names::last(path));

@@ -1,9 +1,9 @@
 //! What a provider block says about the tags that it gives to every resource.
 
 use super::apply::Apply;
-use super::{configured_value, names};
+use super::{configured_value, functions, names};
 use crate::catalogue::names::PROVIDER_DEFAULT;
-use crate::explain::graph::Origin;
+use crate::explain::graph::{Origin, Source};
 use crate::model::quote::quote;
 use crate::model::{Address, Argument, Expression, Path, Value};
 
@@ -13,6 +13,8 @@ pub enum DefaultsState {
     Fixed,
     /// They come from a local or a function that plan JSON does not describe.
     Opaque,
+    /// They are read from a file.
+    FromFile,
     /// They are not known until apply.
     Unknown,
 }
@@ -34,9 +36,16 @@ impl<'a> DefaultTags<'a> {
         let argument = block.and_then(|block| block.arguments.iter().find(|argument| is_default_tags(argument)));
         let sources =
             argument.map(|argument| tracer.sources(&Address::new(""), &argument.expression)).unwrap_or_default();
+        let is_opaque = |source: &Source| match source.origin {
+            Origin::Function => source.functions.is_empty(),
+            Origin::Local(_) => true,
+            _ => false,
+        };
         let state = if sources.iter().any(|source| configured_value::is_unknown(apply, source)) {
             DefaultsState::Unknown
-        } else if sources.iter().any(|source| matches!(source.origin, Origin::Function | Origin::Local(_))) {
+        } else if sources.iter().any(|source| functions::file_read(source).is_some()) {
+            DefaultsState::FromFile
+        } else if sources.iter().any(is_opaque) {
             DefaultsState::Opaque
         } else {
             DefaultsState::Fixed

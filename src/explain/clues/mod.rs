@@ -6,6 +6,7 @@ pub mod configured_value;
 pub mod culprit;
 pub mod default_tags;
 pub mod files;
+pub mod functions;
 pub mod history;
 pub mod inconsistency;
 pub mod knock_on;

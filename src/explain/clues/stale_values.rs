@@ -74,7 +74,9 @@ pub fn of(apply: &Apply<'_>, change: &Change, wanted: impl Fn(&str) -> bool) -> 
             let is_kept = shape::is_shown(value) && change.before().at(&path).is_some_and(|old| !old.differs(value));
             if is_kept
                 && let Some(why) = update.staleness(&path, value)
-                && configured_value::is_configured(apply, &change.address, &path) != Some(true)
+                // A module often sets an argument to null, which leaves it to the provider all the same.
+                && (configured_value::is_configured(apply, &change.address, &path) != Some(true)
+                    || shape::is_blank(value) && matches!(why, Staleness::KnownEffect { .. }))
                 && let Some(value) = change.after().extract(&path)
             {
                 found.push(StaleValue { path, value, why });

@@ -2,11 +2,11 @@
 
 use super::apply::Apply;
 use super::configured_value::{self, ConfiguredValue};
-use super::names;
 use super::shape::{self, Haystack};
 use super::stale_values::StaleValue;
 use super::text_index::TextIndex;
-use crate::explain::graph::{Origin, Tracer, block_of};
+use super::{functions, names};
+use crate::explain::graph::{Origin, Role, Tracer, block_of};
 use crate::hash::{HashMap, HashSet};
 use crate::model::{Action, Address, Argument, Change, Expression, Path, Value};
 
@@ -60,7 +60,7 @@ fn by_reference<'u>(apply: &Apply<'u>, tracer: Tracer<'u>, sources: &'u [StaleSo
     let mut uses = Vec::new();
     for user in candidates.iter().filter_map(|user| apply.change(user)).filter(|user| may_be_misled(user)) {
         let arguments = tracer.block(&user.address).into_iter().flat_map(|block| block.arguments.iter());
-        for argument in arguments.filter(|argument| matches!(argument.expression, Expression::References(_))) {
+        for argument in arguments.filter(|argument| !matches!(argument.expression, Expression::Constant(_))) {
             uses.extend(in_argument(apply, user, argument, &by_address));
         }
     }
@@ -78,23 +78,31 @@ fn in_argument<'u>(
     for origin in apply.tracer?.sources(&user.address, &argument.expression) {
         let Origin::Resource(address, attribute) = &origin.origin else { continue };
         let Some(source) = by_address.get(address).filter(|_| *address != user.address) else { continue };
-        let is_named = !attribute.is_empty();
+        let is_named = !attribute.is_empty() && origin.role != Role::Selects;
         for stale in source.values.iter().filter(|stale| stale.path.overlaps(attribute)) {
-            let is_sure = is_named && stale.is_certain();
+            let is_proven = is_named
+                && (origin.role == Role::Supplies
+                    || shape::scalar_text(&stale.value).is_some_and(shape::is_distinctive));
+            let is_sure = is_proven && stale.is_certain();
             if doubtful.is_some() && !is_sure || !apply.may_go_on() {
                 continue;
             }
             let is_in_argument =
                 |path: &Path| names::overlap(path, &argument.path) && (is_named || is_telling(stale, path));
             // A value that is hashed or empty cannot be found again, but the reference says that it is there.
-            let may_hide_it =
-                |value: &Value| !value.has_unknown() && (shape::is_blank(&stale.value) || shape::holds_digest(value));
-            let is_hidden = || is_named && user.after().at(&argument.path).is_some_and(may_hide_it);
-            if let Some(path) =
-                find_holder(user, stale, is_in_argument).or_else(|| is_hidden().then(|| argument.path.clone()))
+            let may_hide_it = |value: &Value| {
+                !value.has_unknown()
+                    && (shape::is_blank(&stale.value) || shape::holds_digest(value) || functions::is_hashed(&origin))
+            };
+            let is_hidden = || {
+                is_named && origin.role == Role::Supplies && user.after().at(&argument.path).is_some_and(may_hide_it)
+            };
+            if let Some(path) = find_holder(user, stale, is_in_argument)
+                .or_else(|| is_hidden().then(|| argument.path.clone()))
+                .filter(|path| !configured_value::is_ignored(apply, user, path))
             {
                 let found =
-                    Use { source: source.change, stale, user, path, via: origin.via.clone(), inferred: !is_named };
+                    Use { source: source.change, stale, user, path, via: origin.via.clone(), inferred: !is_proven };
                 if is_sure {
                     return Some(found);
                 }

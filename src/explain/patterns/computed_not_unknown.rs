@@ -87,7 +87,10 @@ fn fit(inconsistency: &Inconsistency<'_>) -> Option<Fit> {
     let are_times = [planned, actual].iter().all(|value| value.as_str().is_some_and(shape::is_timestamp));
     let is_kept = inconsistency.change.is_some_and(|change| change.action == Action::Update)
         && inconsistency.prior().is_some_and(|prior| !prior.differs(planned));
+    // A module often sets an argument to null, which leaves it to the provider all the same.
+    let is_left_to_provider = inconsistency.during_apply() && inconsistency.configured().is_fixed(inconsistency.apply);
     Some(match () {
+        () if is_left_to_provider && is_kept && !inconsistency.unknown_inputs().is_empty() => Fit::Shaped,
         () if inconsistency.is(Kind::BecameUnknown) => match inconsistency.change {
             Some(_) if !inconsistency.configured().is_set() && !inconsistency.unknown_inputs().is_empty() => {
                 Fit::Traced

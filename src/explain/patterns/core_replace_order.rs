@@ -12,7 +12,7 @@ use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::phrase;
-use crate::model::{Action, Address, Change, Kind, Path, Problem};
+use crate::model::{Action, Address, Change, Engine, Kind, Path, Problem};
 
 pub const DETECTOR: Detector = Detector {
     id: "core-replace-order",
@@ -45,7 +45,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             "The order comes from `create_before_destroy`, which a resource inherits from those that depend on it."
         ))
         .because(
-            (has_the_bug(apply) == Some(false))
+            (has_the_bug(apply) == Some(false) && apply.engine == Engine::Terraform)
                 .then(|| phrase!("The best-known way to lose it was fixed in 0.13.3, so this is another.")),
         );
     if let Some(dependent) = inconsistency.change.and_then(|change| idle_dependent(apply, change)) {
@@ -76,6 +76,15 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
 /// A dependent that could have passed the setting on, and that apply leaves out for having no change.
 fn idle_dependent(apply: &Apply<'_>, change: &Change) -> Option<Address> {
     if change.action != Action::CreateThenDelete || !apply.may_go_on() {
+        return None;
+    }
+    // A setting that the block declares is never lost.
+    if apply
+        .tracer?
+        .block(&change.address)
+        .and_then(|block| block.lifecycle.as_ref())
+        .is_some_and(|it| it.create_before_destroy)
+    {
         return None;
     }
     let dependents = apply.tracer?.dependents(&change.address);

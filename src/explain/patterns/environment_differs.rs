@@ -11,7 +11,7 @@ use crate::catalogue::names::PROVIDER_SETTING;
 use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::clues::{names, shape};
+use crate::explain::clues::{functions, names, shape};
 use crate::explain::{Phrase, phrase};
 use crate::model::{Kind, Path, Problem};
 
@@ -45,14 +45,31 @@ fn verdict(inconsistency: &Inconsistency<'_>, reason: &'static str) -> Phrase {
 fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
     let configured = inconsistency.configured();
-    let moved = moved_paths(planned.as_str()?, actual.as_str()?)?;
-    let are_same_files =
-        moved.iter().all(|(old, new)| old.rsplit(['/', '\\']).next() == new.rsplit(['/', '\\']).next());
-    let fit = if are_same_files && !configured.uses_a_change(apply) { Fit::Shaped } else { Fit::Plausible };
-    let hypothesis = Hypothesis::new(fit, verdict(inconsistency, "plan and apply ran in different directories."));
-    Some(hypothesis.caused_by(address, path).because(phrase!(
-        "The values differ only in an absolute path. `abspath()` and `path.cwd` are worked out again during apply."
-    )))
+    let moved = planned.as_str().zip(actual.as_str()).and_then(|(planned, actual)| moved_paths(planned, actual));
+    let hypothesis = |fit| {
+        Hypothesis::new(fit, verdict(inconsistency, "plan and apply ran in different directories."))
+            .caused_by(address, path)
+    };
+    if !configured.is_proven() {
+        let is_same_file = |(old, new): &(&str, &str)| old.rsplit(['/', '\\']).next() == new.rsplit(['/', '\\']).next();
+        let fit = if moved?.iter().all(is_same_file) && !configured.uses_a_change(apply) {
+            Fit::Shaped
+        } else {
+            Fit::Plausible
+        };
+        return Some(hypothesis(fit).because(phrase!(
+            "The values differ only in an absolute path. `abspath()` and `path.cwd` are worked out again during apply."
+        )));
+    }
+    let (source, function) = configured.call(functions::directory_read)?;
+    // A hash or a secret hides the path, and then any other source of change counts as much.
+    let has_other_source = configured.uses_a_change(apply) || configured.call(functions::file_read).is_some();
+    Some(
+        hypothesis(if moved.is_none() && has_other_source { Fit::Plausible } else { Fit::Traced })
+            .because(phrase!("The value comes from {}, which is worked out again during apply.", function))
+            .through(&source.via)
+            .at(address, path, phrase!("got another directory")),
+    )
 }
 
 /// The absolute paths that two texts differ in, if they differ in nothing else.
@@ -76,9 +93,9 @@ fn provider_setting(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         return None;
     }
     let (fit, evidence) = match inconsistency.configured() {
-        ConfiguredValue::Set { .. } => return None,
-        ConfiguredValue::Unset if inconsistency.unknown_inputs().is_empty() => {
-            (Fit::Traced, "The resource does not set {}, and none of its inputs was unknown.")
+        set @ ConfiguredValue::Set { .. } if !set.is_fixed(inconsistency.apply) => return None,
+        ConfiguredValue::Unset | ConfiguredValue::Set { .. } if inconsistency.unknown_inputs().is_empty() => {
+            (Fit::Traced, "Nothing in the configuration can have changed {}, and no input of the resource was unknown.")
         }
         _ => (Fit::Typical, "A resource that does not set {} takes it from the provider."),
     };
@@ -97,11 +114,17 @@ fn default_tag(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     };
     let defaults = DefaultTags::of(inconsistency.apply, inconsistency.address);
     if own_tags.is_some_and(|tags| tags.has_unknown() || tags.get(key).is_some_and(shape::is_shown))
-        || defaults.as_ref().is_some_and(|defaults| defaults.state == DefaultsState::Unknown)
+        || defaults
+            .as_ref()
+            .is_some_and(|defaults| matches!(defaults.state, DefaultsState::Unknown | DefaultsState::FromFile))
     {
         return None;
     }
-    let is_unconfigured = own_tags.is_some() && defaults.as_ref().is_some_and(|defaults| defaults.lacks(key));
+    // A saved plan holds constants and variables, so a tag that is made of them cannot get another value.
+    let is_unconfigured = own_tags.is_some()
+        && defaults.as_ref().is_some_and(|defaults| {
+            defaults.lacks(key) || defaults.state == DefaultsState::Fixed && inconsistency.is(Kind::ValueChanged)
+        });
     let is_time = inconsistency.actual.as_str().is_some_and(shape::is_timestamp);
     let fit = if is_unconfigured && inconsistency.unknown_inputs().is_empty() {
         Fit::Traced
@@ -110,9 +133,8 @@ fn default_tag(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     } else {
         Fit::Plausible
     };
-    let evidence = is_unconfigured.then(|| {
-        phrase!("No tag is unknown in the plan, and neither the resource nor the provider block sets {}.", key)
-    });
+    let evidence = is_unconfigured
+        .then(|| phrase!("No tag is unknown in the plan, and nothing in the configuration can have changed {}.", key));
     let hypothesis = Hypothesis::new(
         fit,
         verdict(inconsistency, "the provider got other default tags from its environment during apply."),

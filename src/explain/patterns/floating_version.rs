@@ -42,6 +42,10 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             arguments.iter().find(|argument| is_range(&argument.expression))?;
             (Fit::Traced, Some("The configuration gives {} as a range, and not as one release."))
         }
+        _ if configured.is_fixed(apply) => {
+            (Fit::Traced, Some("The configuration gave {} the same value both times, so that value does not pin it."))
+        }
+        _ if configured.reads_the_world() => return None,
         _ => (Fit::Typical, None),
     };
     let verdict = inconsistency.subject()

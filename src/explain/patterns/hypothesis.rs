@@ -4,6 +4,7 @@ use crate::catalogue::Blame;
 use crate::explain::clues::Fit;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::ConfiguredValue;
+use crate::explain::clues::functions;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::graph::{Origin, Source};
 use crate::explain::{Cause, Link, Phrase, phrase};
@@ -89,6 +90,10 @@ impl Hypothesis {
             (Some(Source { origin: Origin::Resource(source, path), via, .. }), _) => {
                 self.at(source, path, why_unknown(apply.change(source).map(|change| change.action))).through(via)
             }
+            (Some(source), _) => self.through(&source.via).because(
+                functions::impure(source)
+                    .map(|function| phrase!("{} comes from {}, which is unknown in every plan.", input, function)),
+            ),
             (_, Some(local)) => self.at(local, &Path::default(), phrase!("supplies the value")),
             _ => self,
         };

@@ -9,12 +9,13 @@
 use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::catalogue::Blame;
 use crate::explain::clues::apply::Apply;
-use crate::explain::clues::configured_value::ConfiguredValue;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
+use crate::explain::clues::default_tags::{DefaultTags, DefaultsState};
 use crate::explain::clues::files::{self, Bond};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::writers::Writer;
-use crate::explain::clues::{names, prefilter};
+use crate::explain::clues::{functions, names, prefilter};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Address, Argument, Change, Expression, Kind, OtherError, Path};
@@ -35,6 +36,13 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         return None;
     }
     let Inconsistency { apply, address, path, .. } = *inconsistency;
+    let call = inconsistency.configured().call(functions::file_read);
+    if inconsistency.configured().is_proven() && call.is_none() {
+        return None;
+    }
+    if let Some(hypothesis) = default_tags_from_file(inconsistency) {
+        return Some(hypothesis);
+    }
     // Finding the writers takes a pass over the whole plan.
     let reader = inconsistency.change.filter(|_| inconsistency.configured().is_set() || may_hold_a_file(inconsistency));
     let writer = reader.and_then(|change| files::writer_for(apply, change, inconsistency.configured()));
@@ -60,7 +68,10 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         + inconsistency.old_and_new()
         + phrase!(" between plan and apply, because it is read from a file that changed.");
     let hypothesis = Hypothesis::new(fit, verdict)
-        .because(is_self_contained(inconsistency.configured()).then(|| {
+        .because(call.map(|(_, function)| {
+            phrase!("The value comes from {}, and a saved plan does not hold the files that it reads.", function)
+        }))
+        .because((call.is_none() && is_self_contained(inconsistency.configured())).then(|| {
             phrase!("Its expression refers to no resource, and a saved plan does not hold the files that it reads.")
         }))
         .because(
@@ -86,8 +97,28 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             .caused_by(local, &Path::default())
             .at(local, &Path::default(), phrase!("worked out again during apply"))
             .at(address, path, phrase!("got another value")),
-        (None, None) => hypothesis.caused_by(address, path),
+        (None, None) => match call.filter(|(source, _)| !source.via.is_empty()) {
+            Some((source, _)) => {
+                hypothesis.caused_by(address, path).through(&source.via).at(address, path, phrase!("got another value"))
+            }
+            None => hypothesis.caused_by(address, path),
+        },
     })
+}
+
+fn default_tags_from_file(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
+    inconsistency.own_tags()?;
+    let defaults =
+        DefaultTags::of(inconsistency.apply, inconsistency.address).filter(|it| it.state == DefaultsState::FromFile)?;
+    let verdict = inconsistency.subject()
+        + phrase!(" changed")
+        + inconsistency.old_and_new()
+        + phrase!(
+            " between plan and apply, because the provider's {} are read from a file that changed.",
+            defaults.path()
+        );
+    let hypothesis = Hypothesis::new(Fit::Traced, verdict).caused_by(&defaults.provider, &defaults.path());
+    Some(Hypothesis { covers: Some(Path::attribute(names::first(inconsistency.path))), ..hypothesis })
 }
 
 fn has_origin(configured: &ConfiguredValue<'_>, test: fn(&Origin) -> bool) -> bool {
@@ -145,6 +176,11 @@ fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> 
         ConfiguredValue::Unseen if is_alone(inconsistency) && !may_be_provider => Fit::Plausible,
         ConfiguredValue::Unseen if inconsistency.is(Kind::TypeChanged) && inconsistency.is_builtin() => Fit::Plausible,
         ConfiguredValue::Unseen | ConfiguredValue::Unset => Fit::Remote,
+        ConfiguredValue::Set { is_proven: true, .. } => {
+            let has_other_source =
+                configured.uses_a_change(apply) || may_be_provider && !inconsistency.unknown_inputs().is_empty();
+            if has_other_source { Fit::Typical } else { Fit::Traced }
+        }
         ConfiguredValue::Set { .. } if configured.uses_a_change(apply) => {
             if has_origin(configured, |origin| *origin == Origin::Directory) { Fit::Plausible } else { Fit::Remote }
         }
@@ -232,6 +268,8 @@ struct FileRead<'w, 'a> {
     configured: ConfiguredValue<'a>,
     writer: &'w Writer,
     bond: Bond,
+    /// It is seen to read the file, and the plan gives that file other content.
+    is_sure: bool,
 }
 
 fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argument) -> Option<FileRead<'w, 'a>> {
@@ -240,8 +278,13 @@ fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argume
         return None;
     }
     let configured = ConfiguredValue::of(apply, &change.address, path);
+    let reads_a_file = configured.call(functions::file_read).is_some();
+    if configured.is_proven() && !reads_a_file || configured_value::is_ignored(apply, change, path) {
+        return None;
+    }
     let is_referred_to = files::referenced_writer(apply, &configured).is_some();
-    let is_suspect = (names::is_hash(name) || names::is_from_file(name)) && !configured.uses_a_change(apply);
+    let is_suspect =
+        (reads_a_file || names::is_hash(name) || names::is_from_file(name)) && !configured.uses_a_change(apply);
     let (bond, writer) =
         (is_referred_to || is_suspect).then(|| files::writer_for(apply, change, &configured)).flatten()?;
     let planned = change.after().at(path).filter(|planned| shape::is_real(planned) && !planned.has_unknown())?;
@@ -253,7 +296,9 @@ fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argume
         Bond::Reference => Haystack::of(planned).count(writer.base_name()) == 0,
         _ => planned.as_str().is_some_and(shape::is_digest) || is_old_content(),
     };
-    is_read.then_some(FileRead { path, configured, writer, bond })
+    let is_sure = writer.changes_content()
+        && (bond == Bond::Reference && reads_a_file || is_old_content() && (reads_a_file || bond == Bond::Reference));
+    is_read.then_some(FileRead { path, configured, writer, bond, is_sure })
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
@@ -267,7 +312,7 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
             address,
             &read.writer.change.address
         );
-        let hypothesis = if read.bond == Bond::Reference && read.writer.changes_content() {
+        let hypothesis = if read.is_sure {
             Hypothesis::new(Fit::Traced, verdict)
                 .because(phrase!("The plan changes the file's content, so the apply will fail."))
         } else {
@@ -275,6 +320,7 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
                 .because(phrase!("The apply will fail if the new file differs from the old."))
         };
         let hypothesis = blame_writer(apply, hypothesis, read.writer, read.bond, &read.configured, address, read.path);
+        let hypothesis = hypothesis.inferred(!read.is_sure && read.bond != Bond::Reference);
         Some(hypothesis.fails(change, read.path, Kind::ValueChanged))
     };
     apply.replanned().filter_map(predict).collect()

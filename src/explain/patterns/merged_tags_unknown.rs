@@ -46,7 +46,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             DefaultsState::Unknown => Fit::Traced,
             DefaultsState::Opaque => fit_by_shape(inconsistency),
             // No tag is unknown, either in the resource or in the provider.
-            DefaultsState::Fixed => return None,
+            DefaultsState::Fixed | DefaultsState::FromFile => return None,
         };
         let unknown = phrase!("{} in the provider block were still unknown", defaults.path());
         blame_defaults(Hypothesis::new(fit, verdict(unknown)), &defaults, address, &merged)
@@ -99,7 +99,8 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     });
     let predict = |change: &Change| {
         let defaults = defaults_vary.then(|| DefaultTags::of(apply, &change.address)).flatten();
-        let defaults = defaults.filter(|defaults| defaults.state != DefaultsState::Fixed);
+        let defaults =
+            defaults.filter(|defaults| matches!(defaults.state, DefaultsState::Opaque | DefaultsState::Unknown));
         if defaults.is_none() && !prefilter::may_have_unknown_in(change, names::is_tags) {
             return None;
         }

@@ -86,7 +86,7 @@ impl Detector {
         let is_missing = |wanted: Wanted| match wanted {
             Wanted::Plan => apply.plan.is_none(),
             Wanted::Json => !apply.tracer.is_some_and(Tracer::has_configuration),
-            Wanted::Sources => true,
+            Wanted::Sources => apply.tracer.is_none_or(|tracer| tracer.plan.configuration.sources.is_none()),
             Wanted::Replan => apply.replan.is_none(),
         };
         phrase!(self.decided_by.iter().find(|(wanted, _)| is_missing(*wanted)).map_or(self.check, |(_, words)| *words))

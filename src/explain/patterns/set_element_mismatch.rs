@@ -10,7 +10,7 @@ use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::clues::{names, shape};
+use crate::explain::clues::{functions, names, shape};
 use crate::explain::graph::Origin;
 use crate::explain::phrase;
 use crate::model::{Change, Kind, Path, Step, Value};
@@ -42,6 +42,9 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         }
         () if is_paired => {
             (Fit::Plausible, "The closest element differs in a real value, so an input may have changed.")
+        }
+        () if planned.has_unknown() && inconsistency.configured().call(functions::file_read).is_some() => {
+            (Fit::Typical, "The element has an unknown field, but is also read from a file, which may have changed.")
         }
         () if planned.has_unknown() && inconsistency.change.is_some() => (
             Fit::Traced,

@@ -12,8 +12,8 @@ use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
-use crate::explain::phrase;
-use crate::model::{Change, Kind, Object, Path, Step, Value};
+use crate::explain::{Phrase, phrase};
+use crate::model::{Address, Change, Kind, Object, Path, Step, Value};
 
 pub const DETECTOR: Detector = Detector {
     id: "unknown-dynamic-block",
@@ -66,7 +66,11 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if knowledge::ever_changed_by_update(address.resource_type()).any(|name| name == names::first(path)) {
         return None;
     }
-    let (is_old, is_dynamic) = (plans_placeholders(apply), inconsistency.configured().is_unset());
+    let has_sources = configured_value::has_sources(apply, address);
+    if has_sources && !configured_value::is_unknown_dynamic_block(apply, address, path) {
+        return None;
+    }
+    let (is_old, is_dynamic) = (plans_placeholders(apply), has_sources || inconsistency.configured().is_unset());
     let in_plan =
         inconsistency.change.and_then(|change| change.after().at(path)).filter(|blocks| shape::is_shown(blocks));
     let has_placeholder = in_plan.and_then(Value::as_list).is_some_and(|blocks| blocks.iter().any(is_placeholder));
@@ -96,10 +100,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
         .because(has_placeholder.then(|| phrase!("The plan has a block there in which most fields are unknown.")))
-        .because(
-            is_dynamic
-                .then(|| phrase!("The plan's configuration has no such block, as is the case for `dynamic` ones.")),
-        )
+        .because(is_dynamic.then(|| sign_of_dynamic(apply, address)))
         .because(
             (is_old == Some(false))
                 .then(|| phrase!("Your release has this fault only where an attribute is written as blocks.")),
@@ -107,19 +108,33 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(inconsistency) })
 }
 
+fn sign_of_dynamic(apply: &Apply<'_>, address: &Address) -> Phrase {
+    phrase!(if configured_value::has_sources(apply, address) {
+        "It is a `dynamic` block whose `for_each` is known only after apply."
+    } else {
+        "The plan's configuration has no such block, as is the case for `dynamic` ones."
+    })
+}
+
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let test = if plans_placeholders(apply) == Some(true) { is_placeholder } else { is_sure_placeholder };
-    let predict = |change| Some(predict(change, &find_lone(apply, change, change.after(), &Path::default(), test)?));
+    let predict =
+        |change| Some(predict(apply, change, &find_lone(apply, change, change.after(), &Path::default(), test)?));
     apply.replanned().filter(|change| prefilter::may_have_unknown_in_list(change)).filter_map(predict).collect()
 }
 
-/// The path of a list of one block that passes `test`, and that the configuration does not mention.
+/// The path of a list of one block that passes `test`, and that is, or may be, `dynamic`.
 fn find_lone(apply: &Apply<'_>, change: &Change, block: &Value, at: &Path, test: fn(&Value) -> bool) -> Option<Path> {
     block.as_object()?.iter().find_map(|(name, blocks)| {
         let (inner, path) = (blocks.as_list()?, at.join(Step::named(name)));
-        if matches!(inner, [only] if test(only))
-            && configured_value::is_configured(apply, &change.address, &path) == Some(false)
-        {
+        let is_dynamic = || {
+            if configured_value::has_sources(apply, &change.address) {
+                configured_value::is_unknown_dynamic_block(apply, &change.address, &path)
+            } else {
+                configured_value::is_configured(apply, &change.address, &path) == Some(false)
+            }
+        };
+        if matches!(inner, [only] if test(only)) && is_dynamic() {
             return Some(path);
         }
         inner
@@ -129,7 +144,7 @@ fn find_lone(apply: &Apply<'_>, change: &Change, block: &Value, at: &Path, test:
     })
 }
 
-fn predict(change: &Change, path: &Path) -> Prediction {
+fn predict(apply: &Apply<'_>, change: &Change, path: &Path) -> Prediction {
     let verdict = phrase!(
         "{} has one unknown {} block that may stand for several, and the apply will fail if it does.",
         &change.address,
@@ -137,6 +152,6 @@ fn predict(change: &Change, path: &Path) -> Prediction {
     );
     Hypothesis::new(Fit::Plausible, verdict)
         .caused_by(&change.address, path)
-        .because(phrase!("The plan's configuration has no such block, as is the case for `dynamic` ones."))
+        .because(sign_of_dynamic(apply, &change.address))
         .fails(change, path, Kind::LengthChanged)
 }

@@ -11,10 +11,10 @@ use crate::catalogue::names::WRITE_ONLY;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::clues::{knowledge, names, prefilter, shape};
+use crate::explain::clues::{functions, knowledge, names, prefilter, shape};
 use crate::explain::graph::{Origin, Source};
 use crate::explain::phrase;
-use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
+use crate::model::{Action, Argument, Change, Check, Expression, Kind, Path, Value};
 
 pub const DETECTOR: Detector = Detector {
     id: "unknown-planned-as-empty",
@@ -61,7 +61,9 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () if is_fed_unknown && (was_blank || inconsistency.is(Kind::BecameNull) && planned.has_unknown()) => {
             (Fit::Traced, *path)
         }
-        () if is_fed_unknown && inconsistency.is_about_content() => (Fit::Shaped, *path),
+        () if is_fed_unknown && inconsistency.is_about_content() => {
+            (if inconsistency.configured().is_proven() { Fit::Traced } else { Fit::Shaped }, *path)
+        }
         () if planned.is_null() && beside.is_some() && !inconsistency.configured().is_constant() => (
             if inconsistency.is_computed() { Fit::Traced } else { Fit::Typical },
             beside.filter(|_| !inconsistency.configured().is_set()).unwrap_or(path),
@@ -109,7 +111,7 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     } else {
         phrase!("The provider planned ")
             + inconsistency.subject()
-            + phrase!(" as known although a part of it was not, and changed it during apply.")
+            + phrase!(" as known although what feeds it was not, and changed it during apply.")
     };
     let mut hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
     // The year, the day and all else that is worked out from a time of zero are wrong with it.
@@ -146,7 +148,34 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
             tracer.block(&change.address).filter(|block| prefilter::may_set(block, change, prefilter::holds_blank))?;
         block.arguments.iter().find_map(|argument| predict(apply, change, argument))
     };
-    apply.replanned().filter_map(|change| predict(change).or_else(|| predict_zero_time(apply, change))).collect()
+    let first =
+        |change| predict(change).or_else(|| predict_zero_time(apply, change)).or_else(|| predict_kept(apply, change));
+    apply.replanned().filter_map(first).collect()
+}
+
+/// The legacy SDK keeps the old elements of an optional, computed set while all of the new set is unknown.
+///
+/// Only the sources tell that from a condition or `ignore_changes`.
+fn predict_kept(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
+    let address = &change.address;
+    let block =
+        apply.tracer?.block(address).filter(|block| change.action == Action::Update && block.place.is_some())?;
+    let is_kept = |path: &&Path| {
+        let planned =
+            change.after().at(path).filter(|planned| planned.as_list().is_some_and(|items| !items.is_empty()));
+        planned.is_some_and(|planned| change.before().at(path) == Some(planned))
+            && !configured_value::is_ignored(apply, change, path)
+            && !is_unknown_in_set(change, path)
+            && configured_value::will_differ(apply, change, path)
+    };
+    let path = block.arguments.iter().map(|argument| &argument.path).find(is_kept)?;
+    let words =
+        "{} of {} is planned with its old elements although its new ones are not known yet, so the apply will fail.";
+    let hypothesis = Hypothesis::new(Fit::Traced, phrase!(words, path, address))
+        .caused_by(address, path)
+        .because(phrase!("The sources have no condition and no `ignore_changes` that could keep the old elements."))
+        .fed_by_unknown(apply, address, path, phrase!("planned as unchanged"));
+    Some(hypothesis.fails(change, path, Kind::SetUncorrelated))
 }
 
 /// No service means the year 1, so a provider that plans it has worked it out from a value that it does not have.
@@ -176,8 +205,9 @@ fn predict_zero_time(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
 fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Prediction> {
     let (address, path) = (&change.address, &argument.path);
     // A write-only attribute is always planned as null.
-    let is_candidate =
-        matches!(argument.expression, Expression::References(_)) && !WRITE_ONLY.matches(names::last(path));
+    let is_candidate = !matches!(argument.expression, Expression::Constant(_))
+        && !WRITE_ONLY.matches(names::last(path))
+        && !configured_value::is_ignored(apply, change, path);
     if !is_candidate || !prefilter::may_be_planned(change, path, prefilter::holds_blank) {
         return None;
     }
@@ -188,12 +218,19 @@ fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Pr
         (unknown > 0).then(|| change.after().at(path)).flatten().filter(|planned| shape::is_blank(planned))?;
     // With anything else in the expression, a condition may be what makes it empty.
     let has_local = sources.iter().any(|source| matches!(source.origin, Origin::Local(_)));
-    let is_doubtful = unknown < sources.len() && (planned.as_str().is_none() || has_local);
+    let has_sources = configured_value::has_sources(apply, address);
+    let is_doubtful = if has_sources {
+        !sources
+            .iter()
+            .any(|source| configured_value::is_unknown(apply, source) && functions::passes_on_changes(source))
+    } else {
+        unknown < sources.len() && (planned.as_str().is_none() || has_local)
+    };
     if is_doubtful && !knowledge::is_reported(apply, address, path, DETECTOR.id) || is_unknown_in_set(change, path) {
         return None;
     }
     let verdict = phrase!(
-        "{} of {} is planned as {} although it is made from a value that is not known yet, so it will change during apply.",
+        "{} of {} is planned as {} although it is made from a value that is not known yet, so the apply will fail if it gets that value.",
         path,
         address,
         (path, &change.after().extract(path)?)
@@ -201,7 +238,7 @@ fn predict(apply: &Apply<'_>, change: &Change, argument: &Argument) -> Option<Pr
     let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
         .caused_by(address, path)
         .because(
-            (unknown < sources.len())
+            (is_doubtful || !has_sources && unknown < sources.len())
                 .then(|| phrase!("A condition in the expression, or `ignore_changes`, could also explain it.")),
         )
         .fed_by_unknown(apply, address, path, phrase!("planned as empty"));

@@ -161,6 +161,17 @@ fn a_set_that_the_provider_works_out_from_an_unknown_input_is_foreseen_and_expla
 }
 
 #[test]
+fn a_result_that_the_engine_will_reject_is_foreseen_on_the_releases_that_have_the_bug() {
+    let release = |version: &str| json!({"version": version, "metadata": {"revision": 1}});
+    let plan = plan(&[change("helm_release.r", "update", release("1.0.0"), release("1.1.0"))], &[]);
+    let on = |version| {
+        gists(&[&plan, &format!("Terraform v1.9.2\n+ provider registry.terraform.io/hashicorp/helm v{version}")])
+    };
+    assert_eq!(on("3.0.2"), ["Predicted Likely computed-not-unknown: helm_release.r <- helm_release.r.metadata"]);
+    assert_eq!(on("3.1.1"), [""; 0]);
+}
+
+#[test]
 fn a_null_address_is_a_sign_if_its_feature_is_switched_on() {
     let bucket = |site: Value, size: u8| json!({"site": site, "site_endpoint": null, "size": size});
     let foreseen = |after| foreseen_use("site_endpoint", bucket(json!([]), 1), after);

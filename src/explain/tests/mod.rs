@@ -8,5 +8,6 @@ mod inputs;
 mod patterns;
 mod prefilters;
 mod scale;
+mod sources;
 mod tracing;
 mod verdicts;

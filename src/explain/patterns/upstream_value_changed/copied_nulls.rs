@@ -2,7 +2,7 @@
 
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{configured_value, names, prefilter};
-use crate::explain::graph::{Origin, Source};
+use crate::explain::graph::{Origin, Role, Source};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::explain::phrase;
 use crate::model::{Argument, Change, Expression, Kind, Path, Value};
@@ -12,7 +12,7 @@ pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let predict = |user: &Change| {
         let block = tracer.block(&user.address).filter(|block| prefilter::may_set(block, user, has_null))?;
         let mut arguments = block.arguments.iter().filter(|argument| {
-            matches!(argument.expression, Expression::References(_))
+            !matches!(argument.expression, Expression::Constant(_))
                 && prefilter::may_be_planned(user, &argument.path, has_null)
         });
         arguments.find_map(|argument| {
@@ -31,6 +31,9 @@ fn has_null(json: &str) -> bool {
 
 fn predict(apply: &Apply<'_>, user: &Change, argument: &Argument, source: &Source) -> Option<Prediction> {
     let Origin::Resource(address, attribute) = &source.origin else { return None };
+    if source.role != Role::Supplies || configured_value::is_ignored(apply, user, &argument.path) {
+        return None;
+    }
     // The engine's own resources keep their nulls.
     let created =
         apply.change(address).filter(|change| change.action.creates() && change.provider_name() != "terraform")?;

@@ -71,8 +71,19 @@ fn named(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Hypothesis {
         }
         () => phrase!("planned as unchanged, but changed"),
     };
-    let hypothesis = Hypothesis::new(culprit.fit, verdict)
+    let configured = inconsistency.configured();
+    let is_only_way = culprit.fit == Fit::Plausible
+        && configured.is_proven()
+        && !configured.reads_the_world()
+        && configured.unknown_source(inconsistency.apply).is_none()
+        && inconsistency.unknown_inputs().is_empty();
+    let fit = if is_only_way { Fit::Shaped } else { culprit.fit };
+    let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
+        .because(
+            is_only_way
+                .then(|| phrase!("By the sources, the value reads no file, and no input of the resource was unknown.")),
+        )
         .because(tie_evidence(inconsistency, culprit))
         .because(culprit.witness.map(|witness| witness.evidence(address)))
         .because(

@@ -1,6 +1,7 @@
 //! Foresees the use of a value that an update will change without saying so.
 
 use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value;
 use crate::explain::clues::stale_values::{self, StaleValue};
 use crate::explain::clues::uses::{self, StaleSource, Use};
 use crate::explain::graph::block_of;
@@ -21,10 +22,10 @@ pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
             sources.push(StaleSource { change, values });
         }
     }
-    uses::find(apply, &sources).iter().map(predict).collect()
+    uses::find(apply, &sources).iter().map(|found| predict(apply, found)).collect()
 }
 
-fn predict(found: &Use<'_>) -> Prediction {
+fn predict(apply: &Apply<'_>, found: &Use<'_>) -> Prediction {
     let (source, StaleValue { path, .. }, user) = (&found.source.address, found.stale, &found.user.address);
     let fit = match (found.inferred, found.stale.is_certain()) {
         (true, _) => Fit::Plausible,
@@ -48,10 +49,15 @@ fn predict(found: &Use<'_>) -> Prediction {
     let is_idle = found
         .is_silent()
         .then(|| phrase!("{} has no change, so it is not planned again. The next plan will catch up.", user));
+    let may_be_ignored = (fit == Fit::Traced
+        && !found.user.action.creates()
+        && !configured_value::has_sources(apply, user))
+    .then(|| phrase!("`ignore_changes` on {} would avert it. Only the binary plan shows that setting.", &found.path));
     let mut hypothesis = Hypothesis::new(fit, phrase!(words, source, path, user))
         .caused_by(source, path)
         .because(found.stale.evidence())
         .because(is_idle)
+        .because(may_be_ignored)
         .at(source, path, phrase!("planned as unchanged"))
         .through(&found.via)
         .at(
