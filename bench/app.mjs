@@ -3,8 +3,6 @@
 /** @typedef {import("@playwright/test").Page} Page */
 
 const PATIENCE_MS = 300_000;
-// A person needs at least this long to pick a file, and the page uses it to start the worker.
-const SETTLE_MS = 1000;
 
 /**
  * Opens the app in a new profile, so that no run profits from another's caches.
@@ -19,7 +17,6 @@ export async function withApp(browser, url, measure) {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(url);
     await page.locator("input[type=file]").first().waitFor({ state: "attached" });
-    await page.waitForTimeout(SETTLE_MS);
     await page.evaluate(markEvents);
     return await measure(page);
   } finally {

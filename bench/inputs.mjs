@@ -5,14 +5,17 @@ import { join, resolve } from "node:path";
 
 const FOLDER = resolve("target/bench");
 const PROVIDER = "registry.terraform.io/hashicorp/aws";
+const PLAN_HEAD = { format_version: "1.2", terraform_version: "1.9.2", planned_values: { root_module: {} } };
 
-/** Inputs that are large in one direction each: how large at full scale, and how to make one. */
+/** Inputs that are large in one direction each: how large at full scale, and how to make its file or files. */
 export const LARGE_INPUTS = [
   { unit: "bytes of log", size: 100_000_000, make: longLog },
   { unit: "diagnostics", size: 10_000, make: manyDiagnostics },
   { unit: "elements of a set", size: 100_000, make: largeSet },
   { unit: "elements of a list", size: 100_000, make: largeList },
   { unit: "lines of a string", size: 100_000, make: largeString },
+  { unit: "`for_each` instances with references and errors", size: 20_000, make: tangledFailure },
+  { unit: "objects in one manifest", size: 50_000, make: largeManifest },
 ];
 
 /**
@@ -75,6 +78,72 @@ function largeString(count) {
 }
 
 /**
+ * A plan and the log of its apply. Each block of functions refers to the five before it and to a block of roles, and
+ * one function in ten fails.
+ * @param {number} instances
+ */
+function tangledFailure(instances) {
+  const keys = Array.from({ length: 20 }, (_, index) => `key-${index}`);
+  const names = Array.from({ length: Math.ceil(instances / keys.length / 2) }, (_, index) => `r${index}`);
+  /** @type {(type: string, name: string, references: string[]) => object} */
+  const block = (type, name, references) => ({
+    address: `${type}.${name}`,
+    mode: "managed",
+    type,
+    name,
+    expressions: { role: { references: references.flatMap((target) => [`${target}.arn`, target]) } },
+    for_each_expression: { references: ["var.keys"] },
+  });
+  const blocks = names.flatMap((name, index) => {
+    const earlier = names.slice(Math.max(0, index - 5), index).map((other) => `aws_lambda_function.${other}`);
+    return [block("aws_iam_role", name, []), block("aws_lambda_function", name, [`aws_iam_role.${name}`, ...earlier])];
+  });
+  /** @type {(type: string, name: string, key: string) => object} */
+  const instance = (type, name, key) => {
+    const arn = `arn:aws:iam::123456789012:role/aws_lambda_function.${name}['${key}']-old`;
+    const before = { id: `${name}-${key}`, [type === "aws_iam_role" ? "arn" : "role"]: arn, description: "old" };
+    const change = { actions: ["update"], before, after: { ...before, description: "new" }, after_unknown: {} };
+    return {
+      address: `${type}.${name}["${key}"]`,
+      mode: "managed",
+      type,
+      name,
+      index: key,
+      provider_name: PROVIDER,
+      change,
+    };
+  };
+  const resource_changes = names.flatMap((name) =>
+    keys.flatMap((key) => [instance("aws_iam_role", name, key), instance("aws_lambda_function", name, key)]),
+  );
+  const errors = names.flatMap((name) =>
+    keys.slice(0, 2).map((key) => staleRole(`aws_lambda_function.${name}["${key}"]`)),
+  );
+  const configuration = { root_module: { resources: blocks } };
+  return [JSON.stringify({ ...PLAN_HEAD, resource_changes, configuration }), errors.join("")];
+}
+
+/**
+ * One resource that holds a large nested value, as a custom resource definition does.
+ * @param {number} count
+ */
+function largeManifest(count) {
+  /** @type {(description: string) => object} */
+  const manifest = (description) => {
+    const fields = Array.from({ length: count / 2 }, (_, index) => {
+      const field = {
+        type: "array",
+        description: index % 100 === 0 ? description : "A field",
+        items: { type: "string" },
+      };
+      return /** @type {const} */ ([`field${index}`, field]);
+    });
+    return { kind: "CustomResourceDefinition", spec: { properties: Object.fromEntries(fields) } };
+  };
+  return planUpdating(manifest("An old field"), manifest("A new field"));
+}
+
+/**
  * Distinct elements, and a copy with one in a hundred removed and one in a hundred changed.
  * @param {number} count
  * @returns {[string[], string[]]}
@@ -93,9 +162,7 @@ function planUpdating(before, after) {
   const change = { actions: ["update"], before: { input: before }, after: { input: after }, after_unknown: {} };
   const resource = { address: "terraform_data.large", mode: "managed", type: "terraform_data", name: "large", change };
   return JSON.stringify({
-    format_version: "1.2",
-    terraform_version: "1.9.2",
-    planned_values: { root_module: {} },
+    ...PLAN_HEAD,
     resource_changes: [{ ...resource, provider_name: "terraform.io/builtin/terraform" }],
   });
 }
@@ -103,7 +170,7 @@ function planUpdating(before, after) {
 /** @param {string} address */
 function staleRole(address) {
   /** @type {(suffix: string) => string} */
-  const role = (suffix) => `cty.StringVal("arn:aws:iam::123456789012:role/${address}-${suffix}")`;
+  const role = (suffix) => `cty.StringVal("arn:aws:iam::123456789012:role/${address.replaceAll('"', "'")}-${suffix}")`;
   return diagnostic(address, ".role", role("old"), role("new"));
 }
 

@@ -70,32 +70,33 @@ async function measurePlanPair(resources) {
     const analysingBoth = Math.max(analysing, await longestTask(page));
     return { shown, analysing: analysingBoth, scrolling, searching, added, memory: await peakMemory(page) };
   });
-  const bytes = plans.reduce((sum, plan) => sum + statSync(plan).size, 0);
-  return { bytes, ...app, ...(await timeBaselines(browser, plans)) };
+  return { bytes: sizeOf(plans), ...app, ...(await timeBaselines(browser, plans)) };
 }
 
 async function reportLargeInputs() {
-  const rows = [["One input", "At a tenth", "In full", "Growth", "Peak wasm memory", "Longest task"]];
+  const rows = [["Large input", "Size", "At a tenth", "In full", "Growth", "Peak wasm memory", "Longest task"]];
   for (const { unit, size, make } of LARGE_INPUTS) {
     const fullSize = Math.round(size * scale);
     const label = `${count(fullSize)} ${unit}`;
     const tenth = await measureInput(`a tenth of ${label}`, make(Math.round(fullSize / 10)));
     const full = await measureInput(label, make(fullSize));
     const timings = [milliseconds(tenth.shown), milliseconds(full.shown), times(full.shown / tenth.shown)];
-    rows.push([label, ...timings, megabytes(full.memory), task(full.task)]);
+    const memory = `${megabytes(full.memory)} (${times(full.memory / full.bytes)})`;
+    rows.push([label, megabytes(full.bytes), ...timings, memory, task(full.task)]);
   }
   printTable(rows);
 }
 
 /**
  * @param {string} label
- * @param {string} text
+ * @param {string | string[]} texts
  */
-function measureInput(label, text) {
-  const file = save("large-input", text);
+function measureInput(label, texts) {
+  const files = [texts].flat().map((text, index) => save(`large-input-${index}`, text));
   return medians(label, () =>
     withApp(browser, server.url, async (page) => ({
-      shown: await timeToShow(page, [file]),
+      bytes: sizeOf(files),
+      shown: await timeToShow(page, files),
       task: await longestTask(page),
       memory: await peakMemory(page),
     })),
@@ -127,6 +128,11 @@ function median(values) {
   const sorted = values.toSorted((one, other) => one - other);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
+}
+
+/** @param {string[]} files */
+function sizeOf(files) {
+  return files.reduce((sum, file) => sum + statSync(file).size, 0);
 }
 
 function downloadBytes() {

@@ -2,6 +2,7 @@
 import { readAsset } from "./assets.ts";
 
 export { AnalysisWorker } from "./analysis-worker.ts";
+export { readHandover, takeOver } from "./loading.ts";
 export { acceptUpdate, watchForUpdate } from "./updates.ts";
 
 export async function readSample(name: string): Promise<File[]> {
@@ -21,4 +22,17 @@ export async function readSingleFile(): Promise<Blob> {
 
 export function isSingleFile(): boolean {
   return BUILD.singleFile;
+}
+
+export function buildVersion(): string {
+  return BUILD.version;
+}
+
+/** Fills in index.html's notice of a panic. It takes the place of the page, which no longer reacts. */
+export function showCrash(message: string, bugReport: string): void {
+  const notice = document.querySelector<HTMLTemplateElement>("#crash")?.content;
+  if (!notice) return;
+  notice.querySelector(".crash-message")?.append(message);
+  notice.querySelector(".crash-report")?.append(bugReport);
+  document.body.replaceChildren(notice);
 }

@@ -2,10 +2,14 @@
 import startApp from "plandiff:app";
 import { compileWorker } from "./analysis-worker.ts";
 import { compileAsset } from "./assets.ts";
+import { keepHandovers } from "./loading.ts";
 
+keepHandovers();
 // Both programs download at once.
 void compileWorker();
 startApp({ module_or_path: compileAsset(BUILD.appWasm) }).catch((error: unknown) => {
+  // A panic has put its own notice there.
+  if (document.querySelector(".crash")) return;
   const message = document.createElement("p");
   message.setAttribute("role", "alert");
   message.textContent =

@@ -15,5 +15,5 @@ export type Report =
   | { kind: "unreadable"; ticket: number; input: number; text: string }
   // After any of these the worker is of no further use.
   | { kind: "out-of-memory" }
-  | { kind: "crashed"; text: string }
+  | { kind: "crashed"; text: string; place?: string }
   | { kind: "unavailable"; text: string };

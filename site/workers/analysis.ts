@@ -87,7 +87,8 @@ function failure(error: unknown, ticket: number): Report {
   if (error instanceof Unreadable) return { kind: "unreadable", ticket, input: error.input, text: error.message };
   // Rust meets a failed allocation with the same trap as a panic, but without calling the panic hook.
   const aborted = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
-  return aborted && panic === undefined ? { kind: "out-of-memory" } : { kind: "crashed", text: panic ?? String(error) };
+  if (panic) return { kind: "crashed", ...panic };
+  return aborted ? { kind: "out-of-memory" } : { kind: "crashed", text: String(error) };
 }
 
 function report(message: Report): void {

@@ -1,6 +1,6 @@
 //! The page's way to the analysis, which runs in a worker.
 //!
-//! The page keeps every input's `Blob` and the setup of the last analysis that succeeded, so the worker is disposable.
+//! The bridge keeps the setup and the files of the last analysis that succeeded, so the worker is disposable.
 //! Cancelling, running out of memory or a crash replaces it, and the next question first makes that analysis again.
 
 use futures::channel::oneshot;
@@ -10,9 +10,9 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsValue, memory};
 use web_sys::Blob;
 
+use super::crash::Crash;
 use super::host::{AnalysisWorker, Report, ReportKind};
-use super::lasting::Lasting;
-use crate::MAX_INPUT_BYTES;
+use super::workspace::Input;
 use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 
 /// How far an analysis has come.
@@ -39,16 +39,11 @@ pub enum Failure {
     OutOfMemory,
     #[error("The browser could not read this file. It may be a folder, or have changed since it was added.")]
     Unreadable(InputId),
-    #[error("The analysis crashed ({0}). That is a bug in plandiff, which is worth reporting.")]
-    Crashed(String),
+    #[error("The analysis crashed. That is a bug in plandiff.")]
+    Crashed(Crash),
     #[error("The analysis could not start ({0}). Try again, or reload the page.")]
     Unavailable(String),
 }
-
-/// An input that was refused without being read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("This is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20)]
-pub struct TooLarge;
 
 type Answer = Result<Reply, Failure>;
 
@@ -56,7 +51,7 @@ type Answer = Result<Reply, Failure>;
 #[derive(Clone, Copy)]
 pub struct Bridge {
     state: StoredValue<State, LocalStorage>,
-    status: Lasting<Status>,
+    status: RwSignal<Status>,
 }
 
 #[derive(Default)]
@@ -64,13 +59,11 @@ struct State {
     /// `None` after a worker could not start, until there is a job to try another with.
     worker: Option<AnalysisWorker>,
     on_report: JsValue,
-    inputs: Vec<(InputId, Blob)>,
-    last_input: u32,
     /// In the order sent, which is the order of their replies. A report for any other ticket is stale.
     jobs: Vec<Job>,
     last_ticket: u32,
-    /// The setup of the last analysis that succeeded.
-    settled: Setup,
+    /// The setup of the last analysis that succeeded, and its files by id.
+    settled: (Setup, Map),
     /// The worker has lost that analysis, and no other is on its way.
     must_restore: bool,
 }
@@ -78,15 +71,15 @@ struct State {
 struct Job {
     ticket: u32,
     request: Request,
-    /// An analysis drops the inputs up to this one that it does not list. It knows nothing of later ones.
-    last_input: u32,
+    /// For an analysis, its files by id.
+    files: Option<Map>,
     answer: oneshot::Sender<Answer>,
 }
 
 impl Bridge {
     /// Starts the worker now, so that it is ready before the first input.
     pub fn start() -> Self {
-        let bridge = Self { state: StoredValue::new_local(State::default()), status: Lasting::new(Status::Idle) };
+        let bridge = Self { state: StoredValue::new_local(State::default()), status: RwSignal::new(Status::Idle) };
         let on_report = Closure::<dyn Fn(Report)>::new(move |report| bridge.receive(&report)).into_js_value();
         bridge.state.update_value(|state| {
             state.on_report = on_report;
@@ -95,37 +88,36 @@ impl Bridge {
         bridge
     }
 
-    pub fn status(self) -> impl Get<Value = Status> + GetUntracked<Value = Status> {
-        self.status
+    pub fn status(self) -> Status {
+        self.status.get()
     }
 
-    /// Keeps a file or pasted text. It is read by the first analysis that lists it, and dropped once an analysis
-    /// that does not list it succeeds.
-    pub fn keep(self, blob: Blob) -> Result<InputId, TooLarge> {
-        if blob.size() > f64::from(u32::try_from(MAX_INPUT_BYTES).unwrap_or(u32::MAX)) {
-            return Err(TooLarge);
+    /// Reads those of the inputs that the worker lacks, and analyses them all. Earlier questions become stale.
+    pub fn analyse(
+        self,
+        setup: Setup,
+        inputs: &[Input<Blob>],
+    ) -> impl Future<Output = Result<Summary, Failure>> + use<> {
+        let files = Map::new();
+        for input in inputs {
+            files.set(&input.id.0.into(), &input.content);
         }
-        let mut state = self.state.write_value();
-        state.last_input += 1;
-        let id = InputId(state.last_input);
-        state.inputs.push((id, blob));
-        Ok(id)
-    }
-
-    /// Reads those of the setup's inputs that are new, and analyses them all. Earlier questions become stale.
-    pub fn analyse(self, setup: Setup) -> impl Future<Output = Result<Summary, Failure>> {
-        let answer = self.ask(Request::Analyse(setup));
+        let answer = self.submit(Request::Analyse(setup), Some(files));
         async move {
             match answer.await? {
                 Reply::Summary(summary) => Ok(*summary),
-                _ => Err(Failure::Crashed("no summary".to_owned())),
+                _ => Err(Failure::Crashed(Crash::without_place("no summary"))),
             }
         }
     }
 
     /// Asks about the latest analysis, waiting for it if it is under way. The question is sent before this returns.
     pub fn ask(self, request: Request) -> impl Future<Output = Answer> {
-        let answer = self.state.write_value().ask(request);
+        self.submit(request, None)
+    }
+
+    fn submit(self, request: Request, files: Option<Map>) -> impl Future<Output = Answer> {
+        let answer = self.state.write_value().ask(request, files);
         self.refresh_status();
         async move { answer.await.unwrap_or(Err(Failure::Stale)) }
     }
@@ -142,7 +134,9 @@ impl Bridge {
         let is_idle = self.status.get_untracked() == Status::Idle;
         match report.kind() {
             ReportKind::OutOfMemory => self.replace_worker(&Failure::OutOfMemory),
-            ReportKind::Crashed => self.replace_worker(&Failure::Crashed(report.text())),
+            ReportKind::Crashed => {
+                self.replace_worker(&Failure::Crashed(Crash { message: report.text(), place: report.place() }));
+            }
             ReportKind::Unavailable => self.stop_worker(&Failure::Unavailable(report.text())),
             // Progress counts even if its job is stale: the analysis that replaced it is waiting for the same files.
             ReportKind::Reading | ReportKind::Analysing if is_idle => {}
@@ -185,7 +179,7 @@ impl State {
         self.worker.get_or_insert_with(|| AnalysisWorker::new(&self.on_report, &memory()))
     }
 
-    fn ask(&mut self, request: Request) -> oneshot::Receiver<Answer> {
+    fn ask(&mut self, request: Request, files: Option<Map>) -> oneshot::Receiver<Answer> {
         match request {
             Request::Catalogue => {}
             Request::Analyse(_) => {
@@ -195,47 +189,36 @@ impl State {
             }
             _ => self.restore(),
         }
-        self.send(request, self.last_input)
+        self.send(request, files)
     }
 
     fn restore(&mut self) {
         if std::mem::take(&mut self.must_restore) {
-            // It drops no input, as a failed analysis may yet be retried. If it fails, so does the question behind it.
-            drop(self.send(Request::Analyse(self.settled.clone()), 0));
+            // Nobody waits for this answer. If the analysis fails, so does the question behind it.
+            let (setup, files) = self.settled.clone();
+            drop(self.send(Request::Analyse(setup), Some(files)));
         }
     }
 
-    fn send(&mut self, request: Request, last_input: u32) -> oneshot::Receiver<Answer> {
+    fn send(&mut self, request: Request, files: Option<Map>) -> oneshot::Receiver<Answer> {
         let (answer, receiver) = oneshot::channel();
         self.last_ticket += 1;
         let ticket = self.last_ticket;
-        let inputs = match &request {
-            Request::Analyse(setup) => Some(self.blobs_of(setup)),
-            _ => None,
-        };
         // An empty request would come back as a crash.
         let bytes = postcard::to_allocvec(&request).unwrap_or_default();
-        self.worker().send(ticket, bytes, inputs.as_ref());
-        self.jobs.push(Job { ticket, request, last_input, answer });
+        self.worker().send(ticket, bytes, files.as_ref());
+        self.jobs.push(Job { ticket, request, files, answer });
         receiver
-    }
-
-    fn blobs_of(&self, setup: &Setup) -> Map {
-        let blobs = Map::new();
-        for (id, blob) in self.inputs.iter().filter(|(id, _)| setup.inputs.contains(id)) {
-            blobs.set(&id.0.into(), blob);
-        }
-        blobs
     }
 
     fn finish(&mut self, ticket: u32, reply: &[u8]) {
         let Some(index) = self.jobs.iter().position(|job| job.ticket == ticket) else { return };
         let job = self.jobs.remove(index);
-        if let Request::Analyse(setup) = job.request {
-            self.inputs.retain(|(id, _)| id.0 > job.last_input || setup.inputs.contains(id));
-            self.settled = setup;
+        if let (Request::Analyse(setup), Some(files)) = (job.request, job.files) {
+            self.settled = (setup, files);
         }
-        let reply = postcard::from_bytes(reply).map_err(|_| Failure::Crashed("a malformed reply".to_owned()));
+        let reply =
+            postcard::from_bytes(reply).map_err(|_| Failure::Crashed(Crash::without_place("a malformed reply")));
         let _ = job.answer.send(reply);
     }
 

@@ -1,7 +1,8 @@
 //! What the page's script, site/host.ts, does for the app.
 
-use js_sys::Map;
+use js_sys::{JsString, Map};
 use wasm_bindgen::prelude::*;
+use web_sys::File;
 
 #[wasm_bindgen]
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +28,8 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn text(this: &Report) -> String;
     #[wasm_bindgen(method, getter)]
+    pub fn place(this: &Report) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
     pub fn bytes(this: &Report) -> Vec<u8>;
     #[wasm_bindgen(method, getter)]
     pub fn input(this: &Report) -> u32;
@@ -34,6 +37,16 @@ extern "C" {
     pub fn done(this: &Report) -> usize;
     #[wasm_bindgen(method, getter)]
     pub fn total(this: &Report) -> usize;
+
+    /// What was pasted or dropped. Its text stays a JavaScript string: copying 30 MB into wasm would freeze the page.
+    pub type Handover;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Handover) -> Vec<File>;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Handover) -> JsString;
+    #[wasm_bindgen(method, getter)]
+    pub fn dropped(this: &Handover) -> bool;
 
     /// The readable form of anything thrown.
     #[wasm_bindgen(js_name = String)]
@@ -50,6 +63,18 @@ extern "C" {
     pub fn send(this: &AnalysisWorker, ticket: u32, request: Vec<u8>, inputs: Option<&Map>);
     #[wasm_bindgen(method)]
     pub fn stop(this: &AnalysisWorker);
+
+    /// What a paste or drop event hands over.
+    #[wasm_bindgen(js_name = readHandover)]
+    pub fn read_handover(event: &web_sys::Event) -> Handover;
+    /// Removes the page that is shown while the app loads, and returns what was handed to it.
+    #[wasm_bindgen(js_name = takeOver)]
+    pub fn take_over() -> Vec<Handover>;
+
+    #[wasm_bindgen(js_name = showCrash)]
+    pub fn show_crash(message: &str, bug_report: &str);
+    #[wasm_bindgen(js_name = buildVersion)]
+    pub fn build_version() -> String;
 
     /// An array of `File`.
     #[wasm_bindgen(js_name = readSample, catch)]

@@ -21,15 +21,22 @@ pub async fn read_single_file() -> Option<Blob> {
 
 /// Makes the site work offline, and offers a new version once one is stored. Mount it once, for the life of the page.
 #[component]
-pub fn UpdateNotice() -> impl IntoView {
+pub fn UpdateNotice(
+    /// Runs when the user has agreed to the reload.
+    on_accept: impl Fn() + Copy + Send + 'static,
+) -> impl IntoView {
     let offered = RwSignal::new(false);
     host::watch_for_update(&Closure::<dyn Fn()>::new(move || offered.set(true)).into_js_value());
+    let accept = move |_| {
+        on_accept();
+        host::accept_update();
+    };
     move || {
         offered.get().then(|| {
             view! {
                 <div class="update-notice" role="status">
                     <p>"A new version of plandiff is ready. Updating reloads the page, which clears your inputs."</p>
-                    <button type="button" class="primary" on:click=|_| host::accept_update()>
+                    <button type="button" class="primary" on:click=accept>
                         "Update and reload"
                     </button>
                     <button type="button" on:click=move |_| offered.set(false)>

@@ -14,5 +14,5 @@ pub struct SampleError(String);
 /// The files of `samples/<name>/`, in the order of their names. Works offline and in the one-file form.
 pub async fn load(name: &str) -> Result<Vec<File>, SampleError> {
     let files = host::read_sample(name).await.map_err(|error| SampleError(host::describe(&error)))?;
-    Ok(files.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect::<Vec<_>>())
+    Ok(files.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect())
 }

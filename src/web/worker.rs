@@ -1,6 +1,4 @@
 //! What the worker's script, site/workers/analysis.ts, calls: a [`Session`] that speaks postcard.
-//!
-//! Reading replies as JSON would make the page's download a fifth larger.
 
 use std::hint::black_box;
 use std::panic::{self, PanicHookInfo};
@@ -12,9 +10,9 @@ use crate::session::{Arrival, Session};
 
 #[wasm_bindgen(raw_module = "plandiff:panic")]
 extern "C" {
-    /// The script is told the place of a panic, just before it traps.
+    /// The script is told of a panic just before the trap.
     #[wasm_bindgen(js_name = notePanic)]
-    fn note_panic(place: &str);
+    fn note_panic(message: &str, place: Option<String>);
 }
 
 /// Grows the memory in one step, by enough for this much input and its analysis. Left alone, the allocator would grow
@@ -67,7 +65,6 @@ impl WorkerSession {
     }
 }
 
-/// Passes on only the place: the message of a panic may quote an input, and people paste errors into bug reports.
 fn report_panic(panic: &PanicHookInfo<'_>) {
-    note_panic(&panic.location().map_or_else(String::new, ToString::to_string));
+    note_panic(panic.payload_as_str().unwrap_or_default(), panic.location().map(ToString::to_string));
 }

@@ -33,6 +33,13 @@ const VIEWS: Record<string, (app: App) => Promise<unknown>> = {
     await app.button("Module").click();
     await expect(app.page.locator(".choice").first()).toBeVisible();
   },
+  "a search, an ignored path and Undo": async (app) => {
+    await app.upload([EVERY_KIND_OF_ROW, textFile("empty.txt", "")]);
+    await app.analysing(() => app.button("Remove empty.txt").click());
+    await app.ignore("note");
+    await app.search.fill("eu- same");
+    await expect(app.row("same")).toBeVisible();
+  },
   "two plans": (app) => app.example(EXAMPLE.twoPlans),
   "the Share dialog": async (app) => {
     await app.example(EXAMPLE.replaceOrder);

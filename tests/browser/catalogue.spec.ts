@@ -36,3 +36,23 @@ test("an address of no pattern says so", async ({ app, page }) => {
   await app.open("./#/patterns/no-such-thing");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("No such pattern");
 });
+
+test("patterns are found by a resource type, an address, an issue number or the engine's words", async ({
+  app,
+  page,
+}) => {
+  await app.open("./#/patterns");
+  for (const [words, pattern] of [
+    ["aws_batch_job_definition", "upstream-value-changed"],
+    ['module.jobs["a"].aws_batch_job_definition.render[0]', "upstream-value-changed"],
+    ["#36894", "upstream-value-changed"],
+    ["changed the planned action from CreateThenDelete to DeleteThenCreate.", "core-replace-order"],
+    ["Root object was present, but now absent", "missing-after-create"],
+    ["was cty.False, but now null", "new-attribute-default"],
+    ["Provider produced inconsistent result after apply", "value-normalised"],
+  ] as const) {
+    await app.search.fill(words);
+    await expect(page.locator(`.patterns a[href="#/patterns/${pattern}"]`), words).toBeVisible();
+    await expect(page.locator('.patterns a[href="#/patterns/unknown-dynamic-block"]'), words).toBeHidden();
+  }
+});

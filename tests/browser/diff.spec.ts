@@ -139,3 +139,14 @@ test("on a narrow screen a value stays in sight where the other side is not show
   await app.upload(MAIN_JOB.files.filter((file) => !file.endsWith("apply.log")));
   await expect(app.findings.first().locator("td", { hasText: "job-definition/render:2" })).toBeVisible();
 });
+
+test("closing one fold after Unfold all leaves the others open, also far below", async ({ app }) => {
+  const many = Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`k${n}`, n]));
+  const side = (size: number) => ({ first: { ...many, size }, second: { kept: 1, too: 2, size } });
+  await app.upload([plan([{ name: "web", before: side(1), after: side(2) }])]);
+  await app.button("Unfold all").click();
+  await expect(app.row("k0")).toBeVisible();
+  await app.button(/^150 unchanged/).click();
+  await expect(app.row("k0")).toBeHidden();
+  await expect(app.row("kept")).toBeVisible();
+});

@@ -110,3 +110,19 @@ test("of many findings the first is open, and the rest come on request", async (
   await app.button(`Show more findings (${60 - shown} left)`).click();
   await expect(app.findings.nth(shown)).toBeVisible();
 });
+
+test("on a phone, a command wraps between its words and never inside an option", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.example(EXAMPLE.fortyErrors);
+  const options = await page
+    .locator(".steps pre")
+    .evaluateAll((snippets) =>
+      snippets.flatMap((snippet) =>
+        [...snippet.children]
+          .filter((word) => word.textContent.startsWith("-"))
+          .map((word) => word.getClientRects().length),
+      ),
+    );
+  expect(new Set(options)).toEqual(new Set([1]));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});

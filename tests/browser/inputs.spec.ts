@@ -28,16 +28,8 @@ test("typed text is one input, however often it is analysed", async ({ app, page
   await expect(app.chips).toHaveText([/Typed text.*aws 5\.45\.0/]);
 });
 
-test("a dropped file is analysed", async ({ app, page }) => {
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "dropped.json"));
-      return transfer;
-    },
-    planJson([RESIZE]),
-  );
-  await page.getByRole("banner").dispatchEvent("drop", { dataTransfer });
+test("a dropped file is analysed", async ({ app }) => {
+  await app.drop("dropped.json", planJson([RESIZE]));
   await expect(app.chips).toHaveText([/dropped\.json.*plan/]);
   await expect(app.selected).toHaveText("demo_thing.web");
 });
@@ -72,7 +64,7 @@ test("plans A and B can be swapped", async ({ app }) => {
 test("a typed version changes how the known issue stands", async ({ app, page }) => {
   await app.upload(MAIN_JOB.files);
   const issue = app.findings.first().locator(".issues > li").first();
-  const version = page.locator(".versions").getByLabel("aws");
+  const version = app.version("aws");
   await expect(version).toHaveValue("5.45.0");
   await version.fill("5.99.1");
   await version.press("Enter");

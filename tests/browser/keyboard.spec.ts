@@ -59,3 +59,37 @@ test("? opens the help sheet, and Escape closes it", async ({ app, page }) => {
   await page.keyboard.press("Escape");
   await expect(app.dialog).toBeHidden();
 });
+
+test("after j the arrows go on in the list", async ({ app, page }) => {
+  for (const key of ["n", "j", "ArrowDown"]) await page.keyboard.press(key);
+  await expect(app.selected).toHaveText("demo_thing.n0001");
+  await expect(page.getByRole("listbox")).toBeFocused();
+});
+
+test("f leaves the focus on its row, or on the rows if that one is folded", async ({ app, page }) => {
+  for (const key of ["n", "f"]) await page.keyboard.press(key);
+  await expect(app.row("same")).toBeVisible();
+  await expect(app.row("a")).toBeFocused();
+  await app.row("same").focus();
+  await page.keyboard.press("f");
+  await expect(app.detail).toBeFocused();
+});
+
+test("n stops on a value that becomes unknown", async ({ app, page }) => {
+  await app.analysing(() => app.button("Start over").click());
+  const change = { before: { rules: [1, 2], size: 1 }, after: { size: 2 }, after_unknown: { rules: true } };
+  await app.upload([plan([{ name: "web", ...change }])]);
+  for (const row of ["rules", "size"]) {
+    await page.keyboard.press("n");
+    await expect(app.row(row)).toBeFocused();
+  }
+});
+
+test("a menu closes when the focus leaves it", async ({ app, page }) => {
+  await app.button("Type").press("Enter");
+  await expect(page.locator(".choice")).toHaveCount(1);
+  await page.keyboard.press("Tab");
+  await expect(page.locator(".choice")).toBeFocused();
+  await page.keyboard.press("Tab");
+  await expect(app.button("Type")).toHaveAttribute("aria-expanded", "false");
+});

@@ -42,11 +42,10 @@ test("markup in the inputs and in what is typed is shown as text", async ({ app,
 
   await app.button("Module").click();
   await expect(page.locator("#module-menu")).toContainText(markup("module"));
-  await app.button(/^Noise/).click();
-  await page.getByLabel("Ignore a path").fill(markup("ignored"));
-  await page.keyboard.press("Enter");
+  await app.ignore(`tags["${markup("ignored")}"]`);
   await expectAsText(app, ["ignored"]);
 
+  await page.keyboard.press("Escape");
   const version = page.locator(".versions input").first();
   await version.fill(markup("version"));
   await app.analysing(() => version.press("Enter"));

@@ -6,6 +6,7 @@ const PLAN = plan([
   { name: "api", before: { size: 1 }, after: { size: 2 } },
   { name: "web", before: { size: 3 }, after: { size: 4 } },
 ]);
+const BUG_REPORT = /^plandiff [\d.]+ \(build \w+\) crashed at \S+\.rs:\d+:\d+$/;
 
 test("long work shows progress, and can be cancelled and tried again", async ({ app, page }) => {
   await app.upload([PLAN]);
@@ -52,15 +53,31 @@ test("out of memory, the page says so and carries on with the earlier inputs", a
   await expect(app.items).toHaveCount(2);
 });
 
-test("a panic is told apart from running out of memory", async ({ app, page }) => {
+test("a panic is shown with its message and place, and its report holds only the place", async ({ app, page }) => {
   await app.upload([PLAN]);
   // No buffer can be this large, so asking for one panics.
   for (const worker of page.workers()) {
     await worker.evaluate(() => void Object.defineProperty(Blob.prototype, "size", { value: 2 ** 31 }));
   }
   await page.locator(FILE_INPUT).setInputFiles(textFile("apply.log", "Apply complete!"));
-  await expect(page.getByRole("alert")).toContainText("The analysis crashed (the command line can tell where)");
+  await expect(page.getByRole("alert")).toContainText("The analysis crashed");
+  await expect(page.locator(".crash-message")).toHaveText("capacity overflow");
+  expect(await app.copied(() => app.button("Copy the bug report").click())).toMatch(BUG_REPORT);
   await expect(app.items).toHaveCount(2);
+});
+
+test("a panic of the page itself is shown in the same way", async ({ app, page, guard }) => {
+  await page.evaluate(() => {
+    document.createElement = () => {
+      throw new Error("no more elements");
+    };
+  });
+  await app.button("Keyboard shortcuts").click();
+  await expect(page.getByRole("alert")).toContainText("The page crashed");
+  await expect(page.locator(".crash-message")).toContainText("no more elements");
+  await expect(page.locator(".crash-report")).toHaveText(BUG_REPORT);
+  await page.close();
+  expect(guard.takeBreaches()).toContain("error: unreachable");
 });
 
 /** Rewrites a module's memory section to allow at most 16 MiB, which is 256 pages. */

@@ -84,11 +84,10 @@ test.describe("a small plan", () => {
 
   test("an ignored path is folded and counted until it is taken back", async ({ app, page }) => {
     await app.items.filter({ hasText: "api" }).click();
-    await app.button("Noise 1").click();
-    await page.getByLabel("Ignore a path").fill("tags.Team");
-    await page.keyboard.press("Enter");
+    await app.ignore("tags.Team");
     await expect(page.locator(".noise-counts")).toContainText("3 ignored");
     await expect(app.row("Team")).toBeHidden();
+    await page.keyboard.press("Escape");
     await app.button("Stop ignoring tags.Team").click();
     await expect(app.row("Team")).toBeVisible();
   });
@@ -118,4 +117,32 @@ test("of thousands of resources only those near the view are drawn", async ({ ap
   await app.items.filter({ hasText: "n2999" }).click();
   await expect(app.row("size").locator("td.right")).toHaveText("2999");
   expect(await app.items.count()).toBeLessThan(60);
+});
+
+test.describe("ignoring", () => {
+  const tags = (value: string) => ({ tags: { "aws:team": value, b: value, c: value } });
+  test.beforeEach(({ app }) => app.upload([plan([{ name: "web", before: tags("old"), after: tags("new") }])]));
+
+  test("a key such as aws:team needs no quotes, and what is no path gets a message", async ({ app, page }) => {
+    await app.ignore("tags[");
+    await expect(page.getByRole("alert")).toContainText("cannot be read as a path");
+    await expect(page.locator(".ignored")).toHaveCount(0);
+    await app.ignore("tags.aws:team");
+    await expect(app.row("aws:team")).toBeHidden();
+    await expect(page.getByRole("alert")).toBeHidden();
+  });
+
+  test("the ignored paths are in the toolbar, and can be cleared", async ({ app, page }) => {
+    for (const path of ["tags.b", "tags.c"]) await app.ignore(path);
+    await page.keyboard.press("Escape");
+    await expect(page.locator(".filters .ignored")).toHaveText(["Ignoring tags.b", "Ignoring tags.c"]);
+    await app.button("Ignore nothing").click();
+    await expect(app.detail.locator(".change")).toHaveCount(3);
+  });
+
+  test("a double click ignores one path", async ({ app, page }) => {
+    await app.button("Ignore tags.b").dblclick({ delay: 300 });
+    await expect(app.row("b")).toBeHidden();
+    await expect(page.locator(".ignored")).toHaveCount(1);
+  });
 });

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import { EXAMPLE, expect, test } from "./harness/index.ts";
 import { inconsistency, plan, textFile } from "./harness/plans.ts";
@@ -68,16 +69,23 @@ test("a link can point at one finding", async ({ app, recipient }) => {
   await expect(other.findings.nth(1).locator(".symptom")).toBeInViewport();
 });
 
-test("a long link gets a warning, and the report file opens again", async ({ app, page }) => {
+test("a long link gets a warning beside the buttons, and the file comes first and opens again", async ({
+  app,
+  page,
+}) => {
   const digest = (n: number) => createHash("sha256").update(String(n)).digest().join(" ");
   const changes = Array.from({ length: 200 }, (_, n) => ({ ...resize(`n${n}`), after: { label: digest(n) } }));
   await app.upload([plan(changes)]);
+  await page.setViewportSize({ width: 390, height: 600 });
   await app.openShare();
-  await expect(app.dialog.locator(".warning")).toContainText("chat");
-  const [download] = await Promise.all([page.waitForEvent("download"), app.button("Save report file").click()]);
+  await expect(app.dialog.locator(".outlets .warning")).toContainText("chat");
+  await expect(app.dialog.locator(".outlets .warning")).toBeInViewport({ ratio: 1 });
+  await expect(app.dialog.locator(".outlets button").first()).toHaveText("Save report file");
+  await expect(app.dialog.locator(".primary")).toHaveText("Save report file");
+  const file = await app.saveReport();
 
   await app.open();
-  await app.upload([await download.path()]);
+  await app.upload([file]);
   await expect(page.locator(".shared")).toBeVisible();
   await expect(page.locator(".list-count")).toHaveText("200 items");
 });
@@ -88,12 +96,16 @@ test("the report can be copied as Markdown", async ({ app }) => {
   expect(await app.copied(() => app.button("Copy Markdown").click())).toContain("`demo_thing.web");
 });
 
-test("text after a link is tolerated; a cut-off or newer link is explained", async ({ app, recipient }) => {
+test("text after a link and an escaped = are tolerated; a cut-off or newer link is explained", async ({
+  app,
+  recipient,
+}) => {
   await app.upload(FAILURE);
   await app.openShare();
   const link = await app.link();
   await expect((await recipient(`${link}).`)).findings).toHaveCount(1);
-  await expect((await recipient(link.slice(0, -60))).page.getByRole("alert")).toContainText(/cut (off|short)/);
+  await expect((await recipient(link.replace("=", "%3D"))).findings).toHaveCount(1);
+  await expect((await recipient(link.slice(0, -60))).page.getByRole("alert")).toContainText(/cut off.*Ask for/);
   await expect((await recipient(link.replace("#r1=", "#r2="))).page.getByRole("alert")).toContainText("newer");
 });
 
@@ -117,4 +129,71 @@ test("opening a link over one's own inputs loses none of them", async ({ app, pa
   await page.goBack();
   await expect(app.chips).toHaveText([/plan\.json/, /apply\.log/]);
   await expect(app.items).toHaveCount(2);
+});
+
+test("a cut-off report file tells its reader to ask for it again", async ({ app, page }) => {
+  await app.upload(FAILURE);
+  await app.openShare();
+  const report = readFileSync(await app.saveReport(), "utf8");
+  await app.open();
+  await app.upload([textFile("plandiff-report.json", report.slice(0, -100))]);
+  await expect(page.getByRole("alert")).toContainText(/cut off.*again/);
+});
+
+test("the dialog keeps its choices, and Copy link takes a hosted copy that was just typed", async ({ app, page }) => {
+  await app.upload(FAILURE);
+  await app.openShare();
+  await page.getByLabel("All differences").check();
+  await page.getByLabel("Replace account ids").check();
+  await page.getByLabel("Hosted copy").fill("tools.example.com/plandiff/");
+  const link = await app.link();
+  expect(link).toMatch(/^https:\/\/tools\.example\.com\/plandiff\/#r1=/);
+
+  await page.keyboard.press("Escape");
+  await app.openShare();
+  await expect(page.getByLabel("All differences")).toBeChecked();
+  await expect(page.getByLabel("Replace account ids")).toBeChecked();
+  await expect(page.getByLabel("Hosted copy")).toHaveValue("tools.example.com/plandiff/");
+  expect(await app.link()).toBe(link);
+});
+
+test("a pasted link opens at its finding, over the inputs that are there", async ({ app, page }) => {
+  const errors = ["one", "two"].map((name) => inconsistency(`demo_${name}.x`, `.${name}`, name, `${name}!`));
+  await app.upload([textFile("apply.log", errors.join("\n"))]);
+  await app.button("Share finding 2").click();
+  const link = await app.link();
+  await page.keyboard.press("Escape");
+  await app.paste(`Have a look: ${link}`);
+  await expect(app.chips).toHaveText([/Shared link/]);
+  await expect(app.findings.nth(1)).toBeFocused();
+  await app.button("Close report").click();
+  await expect(app.chips).toHaveText([/apply\.log/]);
+});
+
+test("a link to a resource of a shared report opens in a new tab", async ({ app, recipient }) => {
+  await app.example(EXAMPLE.staleArn);
+  await app.openShare();
+  const { page } = await recipient(await app.link());
+  const [tab] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.locator(".chain a").last().click({ button: "middle" }),
+  ]);
+  await expect(tab.locator(".detail-title h3")).toHaveText("aws_lambda_function.submitter");
+});
+
+test("the dialog warns of an input that marks few secrets, and the reader is promised none", async ({
+  app,
+  recipient,
+}) => {
+  await app.upload(FAILURE);
+  await app.openShare();
+  await expect(app.dialog.locator(".caution")).toContainText("Few secrets are marked in logs");
+  const banner = (await recipient(await app.link())).page.locator(".shared");
+  await expect(banner).toContainText("Secrets that plandiff recognised are masked");
+  await expect(banner).not.toContainText("without secrets");
+
+  await app.page.keyboard.press("Escape");
+  await app.analysing(() => app.button("Remove apply.log").click());
+  await app.openShare();
+  await expect(app.dialog.locator(".caution")).toBeHidden();
 });

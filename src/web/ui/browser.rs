@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Array;
-use leptos::prelude::{document, window};
+use leptos::ev;
+use leptos::prelude::{document, request_animation_frame, set_timeout, window, window_event_listener};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, Url};
+use web_sys::{Blob, Element, Event, FocusOptions, HtmlAnchorElement, HtmlElement, Url};
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,31 +19,14 @@ extern "C" {
     fn exec_command(command: &str) -> bool;
 }
 
-/// Listens for the life of the page. The handler may prevent the default.
-pub fn on_window(event: &'static str, handler: impl FnMut(&Event) + 'static) {
-    let handler: Box<dyn FnMut(&Event)> = Box::new(handler);
-    EventListener::new_with_options(&window(), event, EventListenerOptions::enable_prevent_default(), handler).forget();
-}
-
 /// Runs once the changes made so far are in the document, before they are painted.
 pub fn after_render(task: impl FnOnce() + 'static) {
-    fn schedule(task: Box<dyn FnOnce()>) {
-        let _ = window().request_animation_frame(Closure::once_into_js(task).unchecked_ref());
-    }
-    schedule(Box::new(task));
+    request_animation_frame(task);
 }
 
 /// Runs once the changes made so far are on the screen.
 pub fn after_paint(task: impl FnOnce() + 'static) {
-    after_render(move || after(Duration::ZERO, task));
-}
-
-pub fn after(delay: Duration, task: impl FnOnce() + 'static) {
-    fn schedule(milliseconds: i32, task: Box<dyn FnOnce()>) {
-        let task = Closure::once_into_js(task);
-        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(task.unchecked_ref(), milliseconds);
-    }
-    schedule(delay.as_millis().try_into().unwrap_or(i32::MAX), Box::new(task));
+    after_render(move || set_timeout(task, Duration::ZERO));
 }
 
 pub fn find(selector: &str) -> Option<HtmlElement> {
@@ -56,7 +39,7 @@ pub fn find_all(selector: &str) -> Vec<HtmlElement> {
 
 pub fn find_all_in(parent: &Element, selector: &str) -> Vec<HtmlElement> {
     let nodes = parent.query_selector_all(selector).map(|nodes| Array::from(&nodes)).unwrap_or_default();
-    nodes.iter().map(JsCast::unchecked_into).collect::<Vec<_>>()
+    nodes.iter().map(JsCast::unchecked_into).collect()
 }
 
 /// The element that an event happened in, or the nearest around it, that matches.
@@ -68,6 +51,26 @@ pub fn focus(selector: &str) {
     if let Some(element) = find(selector) {
         let _ = element.focus();
     }
+}
+
+pub fn focus_without_scrolling(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
+}
+
+/// Call this before redrawing `area`. If the focused element in it is then moved, it gets the focus back; if it is
+/// removed, the nearest `fallback` around it does.
+pub fn keep_focus(area: &str, fallback: &str) {
+    let around = |element: &Element, selector| element.closest(selector).ok().flatten();
+    let Some(focused) = document().active_element().filter(|element| around(element, area).is_some()) else { return };
+    let fallback = around(&focused, fallback);
+    after_render(move || {
+        let is_lost = document().active_element() == document().body().map(Into::into);
+        if is_lost && let Some(heir) = Some(focused).filter(|element| element.is_connected()).or(fallback) {
+            focus_without_scrolling(heir.unchecked_ref());
+        }
+    });
 }
 
 /// Brings an element to the top of the window and has the keyboard continue from it.
@@ -114,14 +117,15 @@ pub async fn copy(text: String) -> bool {
     {
         return true;
     }
-    let options = EventListenerOptions::enable_prevent_default();
-    let _listener = EventListener::new_with_options(&window(), "copy", options, move |event| {
-        if let Some(clipboard) = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data() {
+    let listener = window_event_listener(ev::copy, move |event| {
+        if let Some(clipboard) = event.clipboard_data() {
             let _ = clipboard.set_data("text/plain", &text);
             event.prevent_default();
         }
     });
-    exec_command("copy")
+    let copied = exec_command("copy");
+    listener.remove();
+    copied
 }
 
 /// Offers a file as a download.
@@ -133,5 +137,5 @@ pub fn save(name: &str, file: &Blob) {
     link.set_href(&url);
     link.set_download(name);
     link.click();
-    after(LIFETIME, move || drop(Url::revoke_object_url(&url)));
+    set_timeout(move || drop(Url::revoke_object_url(&url)), LIFETIME);
 }

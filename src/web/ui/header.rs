@@ -3,44 +3,36 @@
 use leptos::prelude::*;
 
 use super::state::{Page, Place, Sheet};
-use super::widgets::{button, icon_button, live, number, span, when};
+use super::widgets::{If, button, icon_button, live, number, span};
 
 #[component]
 pub fn Header() -> impl IntoView {
-    let page = Page::current();
-    let share =
-        move || button("primary with-icon icon-share", "Share", move || page.sheet.set(Some(Sheet::Share(None))));
+    let Page { router, report, explorer, sheet, .. } = Page::current();
+    let finding_count = move || Some(report.summary.read().finding_count).filter(|count| *count > 0);
+    let side_by_side = move || {
+        let section = explorer.section().map_or(Place::Top, Place::Section);
+        explorer.selected().map_or(section, Place::Entry).href()
+    };
     view! {
         <header class="top-bar">
-            <a class="brand" href="#/">"plandiff"</a>
-            <nav aria-label="Views">{live(move || links(page))}</nav>
-            {icon_button("icon-keyboard", "Keyboard shortcuts", move || page.sheet.set(Some(Sheet::Help)))}
-            {live(move || when(page.report.has_result(), share))}
+            <a class="brand" href=Place::Top.href()>"plandiff"</a>
+            <nav aria-label="Views">
+                <If when=move || report.has_result()>
+                    <a href=Place::Top.href()>
+                        "Findings" {live(move || finding_count().map(|count| span("count", number(count))))}
+                    </a>
+                </If>
+                <If when=move || explorer.section().is_some()>
+                    <a href=side_by_side>"Side by side"</a>
+                </If>
+                <a href=Place::Catalogue.href() aria-current=move || router.in_catalogue().then_some("page")>
+                    "Patterns"
+                </a>
+            </nav>
+            {icon_button("icon-keyboard", "Keyboard shortcuts", move || sheet.set(Some(Sheet::Help)))}
+            <If when=move || report.has_result()>
+                {button("primary with-icon icon-share", "Share", move || sheet.set(Some(Sheet::Share(None))))}
+            </If>
         </header>
     }
-}
-
-fn links(page: &'static Page) -> Vec<AnyView> {
-    let in_catalogue = page.router.in_catalogue();
-    let mut links = Vec::new();
-    if page.report.has_result() {
-        let findings = page.report.summary.read().finding_count;
-        links.push(link(&Place::Top, "Findings", (findings > 0).then_some(findings), false));
-    }
-    if let Some(section) = page.explorer.section() {
-        let place = page.explorer.selected().map_or(Place::Section(section), Place::Entry);
-        links.push(link(&place, "Side by side", None, false));
-    }
-    links.push(link(&Place::Catalogue, "Patterns", None, in_catalogue));
-    links
-}
-
-fn link(place: &Place, label: &'static str, count: Option<usize>, is_current: bool) -> AnyView {
-    view! {
-        <a href=place.href() aria-current=is_current.then_some("page")>
-            {label}
-            {count.map(|count| span("count", number(count)))}
-        </a>
-    }
-    .into_any()
 }

@@ -1,14 +1,17 @@
 //! Keyboard shortcuts, and the sheet that lists them.
 
+use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, KeyboardEvent};
+use web_sys::{Event, HtmlElement, KeyboardEvent};
 
+use super::browser;
 use super::state::{Page, Place, Sheet, WINDOW_ROWS};
-use super::widgets::{Dialog, each};
-use super::{browser, navigation};
+use super::widgets::Dialog;
 
-const CHANGED_ROWS: &str = "#detail tr.change";
+const ROWS: &str = "#detail tr[data-row]";
+/// The rows that `n` and `p` stop on.
+const STOPS: &str = "#detail tr:is(.change, .stop)";
 
 struct Shortcut {
     key: &'static str,
@@ -24,13 +27,13 @@ const SHORTCUTS: [Shortcut; 10] = [
     Shortcut { key: "f", does: "Unfold or fold all rows", run: |page| page.explorer.pane.toggle_all_folds() },
     Shortcut { key: "c", does: "Copy the resource's address", run: copy_address },
     Shortcut { key: "/", does: "Search", run: |_| browser::focus("main > :not([hidden]) input[type=search]") },
-    Shortcut { key: "g", does: "Go to the findings", run: |page| navigation::go(page, &Place::Top, None) },
+    Shortcut { key: "g", does: "Go to the findings", run: |page| page.go(Place::Top, None) },
     Shortcut { key: "s", does: "Share", run: share },
     Shortcut { key: "?", does: "Show these shortcuts", run: |page| page.sheet.set(Some(Sheet::Help)) },
 ];
 
 pub fn listen(page: &'static Page) {
-    browser::on_window("keydown", move |event| press(page, event));
+    window_event_listener(ev::keydown, move |event| press(page, &event));
 }
 
 fn press(page: &'static Page, event: &Event) {
@@ -39,7 +42,8 @@ fn press(page: &'static Page, event: &Event) {
     if press.key() == "Enter" && browser::source(event, "#changes input[type=search]").is_some() {
         return browser::focus("#resources");
     }
-    let is_typing = browser::source(event, "textarea, select, input:not([type=checkbox], [type=file])").is_some();
+    let is_typing =
+        browser::source(event, "textarea, select, input:not([type=checkbox], [type=radio], [type=file])").is_some();
     if is_typing || press.ctrl_key() || press.meta_key() || press.alt_key() || page.sheet.get_untracked().is_some() {
         return;
     }
@@ -50,10 +54,12 @@ fn press(page: &'static Page, event: &Event) {
     }
 }
 
+/// The list takes the focus, so that the arrows and Tab go on from there.
 fn step_resource(page: &'static Page, by: isize) {
     if !page.router.in_catalogue() {
         browser::jump_to("#changes");
-        page.explorer.step(by, Box::new(|| ()));
+        browser::find("#resources").iter().for_each(browser::focus_without_scrolling);
+        page.step(by, || ());
     }
 }
 
@@ -62,17 +68,18 @@ fn step_change(page: &'static Page, forward: bool) {
     if page.router.in_catalogue() {
         return;
     }
-    let mut rows = browser::find_all(CHANGED_ROWS);
+    let mut rows = browser::find_all(ROWS);
     if !forward {
         rows.reverse();
     }
-    let passed = rows.iter().position(|row| row.matches(":focus-within") == Ok(true)).map_or(0, |current| current + 1);
-    if let Some(row) = rows.get(passed) {
+    let is = |row: &HtmlElement, selector| row.matches(selector) == Ok(true);
+    let passed = rows.iter().position(|row| is(row, ":focus-within")).map_or(0, |current| current + 1);
+    if let Some(row) = rows[passed..].iter().find(|row| is(row, STOPS)) {
         let _ = row.focus();
         return;
     }
-    let enter = Box::new(move || browser::after_render(move || focus_edge(forward)));
-    let explorer = page.explorer;
+    let enter = move || browser::after_render(move || focus_edge(forward));
+    let explorer = &page.explorer;
     if explorer.pane.is_waiting() {
         return;
     }
@@ -82,15 +89,15 @@ fn step_change(page: &'static Page, forward: bool) {
         return;
     };
     match forward {
-        true if start + WINDOW_ROWS < total => explorer.pane.turn_to(start + WINDOW_ROWS, enter),
-        false if start > 0 => explorer.pane.turn_to(start.saturating_sub(WINDOW_ROWS), enter),
-        _ => explorer.step(if forward { 1 } else { -1 }, enter),
+        true if start + WINDOW_ROWS < total => explorer.pane.turn_to(start + WINDOW_ROWS, Box::new(enter)),
+        false if start > 0 => explorer.pane.turn_to(start.saturating_sub(WINDOW_ROWS), Box::new(enter)),
+        _ => page.step(if forward { 1 } else { -1 }, enter),
     }
 }
 
 /// Focuses the first changed row or the last, and without one, any row.
 fn focus_edge(first: bool) {
-    let rows = browser::find_all(CHANGED_ROWS);
+    let rows = browser::find_all(STOPS);
     match if first { rows.first() } else { rows.last() } {
         Some(row) => drop(row.focus()),
         None => browser::focus("#detail tr[tabindex]"),
@@ -114,7 +121,7 @@ pub fn HelpSheet() -> impl IntoView {
     let entry = |shortcut: &Shortcut| view! { <dt><kbd>{shortcut.key}</kbd></dt> <dd>{shortcut.does}</dd> };
     view! {
         <Dialog title="Keyboard shortcuts">
-            <dl class="shortcuts">{each(&SHORTCUTS, entry)}</dl>
+            <dl class="shortcuts">{SHORTCUTS.iter().map(entry).collect_view()}</dl>
             <p class="muted">"Enter leads from the search to the list, where the arrows, Home and End move too."</p>
         </Dialog>
     }

@@ -16,6 +16,7 @@ mod share;
 mod state;
 mod widgets;
 
+use leptos::ev;
 use leptos::prelude::*;
 
 use self::catalogue::CataloguePage;
@@ -26,8 +27,9 @@ use self::intake::{Intake, Landing};
 use self::keyboard::HelpSheet;
 use self::share::ShareSheet;
 use self::state::{Page, Sheet};
-use self::widgets::{ToastArea, live, live_flag, when};
+use self::widgets::{If, ToastArea, live};
 use super::offline::UpdateNotice;
+use super::workspace::Workspace;
 
 /// The whole page.
 #[component]
@@ -37,27 +39,39 @@ pub fn App() -> impl IntoView {
     intake::listen(page);
     keyboard::listen(page);
 
+    let is_updating = StoredValue::new(false);
+    window_event_listener(ev::beforeunload, move |event| {
+        // This has the browser ask first. The offer of an update has its own warning.
+        if page.with_workspace(Workspace::has_own_inputs) && !is_updating.get_value() {
+            event.prevent_default();
+        }
+    });
+
     let in_catalogue = Memo::new(move |_| page.router.in_catalogue());
     let has_result = Memo::new(move |_| page.report.has_result());
-    let has_changes = Memo::new(move |_| has_result.get() && page.explorer.section().is_some());
     view! {
         <Header />
         <main id="main" tabindex="-1">
-            <UpdateNotice />
+            <UpdateNotice on_accept=move || is_updating.set_value(true) />
             // Hidden, not removed, so that the report is as it was left on the way back from the catalogue.
-            <div class="workspace" hidden=live_flag(move || in_catalogue.get())>
+            <div class="workspace" hidden=move || in_catalogue.get()>
                 <Intake has_result />
                 {live(move || if has_result.get() { FindingList().into_any() } else { Landing().into_any() })}
-                {live(move || when(has_changes.get(), SideBySide))}
+                <If when=move || has_result.get() && page.explorer.section().is_some()>
+                    <SideBySide />
+                </If>
             </div>
-            {live(move || when(in_catalogue.get(), CataloguePage))}
-            // Not by `body:has(dialog)`: Chromium would then restyle the whole page at every change.
-            <div hidden=live_flag(move || page.sheet.get().is_some())><ToastArea /></div>
+            <If when=move || in_catalogue.get()>
+                <CataloguePage />
+            </If>
+            // Hiding it by `body:has(dialog)` would have Chromium restyle the whole page at every change.
+            <div hidden=move || page.sheet.get().is_some()><ToastArea /></div>
         </main>
-        {live(move || match page.sheet.get() {
-            Some(Sheet::Share(finding)) => view! { <ShareSheet finding /> }.into_any(),
-            Some(Sheet::Help) => HelpSheet().into_any(),
-            None => ().into_any(),
+        {live(move || {
+            page.sheet.get().map(|sheet| match sheet {
+                Sheet::Share(finding) => view! { <ShareSheet finding /> }.into_any(),
+                Sheet::Help => view! { <HelpSheet /> }.into_any(),
+            })
         })}
     }
 }

@@ -1,47 +1,41 @@
 //! Follows links on the page, and the browser's Back and Forward.
 
-use leptos::prelude::Set;
-use wasm_bindgen::JsCast;
-use web_sys::{Event, MouseEvent, PopStateEvent};
+use leptos::ev;
+use leptos::prelude::*;
+use web_sys::{Element, Event, MouseEvent};
 
 use super::browser;
-use super::state::{Page, Place, Route, Travel};
+use super::state::{Page, Place, Route};
 
 pub fn listen(page: &'static Page) {
-    browser::on_window("click", move |event| follow_link(page, event));
-    browser::on_window("popstate", move |event| {
-        // An entry without state is new: its fragment was typed or pasted into the address bar.
-        let is_new = event.unchecked_ref::<PopStateEvent>().state().is_null();
-        follow_address(page, if is_new { Travel::Link(None) } else { Travel::History });
-    });
-    follow_address(page, Travel::History);
+    window_event_listener(ev::click, move |event| follow_link(page, &event));
+    window_event_listener(ev::pointerdown, move |event| complete_link(page, &event));
+    window_event_listener(ev::focusin, move |event| complete_link(page, &event));
+    window_event_listener(ev::popstate, move |event| page.follow_address(event.state().as_string()));
+    page.open_address();
 }
 
-pub fn go(page: &'static Page, place: &Place, path: Option<String>) {
-    page.router.push(place.clone());
-    page.report.visit(place, Travel::Link(path));
-}
-
-/// Left to the browser, a link to a place would replace a shared report's payload.
-fn follow_link(page: &'static Page, event: &Event) {
-    let click = event.unchecked_ref::<MouseEvent>();
-    let Some(link) = browser::source(event, "a[href^='#']") else { return };
+fn follow_link(page: &'static Page, click: &MouseEvent) {
+    let Some((link, place)) = link_at(click) else { return };
+    // These ask the browser for a new tab or window.
     if click.ctrl_key() || click.meta_key() || click.shift_key() {
         return;
     }
-    event.prevent_default();
-    let place = Route::parse(&link.get_attribute("href").unwrap_or_default()).place;
-    go(page, &place, link.get_attribute("data-path").filter(|path| !path.is_empty()));
+    click.prevent_default();
+    page.go(place, link.get_attribute("data-path").filter(|path| !path.is_empty()));
 }
 
-fn follow_address(page: &'static Page, travel: Travel) {
-    let route = Route::in_address_bar();
-    let before = page.router.arrive(route.clone());
-    page.router.replace(route.place.clone());
-    page.sheet.set(None);
-    if route.payload != before.payload {
-        page.inputs.follow_link(&before, &route);
-    } else if !(before.place.in_catalogue() && route.place == Place::Top && travel == Travel::History) {
-        page.report.visit(&route.place, travel);
-    }
+/// Puts a shared report's payload into a link that may be about to be copied or opened in a new tab. A payload can
+/// be megabytes long, which is too much to draw every link with.
+fn complete_link(page: &'static Page, event: &Event) {
+    let Some((link, place)) = link_at(event) else { return };
+    let payload = page.router.payload();
+    let href = if payload.is_some() { Route { payload, place }.fragment() } else { place.href() };
+    let _ = link.set_attribute("href", &href);
+}
+
+fn link_at(event: &Event) -> Option<(Element, Place)> {
+    let link = browser::source(event, "a[href^='#']")?;
+    let place = Route::parse(&link.get_attribute("href")?).place;
+    Some((link, place))
 }

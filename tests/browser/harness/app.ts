@@ -34,6 +34,10 @@ export class App {
     return this.detail.locator("tr", { has: this.page.locator(".row-label").getByText(name, { exact: true }) });
   }
 
+  version(label: string): Locator {
+    return this.page.locator(".versions").getByLabel(label, { exact: true });
+  }
+
   async open(address = "./"): Promise<void> {
     await this.page.goto(address);
     await expect(this.page.getByRole("banner")).toBeVisible();
@@ -61,6 +65,26 @@ export class App {
     await this.analysing(() => this.page.keyboard.press("ControlOrMeta+V"));
   }
 
+  async drop(name: string, text: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([file.text], file.name));
+        return transfer;
+      },
+      { name, text },
+    );
+    await this.page.locator(".top-bar").dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Types a path into the Noise menu, which stays open. */
+  async ignore(path: string): Promise<void> {
+    const field = this.page.getByLabel("Ignore a path");
+    if (await field.isHidden()) await this.button(/^Noise/).click();
+    await field.fill(path);
+    await field.press("Enter");
+  }
+
   /** What an action puts on the clipboard. */
   async copied(action: () => Promise<unknown>): Promise<string> {
     const read = () => this.page.evaluate(() => navigator.clipboard.readText());
@@ -72,7 +96,13 @@ export class App {
 
   async openShare(): Promise<void> {
     await this.button("Share").click();
-    await expect(this.button("Copy link")).toBeVisible();
+    await expect(this.button("Copy link")).toBeEnabled();
+  }
+
+  /** From the open Share dialog. Returns the path of the file. */
+  async saveReport(): Promise<string> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Save report file").click()]);
+    return download.path();
   }
 
   /** From the open Share dialog. */

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 
 use crate::protocol::{ExternalLink, IssueCard};
-use crate::web::ui::state::Place;
+use crate::web::ui::state::{Page, Place};
 use crate::web::ui::widgets::{
-    button, code, each, external_link, link, list, live, number, paragraph, remark, sentence, span, when,
+    button, code, external_link, link, list, live, number, paragraph, remark, sentence, span,
 };
 
 const AT_A_TIME: usize = 25;
@@ -13,16 +13,16 @@ const AT_A_TIME: usize = 25;
 /// Issues under their heading, a few at a time.
 #[component]
 pub fn IssueList(issues: Vec<IssueCard>) -> impl IntoView {
-    let (total, shown) = (issues.len(), RwSignal::new(AT_A_TIME));
+    let (total, more_issues) = (issues.len(), Page::current().catalogue.more_issues);
     let content = move || {
-        let listed = each(issues.iter().take(shown.get()), |one| issue(one, subject(one)));
-        let label = format!("Show more issues ({} left)", number(total - listed.len()));
-        let more = when(listed.len() < total, || button("more", &label, move || *shown.write() += AT_A_TIME));
-        vec![list("issues card", listed), more.into_any()]
+        let shown = total.min((more_issues.get() + 1) * AT_A_TIME);
+        let label = format!("Show more issues ({} left)", number(total - shown));
+        let more = (shown < total).then(|| button("more", &label, move || *more_issues.write() += 1));
+        (list("issues card", issues[..shown].iter().map(|one| issue(one, subject(one)))), more)
     };
     view! {
         <h2 class="label">"Known issues" {span("count", number(total))}</h2>
-        {when(total == 0, || remark("No known issue matches."))}
+        {(total == 0).then(|| remark("No known issue matches."))}
         {live(content)}
     }
 }
@@ -47,17 +47,18 @@ pub fn issue(issue: &IssueCard, remarks: Vec<AnyView>) -> AnyView {
 /// Names a tracker once: `owner/name#1`, `#2`.
 fn sources(links: &[ExternalLink]) -> Vec<AnyView> {
     let tracker = links.first().and_then(|first| first.label.split_once('#')).map(|(tracker, _)| tracker);
-    each(links.iter().enumerate(), |(position, link)| match link.label.split_once('#') {
+    let source = |(position, link): (usize, &ExternalLink)| match link.label.split_once('#') {
         Some((same, number)) if position > 0 && tracker == Some(same) => {
             external_link(&ExternalLink { label: format!("#{number}"), url: link.url.clone() })
         }
         _ => external_link(link),
-    })
+    };
+    links.iter().enumerate().map(source).collect()
 }
 
 /// What an issue concerns, for a reader who did not come to it from a finding.
 fn subject(issue: &IssueCard) -> Vec<AnyView> {
-    let names = each(issue.resource_types.iter().chain(&issue.attributes), |name| code(name));
+    let names = issue.resource_types.iter().chain(&issue.attributes).map(|name| code(name)).collect_view();
     vec![
         view! { <div class="issue-subject">{names}</div> <div class="issue-subject">{pattern_of(issue)}</div> }
             .into_any(),

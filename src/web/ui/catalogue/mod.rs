@@ -13,30 +13,28 @@ pub use self::advice::{answers, remedies};
 use self::issues::IssueList;
 pub use self::issues::issue;
 use self::search::Words;
-use super::state::{Page, Place};
-use super::widgets::{SearchBox, counted, each, link, list, live, live_text, number, paragraph, remark, span, when};
-use crate::protocol::{Catalogue, PatternCard, Reply, Request};
+use super::state::{CatalogueState, Page, Place};
+use super::widgets::{SearchBox, counted, link, list, live, number, paragraph, remark, span};
+use crate::protocol::{Catalogue, PatternCard};
 
 #[component]
 pub fn CataloguePage() -> impl IntoView {
-    let page = Page::current();
-    let catalogue = RwSignal::new(None);
-    page.worker.ask(Request::Catalogue, move |reply| {
-        if let Reply::Catalogue(fetched) = reply {
-            catalogue.try_set(Some(Arc::new(fetched)));
-        }
-    });
-    // Kept here, so that it is still there on the way back from a pattern.
-    let search = RwSignal::new(String::new());
-    let content = move || match (catalogue.get(), page.router.place()) {
+    let &Page { catalogue: state, router, .. } = Page::current();
+    state.fetch();
+    let place = Memo::new(move |_| router.place());
+    let content = move || match (state.content.get(), place.get()) {
         (None, _) => remark("Loading the catalogue…"),
         (Some(catalogue), Place::Pattern(id)) => pattern::draw(&catalogue, &id),
-        (Some(catalogue), _) => index(catalogue, search),
+        (Some(catalogue), _) => index(catalogue, state),
     };
     view! { <div class="catalogue">{live(content)}</div> }
 }
 
-fn index(catalogue: Arc<Catalogue>, search: RwSignal<String>) -> AnyView {
+fn index(catalogue: Arc<Catalogue>, CatalogueState { search, more_issues, .. }: CatalogueState) -> AnyView {
+    let on_search = Callback::new(move |words| {
+        search.set(words);
+        more_issues.set(0);
+    });
     let about = format!(
         "{} ways in which a plan and its apply come to disagree, and {}.",
         number(catalogue.patterns.len()),
@@ -45,25 +43,22 @@ fn index(catalogue: Arc<Catalogue>, search: RwSignal<String>) -> AnyView {
     view! {
         <div class="catalogue-head">
             <div><h1>"Patterns and known issues"</h1>{remark(about)}</div>
-            <SearchBox
-                label="Search by resource type, attribute or words"
-                words=live_text(move || search.get())
-                on_search=Box::new(move |words| search.set(words))
-            />
+            <SearchBox label="Search by resource, attribute, error or issue number" words=search.into() on_search />
         </div>
         {live(move || matches(&catalogue, &Words::new(&search.read())))}
     }
     .into_any()
 }
 
+/// A pattern matches by its own words, or by those of one of its issues.
 fn matches(catalogue: &Catalogue, words: &Words) -> AnyView {
-    let patterns = each(catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern)), |pattern| {
-        tile(catalogue, pattern)
-    });
-    let issues = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect::<Vec<_>>();
+    let issues: Vec<_> = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect();
+    let has_issue = |pattern: &PatternCard| issues.iter().any(|issue| issue.pattern.as_ref() == Some(&pattern.id));
+    let patterns = catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern) || has_issue(pattern));
+    let patterns: Vec<_> = patterns.map(|pattern| tile(catalogue, pattern)).collect();
     view! {
         <h2 class="label">"Patterns" {span("count", number(patterns.len()))}</h2>
-        {when(patterns.is_empty(), || remark("No pattern matches."))}
+        {patterns.is_empty().then(|| remark("No pattern matches."))}
         {list("patterns", patterns)}
         <IssueList issues />
     }

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
+use super::advice::{answers, remedies};
 use super::issues::IssueList;
-use super::{answers, remedies};
 use crate::protocol::{Catalogue, PatternCard};
 use crate::web::ui::state::Place;
-use crate::web::ui::widgets::{link, paragraph, part, remark, span, when};
+use crate::web::ui::widgets::{link, paragraph, part, remark, span};
 
 pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
     let back = link("back", &Place::Catalogue, "All patterns");
@@ -14,14 +14,14 @@ pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
         return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }
             .into_any();
     };
-    let issues =
-        catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect::<Vec<_>>();
-    view! { {back} {description(pattern)} {when(!issues.is_empty(), || view! { <IssueList issues /> })} }.into_any()
+    let issues: Vec<_> =
+        catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect();
+    view! { {back} {description(pattern)} {(!issues.is_empty()).then(|| view! { <IssueList issues /> })} }.into_any()
 }
 
 fn description(pattern: &PatternCard) -> AnyView {
     let title = pattern.title.clone();
-    let sign = |heading, text: &Vec<_>| when(!text.is_empty(), || part("", heading, paragraph("", text)));
+    let sign = |heading, text: &Vec<_>| (!text.is_empty()).then(|| part("", heading, paragraph("", text)));
     view! {
         <article class="pattern card">
             <div class="pattern-head">

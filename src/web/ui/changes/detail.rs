@@ -7,14 +7,14 @@ use super::verb;
 use crate::protocol::{Detail, EntryId, FacetTab, Item, Target};
 use crate::web::ui::diff::DiffTable;
 use crate::web::ui::state::{Page, Pane, Toast};
-use crate::web::ui::widgets::{button, each, finding_link, icon_button, live, paragraph, span, toggle, when};
+use crate::web::ui::widgets::{button, finding_link, icon_button, live, paragraph, span, toggle, unit_badge};
 
 #[component]
 pub fn ItemDetail() -> impl IntoView {
-    let &Page { explorer, toast, .. } = Page::current();
+    let Page { explorer, toast, .. } = Page::current();
     let pane = explorer.pane;
     let head = move || match &*pane.detail.read() {
-        Some(detail @ Detail { item: Some(item), .. }) => head(pane, toast, detail, item),
+        Some(detail @ Detail { item: Some(item), .. }) => head(pane, *toast, detail, item),
         _ if explorer.listing.read().as_ref().is_none_or(|listing| listing.total > 0) => ().into_any(),
         _ if explorer.is_filtered() => span("placeholder", "Nothing matches these filters."),
         _ => span("placeholder", "No changes to show."),
@@ -37,12 +37,13 @@ fn head(pane: Pane, toast: Toast, detail: &Detail, item: &Item) -> AnyView {
                 {verb::symbol(item)}
                 <h3>{address}</h3>
                 {icon_button("icon-copy", "Copy the address", move || toast.copy("the address", copied.clone()))}
+                {item.unit.as_deref().map(unit_badge)}
                 {span("action", &item.action)}
                 {item.finding.map(finding_link)}
                 {button("plain fold-all", folds, move || pane.toggle_all_folds())}
             </div>
-            <div class="about">{each(&detail.remarks, |remark| paragraph("muted", remark))}</div>
-            <div class="tabs facets">{each(&detail.facets, |tab| facet(pane, item.id, tab))}</div>
+            <div class="about">{detail.remarks.iter().map(|remark| paragraph("muted", remark)).collect_view()}</div>
+            <div class="tabs facets">{detail.facets.iter().map(|tab| facet(pane, item.id, tab)).collect_view()}</div>
         </div>
     }
     .into_any()
@@ -50,9 +51,9 @@ fn head(pane: Pane, toast: Toast, detail: &Detail, item: &Item) -> AnyView {
 
 fn facet(pane: Pane, entry: EntryId, tab: &FacetTab) -> AnyView {
     let target = Target::Entry(entry, Some(tab.facet));
-    let content = vec![tab.label.clone().into_any(), when(tab.differs, || span("differs", "differs")).into_any()];
+    let content = (tab.label.clone(), tab.differs.then(|| span("differs", "differs")));
     toggle("", tab.selected, content, move || {
-        pane.amend(&|query| {
+        pane.amend(|query| {
             (query.target, query.start) = (target, 0);
             query.reveal.clear();
         });

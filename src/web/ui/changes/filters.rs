@@ -2,40 +2,42 @@
 
 use leptos::prelude::*;
 
+use super::choices::{awaited_review, choice, choices};
 use super::modules::module_tree;
-use super::noise::NoiseMenu;
+use super::noise::{IgnoredPaths, NoiseMenu};
 use super::verb;
-use crate::protocol::{Filter, Group, Review, Verb};
+use crate::protocol::{Filter, Group, Review, UnitNode, Verb};
 use crate::web::ui::state::{Explorer, Page};
-use crate::web::ui::widgets::{
-    Menu, SearchBox, button, code, counted, each, live, live_text, number, remark, span, toggle, when,
-};
+use crate::web::ui::widgets::{If, Menu, SearchBox, button, code, counted, live, number, span, toggle};
 
-/// A menu draws no more choices than this; the search finds the rest.
-pub const MOST_CHOICES: usize = 200;
 /// The largest groups are shown without opening their menu.
 const FEATURED_GROUPS: usize = 3;
 
 #[component]
 pub fn Filters() -> impl IntoView {
     let page = Page::current();
-    let explorer = page.explorer;
-    let search = move |words: String| explorer.refine(&|filter| filter.search.clone_from(&words));
-    let clear = move || button("plain", "Clear filters", move || explorer.clear_filter());
+    let explorer = &page.explorer;
+    let has_units = move || {
+        explorer.filter.read().unit.is_some() || explorer.review.read().iter().any(|review| !review.units.is_empty())
+    };
     view! {
         <div class="filters">
             <div class="filter-row verbs">{live(move || verbs(page))}</div>
             <div class="filter-row">
                 <SearchBox
                     label="Search addresses, attributes, values"
-                    words=live_text(move || explorer.filter.read().search.clone())
-                    on_search=Box::new(search)
+                    words=Signal::derive(move || explorer.filter.read().search.clone())
+                    on_search=Callback::new(move |words| explorer.refine(|filter| filter.search = words))
                 />
+                <If when=has_units>{menu(explorer, "unit-menu", "Unit", |filter| filter.unit.as_deref(), units)}</If>
                 {menu(explorer, "module-menu", "Module", |filter| filter.module.as_deref(), module_tree)}
                 {menu(explorer, "type-menu", "Type", |filter| filter.resource_type.as_deref(), resource_types)}
                 {menu(explorer, "group-menu", "Same change", |_| None, all_groups)}
                 <NoiseMenu />
-                {live(move || when(explorer.is_filtered(), clear))}
+                <If when=move || explorer.is_filtered()>
+                    {button("plain", "Clear filters", move || explorer.clear_filter())}
+                </If>
+                <IgnoredPaths />
             </div>
             <div class="filter-row groups">{live(move || featured_groups(explorer))}</div>
         </div>
@@ -43,19 +45,19 @@ pub fn Filters() -> impl IntoView {
 }
 
 fn verbs(page: &'static Page) -> Vec<AnyView> {
-    let explorer = page.explorer;
+    let explorer = &page.explorer;
     let (summary, filter, section) = (page.report.summary.read(), explorer.filter.read(), explorer.section());
     let counts = summary.sections.iter().filter(|tab| Some(tab.section) == section).flat_map(|tab| &tab.counts);
-    let mut toggles = each(counts, |&(verb, count)| {
-        let content = vec![span("strong", number(count)), " ".into_any(), verb.label().into_any()];
-        let class = format!("pill {}", verb::class(verb));
-        toggle(&class, filter.verbs.contains(&verb), content, move || explorer.refine(&|filter| flip(filter, verb)))
+    let toggles = counts.map(|&(verb, count)| {
+        let (class, content) =
+            (format!("pill {}", verb::class(verb)), (span("strong", number(count)), " ", verb.label()));
+        toggle(&class, filter.verbs.contains(&verb), content, move || explorer.refine(|filter| flip(filter, verb)))
     });
-    toggles.extend(when(summary.finding_count > 0, || {
-        let flip = move || explorer.refine(&|filter| filter.with_finding = !filter.with_finding);
-        toggle("pill with-finding", filter.with_finding, vec!["has a finding".into_any()], flip)
-    }));
-    toggles
+    let with_finding = (summary.finding_count > 0).then(|| {
+        let flip = move || explorer.refine(|filter| filter.with_finding = !filter.with_finding);
+        toggle("pill with-finding", filter.with_finding, "has a finding", flip)
+    });
+    toggles.chain(with_finding).collect()
 }
 
 fn flip(filter: &mut Filter, verb: Verb) {
@@ -65,81 +67,65 @@ fn flip(filter: &mut Filter, verb: Verb) {
     }
 }
 
-type Choices = fn(&'static Explorer, &Filter, &Review) -> Vec<AnyView>;
-
 /// A menu of choices from the section's review. Its button shows what is `chosen`.
 fn menu(
     explorer: &'static Explorer,
     id: &'static str,
     name: &'static str,
     chosen: fn(&Filter) -> Option<&str>,
-    choices: Choices,
-) -> AnyView {
-    let label = live(move || {
-        let shown = |chosen: &str| span("chosen", if chosen.is_empty() { "root" } else { chosen });
-        vec![name.into_any(), chosen(&explorer.filter.read()).map(shown).into_any()]
-    });
+    draw: fn(&'static Explorer, &Filter, &Review) -> AnyView,
+) -> impl IntoView {
+    let shown = |chosen: &str| span("chosen", if chosen.is_empty() { "root" } else { chosen });
+    let label = live(move || (name, chosen(&explorer.filter.read()).map(shown)));
     let content = move || match &*explorer.review.read() {
-        Some(review) => choices(explorer, &explorer.filter.read(), review).into_any(),
+        Some(review) => draw(explorer, &explorer.filter.read(), review),
         None => awaited_review(explorer),
     };
-    view! { <Menu id label>{content()}</Menu> }.into_any()
+    view! { <Menu id label>{live(content)}</Menu> }
 }
 
-/// Stands in for a review. An analysis that was cancelled may have overtaken the first request for it.
-pub fn awaited_review(explorer: &'static Explorer) -> AnyView {
-    explorer.want_review();
-    remark("Reading all changes…")
+fn units(explorer: &'static Explorer, filter: &Filter, review: &Review) -> AnyView {
+    let count = |&(verb, count): &(Verb, usize)| {
+        let (class, words) = (format!("action {}", verb::class(verb)), format!("{} {}", number(count), verb.label()));
+        view! { <span class=class>{words}</span> " " }
+    };
+    let units = review.units.iter().map(|UnitNode { name, counts }| {
+        let content = view! {
+            {code(name)}
+            <span class="unit-counts">{counts.iter().map(count).collect_view()} {counts.is_empty().then_some("no changes")}</span>
+        };
+        choice(explorer, "choice", |filter| &mut filter.unit, (name, filter.unit.as_ref() == Some(name)), content)
+    });
+    choices(units, "These changes are all of one unit.")
 }
 
-/// A choice for a filter that takes one value. Making it again takes it back.
-pub fn choice(
-    explorer: &'static Explorer,
-    class: &str,
-    field: fn(&mut Filter) -> &mut Option<String>,
-    (value, is_chosen): (&str, bool),
-    content: Vec<AnyView>,
-) -> AnyView {
-    let next = (!is_chosen).then(|| value.to_owned());
-    toggle(class, is_chosen, content, move || explorer.refine(&|filter| field(filter).clone_from(&next)))
-}
-
-/// Ends a menu, saying what it leaves out.
-pub fn ending(total: usize, when_empty: &str) -> Option<AnyView> {
-    match total {
-        0 => Some(remark(when_empty)),
-        1..=MOST_CHOICES => None,
-        _ => Some(remark(format!("{} more. Search for those.", number(total - MOST_CHOICES)))),
-    }
-}
-
-fn resource_types(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
-    let mut choices = each(review.resource_types.iter().take(MOST_CHOICES), |(name, count)| {
+fn resource_types(explorer: &'static Explorer, filter: &Filter, review: &Review) -> AnyView {
+    let types = review.resource_types.iter().map(|(name, count)| {
         let is_chosen = filter.resource_type.as_ref() == Some(name);
-        let content = vec![code(name), span("count", number(*count))];
+        let content = (code(name), span("count", number(*count)));
         choice(explorer, "choice", |filter| &mut filter.resource_type, (name, is_chosen), content)
     });
-    choices.extend(ending(review.resource_types.len(), "No resource changes here."));
-    choices
+    choices(types, "No resource changes here.")
 }
 
-fn all_groups(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
-    let mut choices = each(review.groups.iter().take(MOST_CHOICES), |one| group(explorer, "choice", filter, one));
-    choices.extend(ending(review.groups.len(), "No change is the same on several resources."));
-    choices
+fn all_groups(explorer: &'static Explorer, filter: &Filter, review: &Review) -> AnyView {
+    let groups = review.groups.iter().map(|one| group(explorer, "choice", filter, one));
+    choices(groups, "No change is the same on several resources.")
 }
 
 fn featured_groups(explorer: &'static Explorer) -> Vec<AnyView> {
     let (filter, review) = (explorer.filter.read(), explorer.review.read());
     let groups = review.iter().flat_map(|review| &review.groups).enumerate();
     let featured = groups.filter(|(rank, one)| *rank < FEATURED_GROUPS || filter.group.as_ref() == Some(&one.key));
-    each(featured, |(_, one)| group(explorer, "group", &filter, one))
+    featured.map(|(_, one)| group(explorer, "group", &filter, one)).collect()
 }
 
 fn group(explorer: &'static Explorer, class: &str, filter: &Filter, group: &Group) -> AnyView {
     let words = format!(" {} on {}", group.change, counted(group.count, "resource"));
-    let mut content = vec![view! { <span>{code(&group.path)}{words}</span> }.into_any()];
-    content.extend(group.values.as_ref().map(|[from, to]| span("group-values", format!("{from} → {to}"))));
+    let content = view! {
+        <span>{code(&group.path)}{words}</span>
+        {group.values.as_ref().map(|[from, to]| span("group-values", format!("{from} → {to}")))}
+    };
     let is_chosen = filter.group.as_ref() == Some(&group.key);
     choice(explorer, class, |filter| &mut filter.group, (&group.key, is_chosen), content)
 }

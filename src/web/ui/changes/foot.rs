@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::protocol::{Relative, Relatives, Reply, Request};
 use crate::web::ui::browser;
 use crate::web::ui::state::{Lane, Page, Pane};
-use crate::web::ui::widgets::{each, first_of, list, live, part, reference, remark, span, when};
+use crate::web::ui::widgets::{If, first_of, list, live, part, reference, remark, span};
 
 #[component]
 pub fn Foot(pane: Pane) -> impl IntoView {
@@ -30,7 +30,7 @@ pub fn Foot(pane: Pane) -> impl IntoView {
     let has_no_rows = move || pane.detail.read().as_ref().is_some_and(|detail| detail.total_rows == 0);
     view! {
         <div class="columns relatives">
-            {live(move || when(has_no_rows(), || remark("No values to compare.")))}
+            <If when=has_no_rows>{remark("No values to compare.")}</If>
             {live(move || column("Depends on", &known.read().depends_on))}
             {live(move || column("Used by", &known.read().used_by))}
         </div>
@@ -39,8 +39,8 @@ pub fn Foot(pane: Pane) -> impl IntoView {
 
 fn column(heading: &str, (relatives, total): &(Vec<Relative>, usize)) -> Option<AnyView> {
     let relative = |relative: &Relative| {
-        vec![reference(&relative.place), when(relative.inferred, || span("badge guess", "inferred")).into_any()]
+        (reference(&relative.place), relative.inferred.then(|| span("badge guess", "inferred"))).into_any()
     };
-    let items = first_of(*total, each(relatives, relative));
-    when(!items.is_empty(), || part("", heading, list("", items)))
+    let items = first_of(*total, relatives.iter().map(relative));
+    (!items.is_empty()).then(|| part("", heading, list("", items)))
 }

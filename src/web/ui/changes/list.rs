@@ -1,19 +1,24 @@
 //! The list of resources. Only the items near the view are in the document.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use super::verb;
-use crate::protocol::{EntryId, Item, Listing};
-use crate::web::ui::state::{Explorer, ITEM_HEIGHT, Page};
-use crate::web::ui::widgets::{aria, counted, each, live, live_text, span};
+use crate::protocol::{EntryId, Filter, Item, ListQuery, Listing, Reply, Request, Verb};
+use crate::web::ui::state::{Explorer, ITEM_HEIGHT, Lane, Page, Timer};
+use crate::web::ui::widgets::{aria, button, counted, keyed, live, span};
 
 /// How far Page Up and Page Down move.
 const LEAP: isize = 10;
+/// Most resources are unchanged and take long to search, so that waits for a pause in the typing.
+const TYPING_PAUSE: Duration = Duration::from_millis(300);
 
 #[component]
 pub fn ResourceList() -> impl IntoView {
-    let explorer = Page::current().explorer;
+    let page = Page::current();
+    let explorer = &page.explorer;
     let press = move |event: KeyboardEvent| {
         let by = match event.key().as_str() {
             "ArrowDown" => 1,
@@ -25,33 +30,64 @@ pub fn ResourceList() -> impl IntoView {
             _ => return,
         };
         event.prevent_default();
-        explorer.step(by, Box::new(|| ()));
+        page.step(by, || ());
     };
     let active = move || {
         let listing = explorer.listing.read();
         let mut items = listing.iter().flat_map(|listing| &listing.items);
-        explorer
-            .selected()
-            .filter(|selected| items.any(|item| item.id == *selected))
-            .map(element_id)
-            .unwrap_or_default()
+        explorer.selected().filter(|selected| items.any(|item| item.id == *selected)).map(element_id)
+    };
+    let height_of = move |items: fn(&Listing) -> usize| {
+        move || format!("{}px", explorer.listing.read().as_ref().map_or(0, items) * ITEM_HEIGHT)
     };
     view! {
         <div class="list-pane">
             <div class="list-count" role="status">{live(move || count(explorer))}</div>
+            <UnchangedMatches />
             <div
                 id="resources"
                 role="listbox"
                 aria-label="Resources"
-                aria-activedescendant=live_text(active)
+                aria-activedescendant=active
                 tabindex="0"
                 on:scroll=move |_| explorer.follow_scroll()
                 on:keydown=press
             >
-                {live(move || explorer.listing.read().as_ref().map(|listing| items(explorer, listing)))}
+                <div class="items" style:height=height_of(|it| it.total) style:padding-top=height_of(|it| it.start)>
+                    {keyed(move || listed(explorer), |one| element_id(one.item.id), move |one| item(page, one))}
+                </div>
             </div>
         </div>
     }
+}
+
+/// Offers the unchanged resources that the search matches, which the list leaves out.
+#[component]
+fn UnchangedMatches() -> impl IntoView {
+    let Page { explorer, worker, report, .. } = Page::current();
+    let (lane, timer, matches) = (Lane::new(*worker), Timer::default(), RwSignal::new(0));
+    Effect::new(move || {
+        report.summary.track();
+        timer.stop();
+        lane.abandon();
+        matches.set(0);
+        let filter = explorer.filter.get();
+        let Some(section) = explorer.section() else { return };
+        if filter.search.trim().is_empty() || !filter.verbs.is_empty() || filter.with_finding {
+            return;
+        }
+        let filter = Filter { verbs: vec![Verb::Unchanged], ..filter };
+        let request = Request::List(ListQuery { section, filter, start: 0, count: 0, locate: None });
+        let count = move |reply| matches.set(if let Reply::List(listing) = reply { listing.total } else { 0 });
+        timer.start(TYPING_PAUSE, move || lane.ask(request, count));
+    });
+    let show = move || explorer.refine(|filter| filter.verbs = vec![Verb::Unchanged]);
+    live(move || {
+        let label = |count| format!("Also found in {}", counted(count, "unchanged resource"));
+        Some(matches.get())
+            .filter(|count| *count > 0)
+            .map(|count| button("plain unchanged-matches", &label(count), show))
+    })
 }
 
 fn count(explorer: &'static Explorer) -> String {
@@ -63,37 +99,50 @@ fn count(explorer: &'static Explorer) -> String {
     }
 }
 
-fn items(explorer: &'static Explorer, listing: &Listing) -> AnyView {
-    let pixels = |items: usize| format!("{}px", items * ITEM_HEIGHT);
-    let selected = explorer.selected();
-    let draw =
-        |(one, position): (&Item, usize)| item(explorer, one, (position, listing.total), selected == Some(one.id));
-    view! {
-        <div class="items" style:height=pixels(listing.total) style:padding-top=pixels(listing.start)>
-            {each(listing.items.iter().zip(listing.start..), draw)}
-        </div>
-    }
-    .into_any()
+/// An item, and where it stands in the list.
+#[derive(Clone, PartialEq)]
+struct Listed {
+    item: Item,
+    position: usize,
+    total: usize,
+    is_selected: bool,
+    /// The item before it is of another unit.
+    starts_unit: bool,
 }
 
-fn item(explorer: &'static Explorer, item: &Item, (position, total): (usize, usize), is_selected: bool) -> AnyView {
+fn listed(explorer: &'static Explorer) -> Vec<Listed> {
+    let (Some(Listing { total, start, items, .. }), selected) = (explorer.listing.get(), explorer.selected()) else {
+        return Vec::new();
+    };
+    let place = |(at, item): (usize, &Item)| Listed {
+        item: item.clone(),
+        position: start + at,
+        total,
+        is_selected: selected == Some(item.id),
+        starts_unit: items[..at].last().map_or(start == 0 && item.unit.is_some(), |before| before.unit != item.unit),
+    };
+    items.iter().enumerate().map(place).collect()
+}
+
+fn item(page: &'static Page, &Listed { ref item, position, total, is_selected, starts_unit }: &Listed) -> AnyView {
     let (entry, address) = (item.id, item.address.clone());
     let name = item.address.strip_prefix(&item.module).unwrap_or(&item.address).trim_start_matches('.');
     view! {
         <div
             id=element_id(entry)
-            class=format!("item {}", verb::class(item.verb))
+            class=format!("item {} {}", verb::class(item.verb), if starts_unit { "starts-unit" } else { "" })
             role="option"
             title=address
             aria-selected=aria(is_selected)
             aria-posinset=(position + 1).to_string()
             aria-setsize=total.to_string()
-            on:click=move |_| explorer.choose(entry, position)
+            on:click=move |_| page.choose(entry, position)
         >
             {verb::symbol(item)}
             {span("item-name", name)}
             {item.finding.map(|index| span("badge finding-link", format!("Finding {}", index + 1)))}
             <span class="item-about">
+                {item.unit.as_ref().map(|unit| span("item-unit", unit))}
                 {span("action", &item.action)} {span("item-module", item.module.trim_end_matches('.'))}
             </span>
         </div>

@@ -1,5 +1,6 @@
 //! The side-by-side view: a section's resources beside the detail of one.
 
+mod choices;
 mod detail;
 mod filters;
 mod foot;
@@ -14,8 +15,9 @@ use self::detail::ItemDetail;
 use self::filters::Filters;
 use self::list::ResourceList;
 use super::state::{Page, Place};
-use super::widgets::{button, each, live, paragraph, when};
+use super::widgets::{button, live, paragraph};
 use crate::protocol::SectionTab;
+use crate::web::workspace::Action;
 
 #[component]
 pub fn SideBySide() -> impl IntoView {
@@ -38,26 +40,27 @@ fn head(page: &'static Page) -> AnyView {
         let (href, title) = (Place::Section(tab.section).href(), tab.title.clone());
         view! { <a href=href aria-current=(open == Some(tab.section)).then_some("true")>{title}</a> }
     };
+    let tabs =
+        || view! { <nav class="tabs" aria-label="Sections">{summary.sections.iter().map(tab).collect_view()}</nav> };
     let current = summary.sections.iter().find(|tab| open == Some(tab.section));
+    let about = current.iter().flat_map(|tab| &tab.about).map(|line| paragraph("muted", line)).collect_view();
     view! {
         <div class="changes-head">
             <h2>"Side by side"</h2>
-            {when(summary.sections.len() > 1, || view! { <nav class="tabs" aria-label="Sections">{each(&summary.sections, tab)}</nav> })}
-            <div class="about">{current.map(|tab| each(&tab.about, |line| paragraph("muted", line)))}</div>
+            {(summary.sections.len() > 1).then(tabs)}
+            <div class="about">{about}</div>
         </div>
-        {current.and_then(|tab| warnings(page, tab, summary.shared.is_none()))}
+        {current.filter(|tab| !tab.warnings.is_empty()).map(|tab| warnings(page, tab, summary.shared.is_none()))}
     }
     .into_any()
 }
 
-fn warnings(page: &'static Page, tab: &SectionTab, can_swap: bool) -> Option<AnyView> {
-    let inputs = page.inputs;
-    when(!tab.warnings.is_empty(), || {
-        view! {
-            <div class="notice warning with-icon icon-warning">
-                <div>{each(&tab.warnings, |warning| paragraph("", warning))}</div>
-                {when(tab.suggest_swap && can_swap, || button("", "Swap the plans", move || inputs.swap()))}
-            </div>
-        }
-    })
+fn warnings(page: &'static Page, tab: &SectionTab, can_swap: bool) -> AnyView {
+    view! {
+        <div class="notice warning with-icon icon-warning">
+            <div>{tab.warnings.iter().map(|warning| paragraph("", warning)).collect_view()}</div>
+            {(tab.suggest_swap && can_swap).then(|| button("", "Swap the plans", move || page.apply(Action::Swap)))}
+        </div>
+    }
+    .into_any()
 }

@@ -2,15 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::filters::{MOST_CHOICES, choice, ending};
+use super::choices::{choice, choices};
 use crate::protocol::{Filter, ModuleNode, Review};
 use crate::web::ui::state::Explorer;
-use crate::web::ui::widgets::{code, each, number, span, when};
+use crate::web::ui::widgets::{code, number, span};
 
 /// A larger tree shows only its top level and the way to the chosen module.
 const LARGEST_OPEN_TREE: usize = 40;
 
-pub fn module_tree(explorer: &'static Explorer, filter: &Filter, review: &Review) -> Vec<AnyView> {
+pub fn module_tree(explorer: &'static Explorer, filter: &Filter, review: &Review) -> AnyView {
     let chosen = filter.module.as_deref();
     let is_open = |node: &ModuleNode| {
         review.modules.len() <= LARGEST_OPEN_TREE || node.address.is_empty() || is_on_way(&node.address, chosen)
@@ -25,15 +25,14 @@ pub fn module_tree(explorer: &'static Explorer, filter: &Filter, review: &Review
         shown.push((node, hides_children));
     }
 
-    let mut choices = each(shown.iter().take(MOST_CHOICES), |&(node, hides_children)| {
+    let modules = shown.into_iter().map(|(node, hides_children)| {
         let class = format!("choice depth-{}{}", node.depth, if hides_children { " branch" } else { "" });
-        let destroys = when(node.destroys > 0, || span("destroys", format!("{} to destroy", number(node.destroys))));
-        let content = vec![code(&node.label), destroys.into_any(), span("count", number(node.count))];
+        let destroys = (node.destroys > 0).then(|| span("destroys", format!("{} to destroy", number(node.destroys))));
+        let content = (code(&node.label), destroys, span("count", number(node.count)));
         let is_chosen = chosen == Some(&node.address);
         choice(explorer, &class, |filter| &mut filter.module, (&node.address, is_chosen), content)
     });
-    choices.extend(ending(shown.len(), "No resource changes here."));
-    choices
+    choices(modules, "No resource changes here.")
 }
 
 /// Whether `module` is the chosen one, or holds it.

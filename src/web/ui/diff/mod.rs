@@ -1,14 +1,15 @@
-//! Two values side by side, with only the rows near the view in the document. On a narrow screen the style sheet stacks the sides.
+//! Two values side by side, with only the rows near the view in the document.
+//! On a narrow screen the style sheet stacks the sides.
 
 mod cell;
 mod row;
 
 use leptos::prelude::*;
 
-use self::row::Table;
+use self::row::{Placed, Table};
 use super::state::{Page, Pane, ROW_HEIGHT};
-use super::widgets::{each, live, when};
-use crate::protocol::{Cell, Detail, Row, Shape};
+use super::widgets::{If, keyed, live};
+use crate::protocol::{Cell, Detail, Row, Search, Shape};
 
 #[component]
 pub fn DiffTable(
@@ -17,39 +18,49 @@ pub fn DiffTable(
     in_finding: bool,
 ) -> impl IntoView {
     let table = Table { page: Page::current(), pane, in_finding };
-    live(move || pane.detail.read().as_ref().filter(|detail| detail.total_rows > 0).map(|detail| draw(table, detail)))
+    let count = move |rows: fn(&Detail) -> usize| pane.detail.read().as_ref().map_or(0, rows);
+    let has_rows = move || count(|detail| detail.total_rows) > 0;
+    let heading = move |side: usize| move || pane.detail.read().as_ref().map(|detail| detail.columns[side].clone());
+    view! {
+        <If when=has_rows>
+            <table class=move || pane.detail.read().as_ref().map_or("diff", class)>
+                <thead>
+                    <tr>
+                        <th scope="col" class="name">"Attribute"</th>
+                        <th scope="col" class="left">{live(heading(0))}</th>
+                        <th scope="col" class="right">{live(heading(1))}</th>
+                    </tr>
+                </thead>
+                <tbody>
+                    {live(move || spacer(count(|detail| detail.start)))}
+                    {keyed(move || rows(pane), |placed| placed.row.id.clone(), move |placed| table.row(placed))}
+                    {live(move || spacer(count(|detail| detail.total_rows.saturating_sub(detail.start + detail.rows.len()))))}
+                </tbody>
+            </table>
+        </If>
+    }
 }
 
-fn draw(table: Table, detail: &Detail) -> AnyView {
+fn rows(pane: Pane) -> Vec<Placed> {
+    let Some(Detail { rows, start, focused, .. }) = pane.detail.get() else { return Vec::new() };
+    let place = |(row, index): (Row, usize)| {
+        let search = if row.is_match { pane.words() } else { Search::default() };
+        Placed { row, index, is_focused: focused == Some(index), search }
+    };
+    rows.into_iter().zip(start..).map(place).collect()
+}
+
+fn class(detail: &Detail) -> &'static str {
     // A side with nothing to read gives its room to the other.
     let is_blank = |side: fn(&Row) -> &Cell| {
         let mut rows = detail.rows.iter().filter(|row| !matches!(row.shape, Shape::Fold { .. }));
         rows.all(|row| *side(row) == Cell::NotShown || (*side(row) == Cell::Absent && detail.item.is_some()))
     };
-    let class = match (is_blank(|row| &row.left), is_blank(|row| &row.right)) {
+    match (is_blank(|row| &row.left), is_blank(|row| &row.right)) {
         (true, false) => "diff blank-left",
         (false, true) => "diff blank-right",
         _ => "diff",
-    };
-    let [left, right] = detail.columns.clone();
-    let row = |(row, index): (&Row, usize)| table.row(row, index, detail.focused == Some(index));
-    view! {
-        <table class=class>
-            <thead>
-                <tr>
-                    <th scope="col" class="name">"Attribute"</th>
-                    <th scope="col" class="left">{left}</th>
-                    <th scope="col" class="right">{right}</th>
-                </tr>
-            </thead>
-            <tbody>
-                {spacer(detail.start)}
-                {each(detail.rows.iter().zip(detail.start..), row)}
-                {spacer(detail.total_rows.saturating_sub(detail.start + detail.rows.len()))}
-            </tbody>
-        </table>
     }
-    .into_any()
 }
 
 /// Takes the room of rows that are not in the document.
@@ -58,5 +69,6 @@ fn spacer(rows: usize) -> Option<AnyView> {
     // window is placed by its own rows.
     const TALLEST: usize = 8_000_000;
     let height = format!("{}px", (rows * ROW_HEIGHT).min(TALLEST));
-    when(rows > 0, || view! { <tr class="spacer" aria-hidden="true"><td colspan="3" style:height=height /></tr> })
+    (rows > 0)
+        .then(|| view! { <tr class="spacer" aria-hidden="true"><td colspan="3" style:height=height /></tr> }.into_any())
 }

@@ -3,12 +3,23 @@
 use leptos::prelude::*;
 
 use super::cell;
-use crate::protocol::{Badge, Cell, Row, RowStatus, Secrecy, Shape};
+use crate::protocol::{Badge, Cell, Row, RowStatus, Search, Secrecy, Shape};
 use crate::web::ui::state::{Page, Pane, Side};
-use crate::web::ui::widgets::{aria, button, finding_link, icon_button, span, when};
+use crate::web::ui::widgets::{aria, button, finding_link, icon_button, span};
+use crate::web::workspace::Action;
 
 /// The style sheet indents no deeper.
 const DEEPEST: usize = 12;
+
+/// A row, and where it stands in its table.
+#[derive(Clone, PartialEq)]
+pub struct Placed {
+    pub row: Row,
+    pub index: usize,
+    pub is_focused: bool,
+    /// The words to mark in it.
+    pub search: Search,
+}
 
 #[derive(Clone, Copy)]
 pub struct Table {
@@ -18,10 +29,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn row(&self, row: &Row, index: usize, is_focused: bool) -> AnyView {
+    pub fn row(&self, &Placed { ref row, index, is_focused, ref search }: &Placed) -> AnyView {
         let depth = row.depth.min(DEEPEST);
         let shape = match row.shape {
             Shape::Fold { open, .. } => return self.fold(row, index, depth, open),
+            // No row below shows this change while the former value is folded.
+            Shape::Heading if row.status != RowStatus::Same && row.right == Cell::Unknown => "heading stop",
             Shape::Heading => "heading",
             Shape::Line if row.status == RowStatus::Same => "line",
             Shape::Line => "line change",
@@ -35,12 +48,13 @@ impl Table {
             RowStatus::Removed => ("removed", "−"),
             RowStatus::Changed => ("changed", "~"),
         };
-        let class = format!("{status} {shape} depth-{depth}{}", if is_focused { " focused" } else { "" });
+        let (focused, matching) = (if is_focused { "focused" } else { "" }, if row.is_match { "matching" } else { "" });
+        let class = format!("{status} {shape} depth-{depth} {focused} {matching}");
         view! {
             <tr class=class data-row=index.to_string() tabindex="-1">
-                <th scope="row" class="name"><div>{self.name(row, sign)}</div></th>
-                {self.side(row, Side::Left)}
-                {self.side(row, Side::Right)}
+                <th scope="row" class="name"><div>{self.name(row, sign, search)}</div></th>
+                {self.side(row, Side::Left, search)}
+                {self.side(row, Side::Right, search)}
             </tr>
         }
         .into_any()
@@ -58,15 +72,16 @@ impl Table {
         .into_any()
     }
 
-    fn name(&self, row: &Row, sign: &'static str) -> Vec<AnyView> {
-        let mut parts = vec![span("sign", sign), span("row-label", &row.label)];
+    fn name(&self, row: &Row, sign: &'static str, search: &Search) -> Vec<AnyView> {
+        let label = view! { <span class="row-label">{cell::searched(&row.label, search)}</span> };
+        let mut parts = vec![span("sign", sign), label.into_any()];
         parts.extend(row.badges.iter().filter_map(|badge| self.badge(badge)));
         parts.extend(self.reveal(row));
         if !self.in_finding && row.status != RowStatus::Same && row.shape != Shape::Line && !row.path.is_empty() {
-            let (explorer, toast, path) = (self.page.explorer, self.page.toast, row.path.clone());
+            let (page, path) = (self.page, row.path.clone());
             parts.push(icon_button("row-action icon-hide", &format!("Ignore {path}"), move || {
-                explorer.set_ignored(&path, true);
-                toast.say(format!("Ignoring {path}. Undo it under Noise."));
+                page.apply(Action::Ignore(path.clone()));
+                page.toast.say(format!("Ignoring {path}"));
             }));
         }
         parts
@@ -80,7 +95,7 @@ impl Table {
                 Some(span("badge violation guess", format!("perhaps not allowed: {rule}")))
             }
             Badge::Allowed => Some(span("badge allowed", "allowed")),
-            Badge::Finding(index) => when(!self.in_finding, || finding_link(*index)),
+            Badge::Finding(index) => (!self.in_finding).then(|| finding_link(*index)),
         }
     }
 
@@ -94,14 +109,14 @@ impl Table {
         Some(button("badge reveal", label, move || pane.set_revealed(&id, reveals)))
     }
 
-    fn side(&self, row: &Row, side: Side) -> AnyView {
+    fn side(&self, row: &Row, side: Side, search: &Search) -> AnyView {
         let (content, class, label) = match side {
             Side::Left => (&row.left, "left", "Copy the left value"),
             Side::Right => (&row.right, "right", "Copy the right value"),
         };
         // A line that one side lacks is a gap in its text, not an absent value.
         let is_gap = row.shape == Shape::Line && *content == Cell::Absent;
-        let mut parts = Vec::from_iter(when(!is_gap, || cell::draw(content)));
+        let mut parts = Vec::from_iter((!is_gap).then(|| cell::draw(content, search)));
         let is_whole_value = match content {
             Cell::Text(_) => row.shape != Shape::Line,
             Cell::Caption(_) => true,

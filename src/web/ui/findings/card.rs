@@ -8,7 +8,7 @@ use crate::protocol::{Basis, Confidence, FindingCard};
 use crate::web::ui::catalogue::{answers, remedies};
 use crate::web::ui::state::{Page, Place, Sheet, is_alarm};
 use crate::web::ui::widgets::{
-    aria, code, disclosure, each, icon_button, link, list, live, live_text, paragraph, sentence, span, when,
+    aria, code, disclosure, icon_button, link, list, live, paragraph, sentence, span, unit_badge,
 };
 
 #[component]
@@ -40,6 +40,7 @@ pub fn Finding(
                 <div class="finding-meta">
                     {span("finding-number", (index + 1).to_string())}
                     {span("basis", basis)}
+                    {card.unit.as_deref().map(unit_badge)}
                     {title}
                     {confidence}
                 </div>
@@ -49,14 +50,14 @@ pub fn Finding(
                     <button
                         type="button"
                         class="plain expander"
-                        aria-expanded=live_text(move || aria(is_open.get()).to_owned())
+                        aria-expanded=move || aria(is_open.get())
                         on:click=move |_| findings.set_open(index, !is_open.get_untracked())
                     >
                         "Details"
                     </button>
                 </div>
             </div>
-            {live(move || when(is_open.get(), || untrack(|| body(page, &card, tells_state))))}
+            {live(move || is_open.get().then(|| untrack(|| body(page, &card, tells_state))))}
         </article>
     }
 }
@@ -78,14 +79,14 @@ fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
     let summary = page.report.summary.read();
     let state = summary.state.as_ref();
     let now = if is_ahead(card) { "Before you apply" } else { "Unblock now" };
-    let places = || disclosure("Show their places", list("places", each(&card.more_places, |place| code(place))));
+    let places = || disclosure("Show their places", list("places", card.more_places.iter().map(|place| code(place))));
     let more_symptoms = |more: &Vec<_>| {
-        view! { <div class="more-symptoms">{paragraph("", more)} {when(!card.more_places.is_empty(), places)}</div> }
+        view! { <div class="more-symptoms">{paragraph("", more)} {(!card.more_places.is_empty()).then(places)}</div> }
     };
     view! {
         <div class="finding-body">
             <div class="symptoms">
-                {each(&card.symptoms, |symptom| view! { <Symptom symptom=symptom.clone() /> })}
+                {card.symptoms.iter().cloned().map(|symptom| view! { <Symptom symptom /> }).collect_view()}
                 {card.more_symptoms.as_ref().map(more_symptoms)}
             </div>
             <div class="columns">

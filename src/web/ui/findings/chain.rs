@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::protocol::ChainNode;
-use crate::web::ui::widgets::{each, paragraph, part, reference, span, when};
+use crate::web::ui::widgets::{paragraph, part, reference, span};
 
 pub fn draw(chain: &[ChainNode]) -> Option<AnyView> {
     let node = |(position, node): (usize, &ChainNode)| {
@@ -11,13 +11,13 @@ pub fn draw(chain: &[ChainNode]) -> Option<AnyView> {
         view! {
             <li class=if is_inferred { "inferred" } else { "certain" }>
                 {reference(&node.place)}
-                {when(node.inferred, || span("badge guess", "inferred"))}
+                {node.inferred.then(|| span("badge guess", "inferred"))}
                 {paragraph("", &node.note)}
             </li>
         }
     };
-    when(!chain.is_empty(), || {
-        let nodes = view! { <ol class="chain">{each(chain.iter().enumerate(), node)}</ol> };
-        part("", "From cause to symptom", nodes.into_any())
+    (!chain.is_empty()).then(|| {
+        let nodes = view! { <ol class="chain">{chain.iter().enumerate().map(node).collect_view()}</ol> };
+        part("", "From cause to symptom", nodes)
     })
 }

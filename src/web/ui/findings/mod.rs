@@ -11,40 +11,56 @@ use leptos::prelude::*;
 
 use self::card::Finding;
 use super::state::{Page, is_alarm};
-use super::widgets::{button, each, live, number, sentence, when};
+use super::widgets::{button, keyed, live, number, sentence};
 use crate::protocol::{Basis, FindingCard, Summary};
 
 #[component]
 pub fn FindingList() -> impl IntoView {
-    let page = Page::current();
-    view! { <section class="findings" aria-label="Findings">{live(move || content(page))}</section> }
+    let &Page { report, findings, .. } = Page::current();
+    let (summary, cards) = (report.summary, findings.cards);
+    // Where things stand is told once, in the first finding that an error reported.
+    let teller = Memo::new(move |_| cards.read().iter().find(|it| it.basis == Basis::Reported).map(|it| it.index));
+    let finding = move |card: &FindingCard| {
+        // A card also shows parts of the summary, and rows that were asked of one analysis.
+        summary.track();
+        view! { <Finding card=card.clone() tells_state=teller.get() == Some(card.index) /> }.into_any()
+    };
+    let more = move || {
+        let missing = summary.read().finding_count.saturating_sub(cards.read().len());
+        let label = format!("Show more findings ({} left)", number(missing));
+        (missing > 0).then(|| button("more", &label, move || findings.fetch_more()))
+    };
+    view! {
+        <section class="findings" aria-label="Findings">
+            {live(move || above(&summary.read(), &cards.read()))}
+            {keyed(move || cards.get(), |card| card.index.to_string(), finding)}
+            {live(more)}
+            {live(move || below(&summary.read(), &cards.read(), teller.get().is_some()))}
+        </section>
+    }
 }
 
-fn content(page: &'static Page) -> Vec<AnyView> {
-    let (summary, cards) = (page.report.summary.read(), page.findings.cards.read());
-    let is_lone_alarm = matches!(cards.as_slice(), [card] if is_alarm(card));
-    // Where things stand is told once, in the first finding that an error reported.
-    let teller = cards.iter().find(|card| card.basis == Basis::Reported).map(|card| card.index);
-    let finding = |card: &FindingCard| view! { <Finding card=card.clone() tells_state=teller == Some(card.index) /> };
-    let missing = summary.finding_count.saturating_sub(cards.len());
-    let more = || {
-        button("more", &format!("Show more findings ({} left)", number(missing)), move || page.findings.fetch_more())
-    };
-    // Without a plan the hint matters most. But it may have a command, and what would be destroyed comes above any.
-    let warns = summary.state.as_ref().is_some_and(|state| state.next_destroys.is_some());
-    let hint_leads = summary.sections.is_empty() && !warns;
-    let hint = |shown: bool| summary.hint.as_ref().filter(|_| shown).map(notices::hint).into_any();
+fn above(summary: &Summary, cards: &[FindingCard]) -> Vec<AnyView> {
+    let is_lone_alarm = matches!(cards, [card] if is_alarm(card));
     vec![
-        notices::shared(&summary),
-        headline(&summary, is_lone_alarm),
+        notices::shared(summary),
+        headline(summary, is_lone_alarm),
         notices::notes(&summary.notes),
-        hint(hint_leads),
-        each(cards.iter(), finding).into_any(),
-        when(missing > 0, more).into_any(),
-        summary.state.as_ref().filter(|_| teller.is_none()).map(standing::on_its_own).into_any(),
-        notices::other_errors(&summary.other_errors, cards.is_empty()),
-        hint(!hint_leads),
+        summary.hint.as_ref().filter(|_| hint_leads(summary)).map(notices::hint).into_any(),
     ]
+}
+
+fn below(summary: &Summary, cards: &[FindingCard], is_state_told: bool) -> Vec<AnyView> {
+    vec![
+        summary.state.as_ref().filter(|_| !is_state_told).map(standing::on_its_own).into_any(),
+        notices::other_errors(&summary.other_errors, cards.is_empty()),
+        summary.hint.as_ref().filter(|_| !hint_leads(summary)).map(notices::hint).into_any(),
+    ]
+}
+
+/// Without a plan the hint matters most. But it may hold a command, and a warning of destroys comes above any command.
+fn hint_leads(summary: &Summary) -> bool {
+    summary.sections.is_empty() && summary.state.as_ref().is_none_or(|state| state.next_destroys.is_none())
 }
 
 /// A lone alarm's verdict says it all, so then only a screen reader gets the headline.

@@ -4,9 +4,7 @@ use leptos::prelude::*;
 
 use crate::protocol::{EntryRef, Section, State, StateGroup};
 use crate::web::ui::state::Place;
-use crate::web::ui::widgets::{
-    and_more, each, first_of, link, number, paragraph, part, reference, span, tone_class, when,
-};
+use crate::web::ui::widgets::{and_more, first_of, link, number, paragraph, part, reference, span, tone_class};
 
 /// For an apply that failed in a way that no finding explains.
 pub fn on_its_own(state: &State) -> AnyView {
@@ -21,8 +19,8 @@ pub fn groups(state: &State) -> AnyView {
             <dd>{resources(group)}</dd>
         }
     };
-    let groups = when(!state.groups.is_empty(), || view! { <dl>{each(&state.groups, group)}</dl> });
-    part("standing", "Where things stand", vec![groups.into_any(), paragraph("muted", &state.remark)].into_any())
+    let groups = (!state.groups.is_empty()).then(|| view! { <dl>{state.groups.iter().map(group).collect_view()}</dl> });
+    part("standing", "Where things stand", (groups, paragraph("muted", &state.remark)))
 }
 
 pub fn next_destroys(state: &State) -> Option<AnyView> {
@@ -35,18 +33,19 @@ pub fn next_destroys(state: &State) -> Option<AnyView> {
     Some(warning.into_any())
 }
 
-/// A list that cannot be whole would only push the way out off the screen. Plan B's own list starts with all of these.
+/// A few names and a link to plan B's list, where there are too many to name. A long list would push the remedies
+/// off the screen.
 fn sample(destroys: &StateGroup) -> Option<Vec<AnyView>> {
     const NAMED: usize = 4;
     let is_in_b = |place: &EntryRef| place.entry.is_some_and(|entry| entry.section == Section::PlanB);
     if destroys.total <= destroys.resources.len() || !destroys.resources.iter().all(is_in_b) {
         return None;
     }
-    let mut sample = each(destroys.resources.get(..NAMED)?, reference);
+    let mut sample: Vec<_> = destroys.resources.get(..NAMED)?.iter().map(reference).collect();
     sample.push(link("", &Place::Section(Section::PlanB), &and_more(destroys.total - NAMED)));
     Some(sample)
 }
 
 fn resources(group: &StateGroup) -> Vec<AnyView> {
-    first_of(group.total, each(&group.resources, reference))
+    first_of(group.total, group.resources.iter().map(reference))
 }

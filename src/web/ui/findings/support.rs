@@ -5,16 +5,14 @@ use leptos::prelude::*;
 use crate::protocol::{AlternativeCard, Confidence, FindingCard, MatchedIssue, UpstreamCard};
 use crate::web::ui::catalogue::issue;
 use crate::web::ui::state::Place;
-use crate::web::ui::widgets::{
-    disclosure, each, external_link, link, list, paragraph, part, remark, sentence, snippet, when,
-};
+use crate::web::ui::widgets::{disclosure, external_link, link, list, paragraph, part, remark, sentence, snippet};
 
 pub fn known_issues(issues: &[MatchedIssue]) -> Option<AnyView> {
     let matched = |matched: &MatchedIssue| {
         let standing = paragraph(if matched.conflict { "standing-conflict" } else { "" }, &matched.standing);
         issue(&matched.issue, vec![standing, paragraph("muted", &matched.why)])
     };
-    when(!issues.is_empty(), || part("known-issues", "Known issues", list("issues", each(issues, matched))))
+    (!issues.is_empty()).then(|| part("known-issues", "Known issues", list("issues", issues.iter().map(matched))))
 }
 
 pub fn grounds(card: &FindingCard) -> AnyView {
@@ -23,12 +21,12 @@ pub fn grounds(card: &FindingCard) -> AnyView {
         Confidence::Likely => "Why this is likely, but not confirmed",
         Confidence::Possible => "Why this is only possible",
     };
-    let evidence = || part("", heading, list("bullets", each(&card.evidence, |line| sentence(line))));
-    let alternatives = || part("", "It could also be", list("bullets", each(&card.alternatives, alternative)));
+    let evidence = || part("", heading, list("bullets", card.evidence.iter().map(|line| sentence(line))));
+    let alternatives = || part("", "It could also be", list("bullets", card.alternatives.iter().map(alternative)));
     view! {
         <div class="columns grounds">
-            {when(!card.evidence.is_empty(), evidence)}
-            {when(!card.alternatives.is_empty(), alternatives)}
+            {(!card.evidence.is_empty()).then(evidence)}
+            {(!card.alternatives.is_empty()).then(alternatives)}
         </div>
         {card.upstream.as_ref().map(bug_report)}
     }
@@ -48,5 +46,5 @@ fn bug_report(upstream: &UpstreamCard) -> AnyView {
             {upstream.search.as_ref().map(external_link)}
         </div>
     };
-    disclosure("Report it upstream", content.into_any())
+    disclosure("Report it upstream", content)
 }

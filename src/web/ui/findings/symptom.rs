@@ -14,7 +14,7 @@ pub fn Symptom(symptom: SymptomCard) -> impl IntoView {
     let pane = Pane::new(Page::current().worker);
     pane.preset(DetailQuery::new(target, WINDOW_ROWS), Detail { columns, rows, total_rows, ..Detail::default() });
     if is_cut_short {
-        pane.amend(&|_| ());
+        pane.amend(|_| ());
     }
     view! {
         <div class="symptom">

@@ -1,4 +1,4 @@
-//! One chip for each input.
+//! One chip for each input, and what can be done to them all.
 
 use std::time::Duration;
 
@@ -6,56 +6,111 @@ use leptos::prelude::*;
 
 use crate::protocol::{InputChip, InputId};
 use crate::web::ui::browser;
-use crate::web::ui::state::{Inputs, Page, Setback};
-use crate::web::ui::widgets::{button, each, icon_button, live, paragraph, span, when};
+use crate::web::ui::state::{Page, Setback, Timer};
+use crate::web::ui::widgets::{If, button, icon_button, keyed, live, once, paragraph, span};
+use crate::web::workspace::{Action, Removal, Source};
 
-/// The chips change with the result, unless that takes longer than this.
-const BLINK: Duration = Duration::from_millis(100);
+/// A new chip appears with its result, so that the page moves once, unless that takes longer than this.
+const RESULT_PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, PartialEq)]
+struct Chip {
+    id: InputId,
+    name: String,
+    /// Until the input has been read, why it has not.
+    found: Result<InputChip, &'static str>,
+}
 
 #[component]
 pub fn Chips() -> impl IntoView {
-    let &Page { inputs, report, worker, .. } = Page::current();
-    let is_unfinished = Memo::new(move |_| matches!(*worker.setback.read(), Some(Setback::Unfinished(_))));
-    let overdue = RwSignal::new(false);
+    let page = Page::current();
+    let (overdue, timer) = (Trigger::new(), Timer::default());
     Effect::new(move || {
-        inputs.names();
-        browser::after(BLINK, move || overdue.set(true));
+        page.with_workspace(|_| timer.start(RESULT_PATIENCE, move || page.press.after(move || overdue.notify())));
     });
-    live(move || {
+    let chips = Memo::new(move |_| {
         overdue.track();
-        let (names, summary) = (untrack(|| inputs.names()), report.summary.read());
-        let found = |id| summary.inputs.iter().find(|chip| chip.id == id);
-        let unread = if is_unfinished.get() { "not read" } else { "reading…" };
-        let can_swap = summary.shared.is_none() && summary.inputs.iter().any(|chip| !chip.role.is_empty());
-        when(!names.is_empty(), || {
-            view! {
-                <div class="evidence">
-                    <ul class="chips">{each(&names, |(id, name)| chip(inputs, *id, name, found(*id).ok_or(unread)))}</ul>
-                    {when(can_swap, || button("plain with-icon icon-swap", "Swap A and B", move || inputs.swap()))}
-                    {button("plain", "Start over", move || inputs.start_over())}
-                </div>
-            }
+        chips(page)
+    });
+    let has_chips = move || !chips.read().is_empty();
+    let can_swap = move || {
+        let summary = page.report.summary.read();
+        summary.shared.is_none() && summary.inputs.iter().any(|chip| !chip.role.is_empty())
+    };
+    let start_over = move || {
+        let is_shared = page.with_workspace(|workspace| matches!(workspace.source(), Source::Shared(_)));
+        if is_shared { "Close report" } else { "Start over" }
+    };
+    let removal = Memo::new(move |_| page.with_workspace(|workspace| workspace.last_removal().cloned()));
+    view! {
+        <If when=move || has_chips() || removal.read().is_some()>
+            <div class="evidence">
+                <If when=has_chips>
+                    <ul class="chips">{keyed(move || chips.get(), |one| one.id.0.to_string(), move |one| chip(page, one))}</ul>
+                    <If when=can_swap>
+                        {button("plain with-icon icon-swap", "Swap A and B", move || page.apply(Action::Swap))}
+                    </If>
+                    <button type="button" class="plain" on:click=once(move || remove(page, Action::StartOver))>
+                        {live(start_over)}
+                    </button>
+                </If>
+                {live(move || removal.read().as_ref().map(|removal| undo(page, removal)))}
+            </div>
+        </If>
+    }
+}
+
+/// Follows the result, but not the inputs.
+fn chips(page: &'static Page) -> Vec<Chip> {
+    let summary = page.report.summary.read();
+    let is_unfinished = matches!(*page.worker.setback.read(), Some(Setback::Unfinished(_)));
+    let found = |id| summary.inputs.iter().find(|chip| chip.id == id).cloned();
+    let unread = if is_unfinished { "not read" } else { "reading…" };
+    untrack(|| {
+        page.with_workspace(|workspace| {
+            let inputs = workspace.inputs().iter();
+            inputs.map(|it| Chip { id: it.id, name: it.name.clone(), found: found(it.id).ok_or(unread) }).collect()
         })
     })
 }
 
-/// Until the input has been read, `found` says why it has not.
-fn chip(inputs: &'static Inputs, id: InputId, name: &str, found: Result<&InputChip, &str>) -> AnyView {
+fn chip(page: &'static Page, &Chip { id, ref name, ref found }: &Chip) -> AnyView {
     let (class, content) = match found {
-        Err(unread) => ("chip pending", span("chip-found", unread)),
+        Err(unread) => ("chip pending", span("chip-found", *unread)),
         Ok(InputChip { error: Some(error), .. }) => {
             ("chip failed", view! { <div class="chip-error" role="alert">{paragraph("", error)}</div> }.into_any())
         }
         Ok(InputChip { found, .. }) => ("chip", span("chip-found", found.join(" · "))),
     };
-    let role = found.ok().map(|chip| &chip.role).filter(|role| !role.is_empty());
+    let role = found.as_ref().ok().map(|chip| &chip.role).filter(|role| !role.is_empty());
     view! {
         <li class=class>
             {role.map(|role| span("chip-role", role))}
             {span("chip-name", name)}
             {content}
-            {icon_button("icon-close", &format!("Remove {name}"), move || inputs.remove(id))}
+            {icon_button("icon-close", &format!("Remove {name}"), move || remove(page, Action::Remove(id)))}
         </li>
+    }
+    .into_any()
+}
+
+/// The button that was pressed goes away, so Undo takes the focus.
+fn remove(page: &'static Page, action: Action<web_sys::Blob>) {
+    page.apply(action);
+    browser::after_render(|| browser::focus(".undo button"));
+}
+
+fn undo(page: &'static Page, removal: &Removal) -> AnyView {
+    let done = match removal {
+        Removal::Input(name) => format!("Removed {name}."),
+        Removal::SharedReport => "Closed the shared report.".to_owned(),
+        Removal::Everything => "Removed all inputs.".to_owned(),
+    };
+    view! {
+        <span class="undo">
+            <span id="undoable">{done}</span>
+            <button type="button" aria-describedby="undoable" on:click=once(move || page.apply(Action::Undo))>"Undo"</button>
+        </span>
     }
     .into_any()
 }

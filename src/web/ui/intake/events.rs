@@ -1,115 +1,84 @@
-//! Pasting and dropping anywhere on the page, and typing.
+//! Pasting and dropping anywhere on the page.
 
-use std::time::Duration;
-
-use js_sys::{Array, JsString};
+use js_sys::JsString;
+use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, File, FileList, HtmlTextAreaElement};
+use web_sys::{Event, File};
 
+use crate::web::host::{self, Handover};
 use crate::web::ui::browser;
-use crate::web::ui::state::{Inputs, Origin, Page};
+use crate::web::ui::state::{Page, Route};
+use crate::web::workspace::Action;
 
 /// Longer text is an input even if it is pasted into a field, or inserted by a phone's keyboard.
-const LONGEST_FIELD_TEXT: u32 = 400;
-const TYPING_PAUSE: Duration = Duration::from_millis(700);
-
-#[wasm_bindgen]
-extern "C" {
-    /// A `DataTransfer` whose text stays a JavaScript string: copying 30 MB into wasm would freeze the page.
-    type Transfer;
-
-    #[wasm_bindgen(method, js_name = getData)]
-    fn text_as(this: &Transfer, format: &str) -> JsString;
-}
+pub const LONGEST_FIELD_TEXT: u32 = 400;
+/// Longer text is not looked at here. If it is a link after all, the worker finds that out.
+const LONGEST_LINK: u32 = 2_000_000;
 
 pub fn listen(page: &'static Page) {
-    browser::on_window("paste", move |event| {
-        let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
-        take(page, event, &clipboard, Origin::Pasted);
-    });
-    browser::on_window("drop", move |event| {
+    window_event_listener(ev::paste, move |event| receive(page, &event));
+    window_event_listener(ev::drop, move |event| {
         show_drop_target(false);
-        let Some(dropped) = event.unchecked_ref::<DragEvent>().data_transfer() else { return };
-        take(page, event, &dropped, Origin::Dropped);
+        receive(page, &event);
     });
-    browser::on_window("dragover", |event| {
+    window_event_listener(ev::dragover, |event| {
         event.prevent_default();
         show_drop_target(true);
     });
-    browser::on_window("dragleave", |event| {
-        show_drop_target(event.unchecked_ref::<DragEvent>().related_target().is_some());
-    });
+    window_event_listener(ev::dragleave, |event| show_drop_target(event.related_target().is_some()));
     // The page's own links and selections are not inputs.
-    browser::on_window("dragstart", Event::prevent_default);
+    window_event_listener(ev::dragstart, |event| event.prevent_default());
+    for handover in host::take_over() {
+        add(page, &handover);
+    }
 }
 
-fn take(page: &'static Page, event: &Event, transfer: &DataTransfer, origin: Origin) {
-    let text = transfer.unchecked_ref::<Transfer>().text_as("text/plain");
-    let files = files(transfer.files().as_ref());
-    let is_for_field = browser::source(event, "input[type=text], input[type=search]").is_some();
-    if is_for_field && files.is_empty() && text.length() <= LONGEST_FIELD_TEXT {
+fn receive(page: &'static Page, event: &Event) {
+    let handover = host::read_handover(event);
+    let is_short_text = handover.files().is_empty() && handover.text().length() <= LONGEST_FIELD_TEXT;
+    let version_field = browser::source(event, "[data-component]").and_then(|it| it.get_attribute("data-component"));
+    let is_for_field = is_short_text
+        && browser::source(event, "input[type=text], input[type=search]").is_some()
+        && !(version_field.is_some() && is_version_output(&String::from(handover.text())));
+    if is_for_field {
         return;
     }
     event.prevent_default();
     page.sheet.set(None);
+    // A version that was typed there would outrank the one that is pasted.
+    if let Some(component) = version_field {
+        page.apply(Action::SetVersion(component, String::new()));
+    }
+    add(page, &handover);
+}
+
+/// Whether a text says whose versions it gives, as the output of `terraform version` and a lock file do.
+fn is_version_output(text: &str) -> bool {
+    let text = text.trim();
+    text.contains('\n') || ["Terraform ", "OpenTofu ", "+ provider ", "{"].iter().any(|start| text.starts_with(start))
+}
+
+fn add(page: &'static Page, handover: &Handover) {
+    let (files, text) = (handover.files(), handover.text());
     // Copying from a document puts a picture of the text beside it.
     let is_picture = |file: &File| file.type_().starts_with("image/");
     if text.length() > 0 && files.iter().all(is_picture) {
-        page.inputs.add_text(origin, &text);
+        add_text(page, if handover.dropped() { "Dropped text" } else { "Pasted text" }, &text);
     } else {
-        page.inputs.add_files(files);
+        page.add_files(files);
     }
 }
 
-pub fn files(list: Option<&FileList>) -> Vec<File> {
-    list.iter().flat_map(|list| Array::from(list)).map(JsCast::unchecked_into).collect::<Vec<_>>()
+fn add_text(page: &'static Page, kind: &'static str, text: &JsString) {
+    let may_be_link = text.length() <= LONGEST_LINK && text.includes("#r", 0);
+    match may_be_link.then(|| Route::in_text(&String::from(text))).flatten() {
+        Some(route) => page.open_link(route),
+        None => page.add_text(kind, text),
+    }
 }
 
 fn show_drop_target(shown: bool) {
     if let Some(body) = document().body() {
         let _ = body.toggle_attribute_with_force("data-dragging", shown);
-    }
-}
-
-/// Text that is being typed. It is analysed at each pause, as one input, until the box is left.
-#[derive(Clone, Copy)]
-pub struct Typing {
-    inputs: &'static Inputs,
-    edits: StoredValue<usize>,
-    length: StoredValue<usize>,
-}
-
-impl Typing {
-    pub fn new(inputs: &'static Inputs) -> Self {
-        Self { inputs, edits: StoredValue::new(0), length: StoredValue::new(0) }
-    }
-
-    pub fn edited(self, text_box: &HtmlTextAreaElement) {
-        let length = text_box.text_length() as usize;
-        if length > self.length.get_value() + LONGEST_FIELD_TEXT as usize {
-            return self.finish(text_box);
-        }
-        self.length.set_value(length);
-        let (edit, text_box) = (self.next_edit(), text_box.clone());
-        browser::after(TYPING_PAUSE, move || {
-            if self.edits.get_value() == edit {
-                self.inputs.set_draft(&text_box.value());
-            }
-        });
-    }
-
-    /// Keeps the text as an input, and empties the box for the next.
-    pub fn finish(self, text_box: &HtmlTextAreaElement) {
-        self.next_edit();
-        self.length.set_value(0);
-        self.inputs.set_draft(&text_box.value());
-        self.inputs.keep_draft();
-        text_box.set_value("");
-    }
-
-    fn next_edit(self) -> usize {
-        *self.edits.write_value() += 1;
-        self.edits.get_value()
     }
 }

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use crate::web::ui::state::Page;
-use crate::web::ui::widgets::{each, list, span};
+use crate::web::ui::widgets::{list, live, span};
+use crate::web::workspace::{Source, Workspace};
 
 struct Example {
     folder: &'static str,
@@ -53,15 +54,47 @@ const EXAMPLES: [Example; 6] = [
 
 #[component]
 pub fn Examples() -> impl IntoView {
-    let inputs = Page::current().inputs;
+    let page = Page::current();
     let card = |example: &'static Example| {
+        // The cards are shown only until there is a result, so an example that is open is still being analysed.
+        let is_loading = Memo::new(move |_| {
+            page.with_workspace(|workspace| match workspace.awaited_example() {
+                Some(awaited) => awaited == example.folder,
+                None => workspace.source() == Source::Example(example.folder),
+            })
+        });
         view! {
-            <button type="button" class="example" on:click=move |_| inputs.add_sample(example.folder)>
+            <button
+                type="button"
+                class="example"
+                aria-busy=move || is_loading.get().then_some("true")
+                on:click=move |_| page.open_example(example.folder)
+            >
                 {span("example-title", example.title)}
                 {span("example-about", example.about)}
-                {span("example-inputs", example.inputs)}
+                <span class="example-inputs">{live(move || if is_loading.get() { "Loading…" } else { example.inputs })}</span>
             </button>
         }
     };
-    list("examples", each(&EXAMPLES, card))
+    list("examples", EXAMPLES.iter().map(card))
+}
+
+/// Says that the inputs are not the user's own.
+#[component]
+pub fn ExampleNotice() -> impl IntoView {
+    let page = Page::current();
+    let title = Memo::new(move |_| {
+        let source = page.with_workspace(Workspace::source);
+        let example = EXAMPLES.iter().find(|example| source == Source::Example(example.folder))?;
+        page.report.has_result().then_some(example.title)
+    });
+    live(move || {
+        title.get().map(|title| {
+            view! {
+                <p class="notice example-notice with-icon icon-hint">
+                    <span>{span("strong", format!("Example: {title}."))} " Paste or drop your own input to replace it."</span>
+                </p>
+            }
+        })
+    })
 }

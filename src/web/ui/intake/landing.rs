@@ -8,7 +8,7 @@ use super::examples::Examples;
 use crate::web::offline::{SINGLE_FILE_NAME, is_single_file, read_single_file};
 use crate::web::ui::browser;
 use crate::web::ui::state::Page;
-use crate::web::ui::widgets::{code, each, list, snippet, span, when};
+use crate::web::ui::widgets::{code, command, list, span};
 
 /// What an input is, what it adds, and the command that makes it.
 const RECIPES: [[&str; 3]; 4] = [
@@ -24,8 +24,8 @@ const RECIPES: [[&str; 3]; 4] = [
 
 #[component]
 pub fn Landing() -> impl IntoView {
-    let recipe = |[name, adds, command]: [&str; 3]| {
-        vec![span("recipe-name", name), span("recipe-adds", adds), snippet("the command", command)]
+    let recipe = |[name, adds, text]: [&str; 3]| {
+        (span("recipe-name", name), span("recipe-adds", adds), command("the command", text))
     };
     view! {
         <div class="landing">
@@ -35,7 +35,7 @@ pub fn Landing() -> impl IntoView {
             </section>
             <section>
                 <h2 class="label">"Make the inputs"</h2>
-                {list("recipes", each(RECIPES, recipe))}
+                {list("recipes", RECIPES.map(recipe))}
                 <p class="muted">
                     "Give them in any order. Of two plans, the first is the one that was reviewed. For OpenTofu, write "
                     {code("tofu")} "."
@@ -43,7 +43,7 @@ pub fn Landing() -> impl IntoView {
             </section>
             <p class="colophon">
                 "Plans hold secrets, so all the work happens in this tab: no upload, no analytics, and it runs offline."
-                {when(!is_single_file(), download)}
+                {(!is_single_file()).then(download)}
             </p>
         </div>
     }

@@ -5,19 +5,22 @@ mod events;
 mod examples;
 mod landing;
 mod progress;
+mod text_box;
 mod versions;
 
+use js_sys::Array;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
 
-pub use self::chips::Chips;
+use self::chips::Chips;
 pub use self::events::listen;
+use self::examples::ExampleNotice;
 pub use self::landing::Landing;
 use self::progress::Progress;
-pub use self::versions::Versions;
+use self::text_box::TextBox;
+use self::versions::Versions;
 use super::state::Page;
-use super::widgets::live_text;
 
 /// The top of the page. With a result it shrinks to a bar, but stays the same elements, so that typing goes on.
 #[component]
@@ -25,17 +28,9 @@ pub fn Intake(
     /// Whether any input could be used.
     has_result: Memo<bool>,
 ) -> impl IntoView {
-    let class = move || if has_result.get() { "intake compact" } else { "intake" }.to_owned();
-    let prompt = move || {
-        if has_result.get() {
-            "Paste or drop more"
-        } else {
-            "Paste or drop an error, an apply log, a plan, or two plans"
-        }
-        .to_owned()
-    };
     view! {
-        <section class=live_text(class) aria-label="Inputs">
+        <section class="intake" class:compact=move || has_result.get() aria-label="Inputs">
+            // index.html shows the same words while the app loads.
             <div class="pitch">
                 <h1>"Find out why the apply failed"</h1>
                 <p>
@@ -43,9 +38,10 @@ pub fn Intake(
                      OpenTofu, compares plans side by side, and warns before you apply."
                 </p>
             </div>
+            <ExampleNotice />
             <Chips />
             <div class="drop-area">
-                <TextBox prompt=live_text(prompt) />
+                <TextBox has_result />
                 <FileButton />
                 <p class="promise with-icon icon-lock">"Nothing leaves this browser."</p>
             </div>
@@ -55,30 +51,12 @@ pub fn Intake(
     }
 }
 
-/// For typing, and for a phone's Paste. A paste event never reaches it: see [`events`].
-#[component]
-fn TextBox(prompt: Box<dyn Fn() -> String + Send + Sync>) -> impl IntoView {
-    let inputs = Page::current().inputs;
-    let typing = events::Typing::new(inputs);
-    view! {
-        <textarea
-            aria-label="Text to analyse"
-            placeholder=prompt
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck="false"
-            on:input=move |event| typing.edited(&event_target(&event))
-            on:change=move |event| typing.finish(&event_target(&event))
-        />
-    }
-}
-
 #[component]
 fn FileButton() -> impl IntoView {
-    let inputs = Page::current().inputs;
+    let page = Page::current();
     let chosen = move |event: Event| {
-        let Some(picker) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
-        inputs.add_files(events::files(picker.files().as_ref()));
+        let picker: HtmlInputElement = event_target(&event);
+        page.add_files(picker.files().iter().flat_map(|list| Array::from(list)).map(JsCast::unchecked_into).collect());
         // Otherwise choosing the same file again would be no change.
         picker.set_value("");
     };

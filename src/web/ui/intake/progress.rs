@@ -5,42 +5,32 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use crate::web::bridge::{Failure, Status};
-use crate::web::ui::browser;
-use crate::web::ui::state::{Page, Setback};
-use crate::web::ui::widgets::{button, icon_button, live, number, sentence, span, when};
+use crate::web::crash::Crash;
+use crate::web::ui::state::{Page, Setback, Timer};
+use crate::web::ui::widgets::{If, button, icon_button, live, number, remark, sentence, snippet, span};
 
+/// Most work is done before a bar could be read, so the bar waits this long.
 const PATIENCE: Duration = Duration::from_millis(400);
 
 #[component]
 pub fn Progress() -> impl IntoView {
     let page = Page::current();
     let bridge = page.worker.bridge;
-    let is_busy = Memo::new(move |_| bridge.status().get() != Status::Idle);
-    // Most work is done before a bar could be read, and drawing one takes processor time from the analysis.
-    let (is_slow, runs) = (RwSignal::new(false), StoredValue::new(0_u32));
+    let is_busy = Memo::new(move |_| bridge.status() != Status::Idle);
+    let (is_slow, timer) = (RwSignal::new(false), Timer::default());
     Effect::new(move || {
-        let run = runs.get_value().wrapping_add(1);
-        runs.set_value(run);
-        is_slow.set(false);
         if is_busy.get() {
-            browser::after(PATIENCE, move || {
-                if runs.try_get_value() == Some(run) {
-                    is_slow.set(true);
-                }
-            });
+            timer.start(PATIENCE, move || is_slow.set(true));
+        } else {
+            timer.stop();
+            is_slow.set(false);
         }
     });
-    let bar = move || {
-        view! {
-            <div class="progress">
-                {live(move || step(bridge.status().get()))}
-                {button("", "Cancel", move || bridge.cancel())}
-            </div>
-        }
-    };
     view! {
         <p class="visually-hidden" role="status">{live(move || sentence(&page.report.summary.read().headline))}</p>
-        {live(move || when(is_slow.get(), bar))}
+        <If when=move || is_slow.get()>
+            <div class="progress">{live(move || step(bridge.status()))} {button("", "Cancel", move || bridge.cancel())}</div>
+        </If>
         {live(move || page.worker.setback.read().as_ref().map(|setback| notice(page, setback)))}
     }
 }
@@ -65,15 +55,36 @@ fn notice(page: &'static Page, setback: &Setback) -> AnyView {
         Setback::Unfinished(Failure::Cancelled) => "notice setback with-icon icon-hint",
         _ => "notice setback danger with-icon icon-warning",
     };
+    let dismiss = || icon_button("icon-close", "Dismiss", move || page.worker.setback.set(None));
     let (words, action) = match setback {
         Setback::Unfinished(failure) => {
             let behind =
                 if page.report.has_result() { " The result below is from before your last change." } else { "" };
-            (format!("{failure}{behind}"), button("", "Try again", move || page.inputs.revise()))
+            (format!("{failure}{behind}"), button("", "Try again", move || page.analyse()))
         }
-        Setback::Other(words) => {
-            (words.clone(), icon_button("icon-close", "Dismiss", move || page.worker.setback.set(None)))
-        }
+        Setback::Unanswered(failure) => (failure.to_string(), dismiss()),
+        Setback::Input(problem) => (problem.clone(), dismiss()),
     };
-    view! { <div class=class role="alert">{span("", words)} {action}</div> }.into_any()
+    let content = match setback {
+        Setback::Unfinished(Failure::Crashed(crash)) | Setback::Unanswered(Failure::Crashed(crash)) => {
+            crash_details(words, crash)
+        }
+        _ => span("", words),
+    };
+    view! { <div class=class role="alert">{content} {action}</div> }.into_any()
+}
+
+/// index.html says the same of a crash of the page itself.
+fn crash_details(words: String, crash: &Crash) -> AnyView {
+    let message = crash.message.clone();
+    view! {
+        <div class="crash">
+            <p>{words}</p>
+            {remark("The message may quote your inputs, so keep it to yourself:")}
+            <div class="snippet"><pre class="crash-message" tabindex="0">{message}</pre></div>
+            {remark("To report the bug, send this to plandiff's maintainers. It holds nothing of your inputs:")}
+            {snippet("the bug report", &crash.bug_report())}
+        </div>
+    }
+    .into_any()
 }

@@ -2,57 +2,62 @@
 
 use leptos::prelude::*;
 
-use crate::json::holds;
 use crate::protocol::{Reply, Request, Scope, Share, ShareOptions};
 use crate::web::ui::browser;
-use crate::web::ui::state::{Lane, Page};
+use crate::web::ui::state::{Lane, Page, Place, ShareChoices};
 
 #[derive(Clone, Copy)]
 pub struct Draft {
-    pub options: RwSignal<ShareOptions>,
-    /// `None` while it is being made, so that nothing made for other choices can be copied.
+    pub choices: RwSignal<ShareChoices>,
+    pub has_findings: Memo<bool>,
+    pub scope: Memo<Scope>,
+    /// `None` while it is being made, so that nothing made for other choices can be copied. Its link is a fragment.
     pub share: RwSignal<Option<Share>>,
     /// The finding that the link opens at.
     pub finding: RwSignal<Option<usize>>,
-    lane: Lane,
 }
 
 impl Draft {
     pub fn new(page: &'static Page, finding: Option<usize>) -> Self {
-        let options = ShareOptions {
-            scope: if page.report.summary.read_untracked().finding_count > 0 { Scope::Findings } else { Scope::All },
-            stand_ins: false,
-            base_url: hosted_address().unwrap_or_default(),
-            folding: page.explorer.folding.get_untracked(),
-        };
-        let (options, share, finding) = (RwSignal::new(options), RwSignal::new(None), RwSignal::new(finding));
-        let draft = Self { options, share, finding, lane: Lane::new(page.worker) };
-        draft.revise(&|_| ());
-        draft
-    }
-
-    pub fn revise(self, change: &dyn Fn(&mut ShareOptions)) {
-        change(&mut self.options.write());
-        self.share.set(None);
-        self.lane.ask(Request::Share(self.options.get_untracked()), move |reply| {
-            if let Reply::Share(share) = reply {
-                self.share.set(Some(share));
-            }
+        let (choices, share, lane) = (page.share_choices, RwSignal::new(None), Lane::new(page.worker));
+        let has_findings = Memo::new(move |_| page.report.summary.read().finding_count > 0);
+        let scope =
+            Memo::new(
+                move |_| {
+                    if has_findings.get() { choices.read().scope.unwrap_or(Scope::Findings) } else { Scope::All }
+                },
+            );
+        let options = Memo::new(move |_| ShareOptions {
+            scope: scope.get(),
+            stand_ins: choices.read().stand_ins,
+            base_url: String::new(),
+            folding: page.explorer.folding.get(),
         });
+        Effect::new(move || {
+            page.report.summary.track();
+            share.set(None);
+            lane.ask(Request::Share(options.get()), move |reply| {
+                if let Reply::Share(made) = reply {
+                    share.set(Some(made));
+                }
+            });
+        });
+        Self { choices, has_findings, scope, share, finding: RwSignal::new(finding) }
     }
 
-    /// Takes the address of a hosted copy, as typed. One without a scheme gets `https://`.
-    pub fn set_base(self, typed: &str) {
-        let base = typed.split('#').next().unwrap_or_default();
-        let scheme = if base.is_empty() || holds(base, "://") { "" } else { "https://" };
-        self.revise(&|options| options.base_url = format!("{scheme}{base}"));
+    /// Where the link leads: to the hosted copy that was named, else to this page. `None` if neither has an address.
+    pub fn base(self) -> Option<String> {
+        let choices = self.choices.read();
+        match choices.hosted_copy.trim().split('#').next().unwrap_or_default() {
+            "" => hosted_address(),
+            typed if typed.contains("://") => Some(typed.to_owned()),
+            typed => Some(format!("https://{typed}")),
+        }
     }
 
     pub fn link(self, share: &Share) -> String {
-        match self.finding.get() {
-            Some(index) => format!("{}&finding={}", share.link, index + 1),
-            None => share.link.clone(),
-        }
+        let place = self.finding.get().map(|index| Place::Finding(index).href().replace('#', "&"));
+        format!("{}{}{}", self.base().unwrap_or_default(), share.link, place.unwrap_or_default())
     }
 }
 

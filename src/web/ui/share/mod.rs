@@ -7,8 +7,8 @@ use leptos::prelude::*;
 
 use self::draft::{Draft, hosted_address, is_on_this_machine};
 use super::browser;
-use super::state::{Page, Toast};
-use super::widgets::{Dialog, button, counted, field, live, option, part, remark, span, when};
+use super::state::Page;
+use super::widgets::{Choice, Dialog, Field, If, counted, live, part, remark, span};
 use crate::protocol::{Scope, Share};
 
 const FILE_NAME: &str = "plandiff-report.json";
@@ -18,80 +18,121 @@ pub fn ShareSheet(
     /// The finding that the link should open at.
     finding: Option<usize>,
 ) -> impl IntoView {
-    let page = Page::current();
-    let (draft, toast) = (Draft::new(page, finding), page.toast);
-    let has_findings = page.report.summary.read_untracked().finding_count > 0;
+    let draft = Draft::new(Page::current(), finding);
     let holds = move || draft.share.read().as_ref().map_or_else(|| remark("Preparing…"), preview::contents);
     view! {
         <Dialog title="Share this report">
-            {part("choices", "What to share", choices(draft, has_findings, finding).into_any())}
+            {part("choices", "What to share", choices(draft, finding))}
             {part("holds", "What it holds", live(holds))}
-            {base(draft)}
-            {live(move || draft.share.read().as_ref().map(|share| outlets(draft, share, toast)))}
+            {hosted_copy(draft)}
+            {remark("The report is inside the link. No server stores it, and anyone who has the link can read it.")}
+            <Outlets draft />
         </Dialog>
     }
 }
 
-fn choices(draft: Draft, has_findings: bool, finding: Option<usize>) -> Vec<AnyView> {
-    let scope = |scope, label: &'static str| {
-        let choose = move |_| draft.revise(&|options| options.scope = scope);
-        option(Some("scope"), label.into_any(), move || draft.options.read().scope == scope, choose)
+fn choices(draft: Draft, finding: Option<usize>) -> impl IntoView {
+    let scope = move |scope, label: &'static str| {
+        let checked = Signal::derive(move || draft.scope.get() == scope);
+        let on_change = Callback::new(move |_| draft.choices.write().scope = Some(scope));
+        view! { <Choice group="scope" checked on_change>{label}</Choice> }
     };
-    let mut choices = Vec::new();
-    choices.extend(when(has_findings, || scope(Scope::Findings, "Findings only, with the resources involved")));
-    choices.push(scope(Scope::All, "All differences"));
-    choices.push(option(
-        None,
-        "Replace account ids and IP addresses with stand-ins".into_any(),
-        move || draft.options.read().stand_ins,
-        move |replaces| draft.revise(&|options| options.stand_ins = replaces),
-    ));
-    choices.extend(finding.map(|index| {
-        let point = move |points: bool| draft.finding.set(points.then_some(index));
-        option(
-            None,
-            format!("Open the link at finding {}", index + 1).into_any(),
-            move || draft.finding.get().is_some(),
-            point,
-        )
-    }));
-    choices
+    let open_at = move |index: usize| {
+        let checked = Signal::derive(move || draft.finding.get().is_some());
+        let on_change = Callback::new(move |points: bool| draft.finding.set(points.then_some(index)));
+        view! { <Choice checked on_change>{format!("Open the link at finding {}", index + 1)}</Choice> }
+    };
+    view! {
+        <If when=move || draft.has_findings.get()>
+            {scope(Scope::Findings, "Findings only, with the resources involved")}
+        </If>
+        {scope(Scope::All, "All differences")}
+        <Choice
+            checked=Signal::derive(move || draft.choices.read().stand_ins)
+            on_change=Callback::new(move |replaces| draft.choices.write().stand_ins = replaces)
+        >
+            "Replace account ids and IP addresses with stand-ins"
+        </Choice>
+        {finding.map(open_at)}
+    }
 }
 
 /// Asks where plandiff is hosted, if this page's own address is of no use to others.
-fn base(draft: Draft) -> Option<AnyView> {
+fn hosted_copy(draft: Draft) -> Option<impl IntoView> {
     let why = match hosted_address() {
         None => "This page was opened from a file, so it has no address that others can open.",
         Some(_) if is_on_this_machine() => "This page is served from your machine, so its address opens only here.",
         Some(_) => return None,
     };
-    let set_base = move |typed: String| match hosted_address() {
-        Some(own) if typed.is_empty() => draft.set_base(&own),
-        _ => draft.set_base(&typed),
-    };
-    let advice =
-        format!("{why} Name a hosted copy for the link, or have others paste the link into their own plandiff.");
-    let address = field("Hosted copy", "https://example.com/plandiff/", "", set_base);
-    Some(view! { <div class="base">{remark(advice)} {address}</div> }.into_any())
+    let value = draft.choices.read_untracked().hosted_copy.clone();
+    Some(view! {
+        <div class="base" on:input=move |event| draft.choices.write().hosted_copy = event_target_value(&event)>
+            {remark(format!("{why} Name a hosted copy for the link, or have others paste the link into their own plandiff."))}
+            <Field label="Hosted copy" placeholder="https://example.com/plandiff/" value />
+        </div>
+    })
 }
 
-fn outlets(draft: Draft, share: &Share, toast: Toast) -> AnyView {
-    let length = counted(draft.link(share).len(), "character");
-    let outlet = |class, label, take: fn(Draft, &Share, Toast)| {
-        button(class, label, move || draft.share.read_untracked().iter().for_each(|share| take(draft, share, toast)))
+/// The ways to take the report. They stay in view however long the dialog is, and so does the link's warning.
+#[component]
+fn Outlets(draft: Draft) -> impl IntoView {
+    let toast = Page::current().toast;
+    let warning = move || draft.share.read().as_ref()?.warning.clone();
+    // While the next report is being made, the buttons keep their order.
+    let is_too_long = Memo::new(move |was: Option<&bool>| {
+        draft.share.read().as_ref().map_or(was == Some(&true), |share| share.warning.is_some())
+    });
+    let is_file_first = Memo::new(move |_| is_too_long.get() || draft.base().is_none());
+    let outlet = move |(position, outlet): (usize, Outlet)| {
+        let take = move |share: &Share| match outlet {
+            Outlet::Link => toast.copy("the link", draft.link(share)),
+            Outlet::File => save(share),
+            Outlet::Markdown => toast.copy("the Markdown", share.markdown.clone()),
+        };
+        view! {
+            <button
+                type="button"
+                class:primary=position == 0
+                disabled=move || draft.share.read().is_none()
+                on:click=move |_| draft.share.read_untracked().iter().for_each(take)
+            >
+                {outlet.label()}
+            </button>
+        }
     };
-    let warning = |text: &String| view! { <p class="notice warning with-icon icon-warning">{text.clone()}</p> };
+    let buttons = move || {
+        let [first, second] =
+            if is_file_first.get() { [Outlet::File, Outlet::Link] } else { [Outlet::Link, Outlet::File] };
+        [first, second, Outlet::Markdown].into_iter().enumerate().map(outlet).collect_view()
+    };
+    let length = move || {
+        let length = draft.link(draft.share.read().as_ref()?).len();
+        Some(span("muted link-length", format!("Link: {}", counted(length, "character"))))
+    };
     view! {
-        {remark("The report is inside the link. No server stores it, and anyone who has the link can read it.")}
-        {share.warning.as_ref().map(warning)}
         <div class="outlets">
-            {outlet("primary", "Copy link", |draft, share, toast| toast.copy("the link", draft.link(share)))}
-            {outlet("", "Save report file", |_, share, _| save(share))}
-            {outlet("", "Copy Markdown", |_, share, toast| toast.copy("the Markdown", share.markdown.clone()))}
-            {span("muted link-length", format!("Link: {length}"))}
+            {live(move || warning().map(|text| view! { <p class="notice warning with-icon icon-warning">{text}</p> }))}
+            {live(buttons)}
+            {live(length)}
         </div>
     }
-    .into_any()
+}
+
+#[derive(Clone, Copy)]
+enum Outlet {
+    Link,
+    File,
+    Markdown,
+}
+
+impl Outlet {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Link => "Copy link",
+            Self::File => "Save report file",
+            Self::Markdown => "Copy Markdown",
+        }
+    }
 }
 
 fn save(share: &Share) {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::protocol::{ExternalLink, Share};
 use crate::web::ui::browser;
-use crate::web::ui::widgets::{disclosure, each, external_link, list, remark, when};
+use crate::web::ui::widgets::{disclosure, external_link, list, remark};
 
 /// In bytes. Laying out more text than this would hold up the page.
 const LONGEST_PREVIEW: usize = 20_000;
@@ -13,15 +13,16 @@ const LONGEST_ADDRESS: usize = 1_000_000;
 
 pub fn contents(share: &Share) -> AnyView {
     let start = &share.file[..share.file.floor_char_boundary(LONGEST_PREVIEW)];
-    let cut = when(start.len() < share.file.len(), || remark("This is only the start. Save the file to read it all."));
+    let cut = (start.len() < share.file.len()).then(|| remark("This is only the start. Save the file to read it all."));
     let exact = view! { <pre class="exact" tabindex="0">{indented(start)}</pre> {cut} };
-    let trial = share.link.split_once('#').filter(|_| share.link.len() <= LONGEST_ADDRESS).map(|(_, payload)| {
-        let url = format!("{}#{payload}", browser::own_address());
+    let trial = (share.link.len() <= LONGEST_ADDRESS).then(|| {
+        let url = browser::own_address() + &share.link;
         external_link(&ExternalLink { label: "See it as its readers will".to_owned(), url })
     });
     view! {
-        {list("bullets", each(&share.contents, String::clone))}
-        <div class="previews">{trial} {disclosure("Show exactly what is shared", exact.into_any())}</div>
+        {share.caution.clone().map(|text| view! { <p class="notice caution warning with-icon icon-warning">{text}</p> })}
+        {list("bullets", share.contents.clone())}
+        <div class="previews">{trial} {disclosure("Show exactly what is shared", exact)}</div>
     }
     .into_any()
 }

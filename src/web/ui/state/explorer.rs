@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use super::pane::set_member;
-use super::{Lane, Pane, Place, Router, WINDOW_ROWS, Worker};
+use super::{Lane, Pane, WINDOW_ROWS, Worker};
 use crate::protocol::{
-    DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Section, Target,
+    DetailQuery, EntryId, Filter, Folding, ListQuery, Listing, Reply, Request, Review, Search, Section, Target,
 };
-use crate::web::lasting::Lasting;
 use crate::web::ui::browser::{self, pixels};
 
 /// In pixels. Every item is as tall, so that a position in the list is a place on the screen.
@@ -17,8 +15,10 @@ pub const ITEM_HEIGHT: usize = 48;
 /// How many items are kept ready on each side of those in view.
 const OVERSCAN: usize = 12;
 const LIST: &str = "#resources";
+const DETAIL: &str = "#detail";
 
-type Then = Box<dyn FnOnce()>;
+/// What to do once the answers have come, before they are drawn.
+pub type Then = Box<dyn FnOnce()>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Selection {
@@ -27,33 +27,39 @@ struct Selection {
     position: Option<usize>,
 }
 
+/// Enough to show the same again.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ExplorerView {
+    section: Section,
+    filter: Filter,
+    selected: Option<EntryId>,
+}
+
 pub struct Explorer {
-    pub filter: Lasting<Filter>,
-    pub folding: Lasting<Folding>,
+    pub filter: RwSignal<Filter>,
+    pub folding: RwSignal<Folding>,
     /// The items in and near the view. `None` until the first have come.
-    pub listing: Lasting<Option<Listing>>,
+    pub listing: RwSignal<Option<Listing>>,
     /// `None` while it is being made.
-    pub review: Lasting<Option<Review>>,
+    pub review: RwSignal<Option<Review>>,
     pub pane: Pane,
-    section: Lasting<Option<Section>>,
-    selection: Lasting<Option<Selection>>,
-    router: Router,
+    section: RwSignal<Option<Section>>,
+    selection: RwSignal<Option<Selection>>,
     list_lane: Lane,
     scroll_lane: Lane,
     review_lane: Lane,
 }
 
 impl Explorer {
-    pub fn new(worker: Worker, router: Router) -> Self {
+    pub fn new(worker: Worker) -> Self {
         Self {
-            filter: Lasting::default(),
-            folding: Lasting::default(),
-            listing: Lasting::default(),
-            review: Lasting::default(),
+            filter: RwSignal::default(),
+            folding: RwSignal::default(),
+            listing: RwSignal::default(),
+            review: RwSignal::default(),
             pane: Pane::new(worker),
-            section: Lasting::default(),
-            selection: Lasting::default(),
-            router,
+            section: RwSignal::default(),
+            selection: RwSignal::default(),
             list_lane: Lane::new(worker),
             scroll_lane: Lane::new(worker),
             review_lane: Lane::new(worker),
@@ -70,6 +76,26 @@ impl Explorer {
 
     pub fn is_filtered(&'static self) -> bool {
         *self.filter.read() != Filter::default()
+    }
+
+    pub fn view(&'static self) -> Option<ExplorerView> {
+        let selected = self.selection.get_untracked().map(|selection| selection.entry);
+        Some(ExplorerView { section: self.section.get_untracked()?, filter: self.filter.get_untracked(), selected })
+    }
+
+    pub fn restore(&'static self, view: ExplorerView, then: Then) {
+        if self.view().as_ref() == Some(&view) && !self.list_lane.awaits_reply() {
+            return then();
+        }
+        let ExplorerView { section, mut filter, selected } = view;
+        let then = self.enter(section, then);
+        filter.without_noise = filter.without_noise.map(|_| self.folding.get_untracked());
+        self.filter.set(filter);
+        self.selection.set(selected.map(|entry| Selection { entry, position: None }));
+        self.list(0, selected, move |listing| match selected {
+            Some(entry) => self.select_located(entry, listing, None, then),
+            None => self.select_first(listing, then),
+        });
     }
 
     /// Forgets all that came from an analysis.
@@ -98,9 +124,7 @@ impl Explorer {
                 self.filter.set(Filter::default());
                 return self.open_entry(entry, focus, then);
             }
-            let position = listing.located;
-            self.listing.set(Some(listing));
-            self.select(Selection { entry, position }, focus, then);
+            self.select_located(entry, listing, focus, then);
         });
     }
 
@@ -126,7 +150,7 @@ impl Explorer {
     }
 
     /// Changes the filter. The selected item stays selected if it still passes.
-    pub fn refine(&'static self, change: &dyn Fn(&mut Filter)) {
+    pub fn refine(&'static self, change: impl FnOnce(&mut Filter)) {
         change(&mut self.filter.write());
         let selected = self.selected();
         self.list(0, selected, move |listing| {
@@ -134,6 +158,9 @@ impl Explorer {
                 self.listing.set(Some(listing));
                 self.selection.set(Some(Selection { entry, position: Some(position) }));
                 browser::after_render(move || self.scroll_to(position));
+                if self.pane.words() != self.search() {
+                    self.pane.search(self.search(), Box::new(|| browser::after_render(scroll_to_focused_row)));
+                }
             } else {
                 self.select_first(listing, Box::new(|| ()));
             }
@@ -141,31 +168,31 @@ impl Explorer {
     }
 
     pub fn clear_filter(&'static self) {
-        self.refine(&|filter| *filter = Filter::default());
+        self.refine(|filter| *filter = Filter::default());
     }
 
-    pub fn refold(&'static self, change: &dyn Fn(&mut Folding)) {
+    pub fn refold(&'static self, change: impl FnOnce(&mut Folding)) {
         change(&mut self.folding.write());
         let folding = self.folding.get_untracked();
-        self.pane.amend(&|query| query.folding = folding.clone());
+        self.pane.amend(|query| query.folding = folding.clone());
         if self.filter.read_untracked().without_noise.is_some() {
-            self.refine(&|filter| filter.without_noise = Some(folding.clone()));
+            self.refine(|filter| filter.without_noise = Some(folding.clone()));
         }
         self.fetch_review();
     }
 
-    pub fn set_ignored(&'static self, path: &str, ignored: bool) {
-        self.refold(&|folding| set_member(&mut folding.ignore, path, ignored));
+    pub(super) fn set_ignored(&'static self, paths: Vec<String>) {
+        if self.folding.read_untracked().ignore != paths {
+            self.refold(|folding| folding.ignore = paths);
+        }
     }
 
-    /// Selects an item of the list, so that Back returns to the one before.
-    pub fn choose(&'static self, entry: EntryId, position: usize) {
-        self.router.push(Place::Entry(entry));
+    pub(super) fn choose(&'static self, entry: EntryId, position: usize) {
         self.select(Selection { entry, position: Some(position) }, None, Box::new(|| ()));
     }
 
-    /// Moves the selection along the list, as far as its ends. `then` runs only if it moved.
-    pub fn step(&'static self, by: isize, then: Then) {
+    /// Moves the selection along the list, as far as its ends. Nothing is called unless it moves.
+    pub(super) fn step(&'static self, by: isize, on_move: impl FnOnce(EntryId) + 'static, then: Then) {
         let total = self.listing.read_untracked().as_ref().map_or(0, |listing| listing.total);
         let from = self.selection.get_untracked().and_then(|selection| selection.position);
         let to = from.map_or(0, |from| from.saturating_add_signed(by)).min(total.saturating_sub(1));
@@ -174,7 +201,7 @@ impl Explorer {
         }
         let arrive = move || {
             let Some(entry) = self.entry_at(to) else { return };
-            self.router.replace(Place::Entry(entry));
+            on_move(entry);
             self.select(Selection { entry, position: Some(to) }, None, then);
         };
         if self.entry_at(to).is_some() { arrive() } else { self.fetch_around(to, self.list_lane, Box::new(arrive)) }
@@ -189,9 +216,13 @@ impl Explorer {
             listing.start <= top.saturating_sub(OVERSCAN / 2)
                 && listing.start + listing.items.len() >= listing.total.min(bottom + OVERSCAN / 2)
         });
-        // A newer question would discard the answer, so steady scrolling would get none. The view is looked at again.
+        // Asking again would discard the answer that is on its way. This runs again once it has come.
         if !is_ready && !self.scroll_lane.awaits_reply() {
-            self.fetch_around(top, self.scroll_lane, Box::new(|| browser::after_render(|| self.follow_scroll())));
+            self.fetch_around(
+                top,
+                self.scroll_lane,
+                Box::new(move || browser::after_render(move || self.follow_scroll())),
+            );
         }
     }
 
@@ -214,9 +245,13 @@ impl Explorer {
         })
     }
 
+    fn search(&'static self) -> Search {
+        Search::new(&self.filter.read_untracked().search)
+    }
+
     fn query(&'static self, start: usize, locate: Option<EntryId>) -> Option<ListQuery> {
         let window_height = document().document_element().map_or(0, |root| pixels(root.client_height()));
-        // The first items are drawn with all else, so those out of view follow later.
+        // The first paint needs only the items in view.
         let spare = if self.listing.read_untracked().is_some() { start.min(OVERSCAN) + OVERSCAN } else { 0 };
         let count = window_height / ITEM_HEIGHT + spare;
         Some(ListQuery {
@@ -270,15 +305,20 @@ impl Explorer {
         }
     }
 
+    fn select_located(&'static self, entry: EntryId, listing: Listing, focus: Option<String>, then: Then) {
+        let position = listing.located;
+        self.listing.set(Some(listing));
+        self.select(Selection { entry, position }, focus, then);
+    }
+
     fn select(&'static self, selection: Selection, focus: Option<String>, then: Then) {
         self.selection.set(Some(selection));
         let query = DetailQuery::new(Target::Entry(selection.entry, None), WINDOW_ROWS);
-        let query = DetailQuery { folding: self.folding.get_untracked(), focus, ..query };
+        let (folding, search, focus_match) = (self.folding.get_untracked(), self.search(), focus.is_none());
+        let query = DetailQuery { folding, search, focus_match, focus, ..query };
         let shown = move || {
             browser::after_render(move || {
-                if let Some(detail) = browser::find("#detail") {
-                    detail.set_scroll_top(0);
-                }
+                scroll_to_focused_row();
                 self.scroll_to(selection.position.unwrap_or(0));
             });
             then();
@@ -297,6 +337,17 @@ impl Explorer {
         let top = position * ITEM_HEIGHT;
         let least = (top + ITEM_HEIGHT).saturating_sub(pixels(list.client_height()));
         list.set_scroll_top(pixels(list.scroll_top()).max(least).min(top).try_into().unwrap_or(i32::MAX));
-        browser::after(Duration::ZERO, || self.follow_scroll());
+        set_timeout(move || self.follow_scroll(), Duration::ZERO);
+    }
+}
+
+/// Scrolls the selected resource to its top, or as far as it takes to show the focused row. The window stays still.
+fn scroll_to_focused_row() {
+    let Some(detail) = browser::find(DETAIL) else { return };
+    detail.set_scroll_top(0);
+    let Some(row) = browser::find(&format!("{DETAIL} .focused")) else { return };
+    let (view, row) = (detail.get_bounding_client_rect(), row.get_bounding_client_rect());
+    if row.bottom() > view.bottom() {
+        detail.scroll_to_with_x_and_y(0.0, row.top() - view.top() - view.height() / 3.0);
     }
 }

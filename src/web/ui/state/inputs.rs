@@ -1,232 +1,178 @@
-//! The inputs that the user gave. Every change to them is analysed at once.
+//! Applies actions to the [`Workspace`], and has the address and the analysis follow.
 
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
 
-use super::{Place, Report, Route, Router, Setback, Worker};
-use crate::protocol::{InputId, Setup};
-use crate::web::bridge::Failure;
-use crate::web::lasting::Lasting;
+use super::{Page, Place, Route, Setback};
+use crate::MAX_INPUT_BYTES;
+use crate::protocol::{InputChip, InputId, Summary};
+use crate::web::bridge::{Failure, Status};
 use crate::web::samples;
 use crate::web::ui::browser;
+use crate::web::workspace::{Action, Role, Source, Workspace};
 
-/// Where a text came from, which names it.
-#[derive(Clone, Copy)]
-pub enum Origin {
-    Pasted,
-    Dropped,
-}
-
-struct Input {
-    id: InputId,
-    name: String,
-    blob: Blob,
-}
-
-#[derive(Default)]
-struct Given {
-    inputs: Vec<Input>,
-    swapped: bool,
-    versions: Vec<(String, String)>,
-    /// The input that is still being typed, with its text so far.
-    draft: Option<(InputId, String)>,
-}
-
-pub struct Inputs {
-    given: Lasting<Given>,
-    /// The user's own inputs while a shared link is open, so that Back returns to them.
-    set_aside: Lasting<Given>,
-    worker: Worker,
-    router: Router,
-    report: &'static Report,
-}
-
-impl Inputs {
-    pub fn new(worker: Worker, router: Router, report: &'static Report) -> Self {
-        Self { given: Lasting::default(), set_aside: Lasting::default(), worker, router, report }
+impl Page {
+    /// Reads the workspace, and follows its changes.
+    pub fn with_workspace<T>(&'static self, read: impl FnOnce(&Workspace<Blob>) -> T) -> T {
+        self.workspace.with(read)
     }
 
-    pub fn names(&'static self) -> Vec<(InputId, String)> {
-        self.given.read().inputs.iter().map(|input| (input.id, input.name.clone())).collect::<Vec<_>>()
-    }
-
-    pub fn typed_version(&'static self, component: &str) -> Option<String> {
-        let given = self.given.read_untracked();
-        given.versions.iter().find(|(other, _)| other == component).map(|(_, typed)| typed.clone())
+    /// Does what the user asked for.
+    pub fn apply(&'static self, action: Action<Blob>) {
+        let (is_swap, is_addition) = (
+            matches!(action, Action::Swap),
+            matches!(action, Action::AddFiles(_) | Action::AddText(..) | Action::Type(_) | Action::ReceiveExample(..)),
+        );
+        let mut next = self.workspace.get_untracked();
+        next.apply(action);
+        let (payload, is_change) = (payload_of(&next), next.setup() != self.workspace.read_untracked().setup());
+        // Back returns from a swap, and reopens a link that was closed.
+        if is_swap || payload != self.router.payload() {
+            self.push(Route { payload, place: Place::Top });
+        } else if is_change {
+            self.forget_awaited_visit();
+            self.router.replace(Place::Top);
+        }
+        if is_change && is_addition {
+            self.report.scroll_up_soon();
+        }
+        self.switch_to(next);
     }
 
     pub fn add_files(&'static self, files: Vec<File>) {
-        if files.is_empty() {
-            return;
+        let (files, too_large): (Vec<_>, Vec<_>) = named(files).into_iter().partition(|(_, blob)| fits(blob));
+        self.apply(Action::AddFiles(files));
+        if let Some((name, _)) = too_large.first() {
+            self.tell(format!("{name}: This is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
         }
-        self.prepare_to_add();
-        for file in files {
-            self.keep(file.name(), file.into());
-        }
-        self.analyse_from_top();
     }
 
-    pub fn add_text(&'static self, origin: Origin, text: &JsValue) {
-        let kind = match origin {
-            Origin::Pasted => "Pasted text",
-            Origin::Dropped => "Dropped text",
-        };
-        self.prepare_to_add();
-        self.keep_text(kind, text);
-        self.analyse_from_top();
+    pub fn add_text(&'static self, kind: &'static str, text: &JsValue) {
+        if let Some(blob) = browser::text_blob(text) {
+            self.apply(Action::AddText(kind, blob));
+        }
     }
 
-    /// Replaces the inputs with those of an example.
-    pub fn add_sample(&'static self, folder: &'static str) {
+    pub fn open_example(&'static self, folder: &'static str) {
+        self.apply(Action::RequestExample(folder));
         spawn_local(async move {
-            match samples::load(folder).await {
-                Ok(files) => {
-                    self.given.set(Given::default());
-                    self.add_files(files);
-                }
-                Err(error) => self.tell(error.to_string()),
-            }
+            let files = samples::load(folder).await.inspect_err(|error| self.tell(error.to_string()));
+            self.apply(Action::ReceiveExample(folder, named(files.unwrap_or_default())));
         });
     }
 
-    /// Replaces the text that is being typed.
-    pub fn set_draft(&'static self, text: &str) {
-        let draft = self.given.read_untracked().draft.clone();
-        if draft.as_ref().map_or("", |(_, known)| known) == text {
-            return;
+    /// Opens a link that was pasted as though it had been followed.
+    pub fn open_link(&'static self, route: Route) {
+        if route.payload == self.router.payload() {
+            return self.go(route.place, None);
         }
-        self.prepare_to_add();
-        if let Some((id, _)) = draft {
-            self.forget(id);
+        self.push(route);
+        self.report.scroll_up_soon();
+        self.follow_payload();
+    }
+
+    /// Opens or leaves a link as the address says. Returns whether that changed anything.
+    pub(super) fn follow_payload(&'static self) -> bool {
+        let payload = self.router.payload();
+        if payload == self.workspace.with_untracked(payload_of) {
+            return false;
         }
-        let id = if text.trim().is_empty() { None } else { self.keep_text("Typed text", &text.into()) };
-        self.given.write().draft = id.map(|id| (id, text.to_owned()));
-        self.analyse_from_top();
+        let link = payload.and_then(|payload| Some((browser::text_blob(&format!("#{payload}").into())?, payload)));
+        self.change(link.map_or(Action::LeaveLink, |(blob, payload)| Action::OpenLink(payload, blob)));
+        true
     }
 
-    /// What is typed next is another input.
-    pub fn keep_draft(&'static self) {
-        self.given.write_untracked().draft = None;
+    /// Applies an action and leaves the address as it is.
+    pub(super) fn change(&'static self, action: Action<Blob>) {
+        let mut next = self.workspace.get_untracked();
+        next.apply(action);
+        self.switch_to(next);
     }
 
-    pub fn remove(&'static self, id: InputId) {
-        self.forget(id);
-        self.router.drop_payload();
-        self.revise();
-    }
-
-    pub fn start_over(&'static self) {
-        self.given.set(Given::default());
-        self.router.drop_payload();
-        self.revise();
-    }
-
-    pub fn swap(&'static self) {
-        self.given.update(|given| given.swapped = !given.swapped);
-        self.revise();
-    }
-
-    /// An empty text restores the version that was found.
-    pub fn set_version(&'static self, component: &str, typed: String) {
-        self.given.update(|given| {
-            given.versions.retain(|(other, _)| other != component);
-            given.versions.extend((!typed.is_empty()).then(|| (component.to_owned(), typed)));
-        });
-        self.revise();
-    }
-
-    /// Opens the shared report that a route carries, or without one returns to the user's own inputs.
-    pub fn follow_link(&'static self, from: &Route, to: &Route) {
-        let left = std::mem::take(&mut *self.given.write());
-        if from.payload.is_none() {
-            self.set_aside.set(left);
+    fn switch_to(&'static self, next: Workspace<Blob>) {
+        let (setup, source, ignored) = (next.setup(), next.source(), next.ignored_paths());
+        let previous = std::mem::replace(&mut *self.workspace.write(), next);
+        let is_change = setup != previous.setup();
+        // The result of one source must never stand under the chips of another.
+        if is_change && (source != previous.source() || setup.inputs.is_empty()) {
+            self.clear_report();
         }
+        self.explorer.set_ignored(ignored);
+        if is_change {
+            self.analyse();
+        }
+    }
+
+    pub(super) fn is_analysing(&'static self) -> bool {
+        untrack(|| self.worker.bridge.status()) != Status::Idle
+    }
+
+    pub fn analyse(&'static self) {
         self.worker.setback.set(None);
-        self.report.clear();
-        if let Some(payload) = &to.payload {
-            self.keep_text("Shared link", &format!("#{payload}").into());
-        } else {
-            let mut own = std::mem::take(&mut *self.set_aside.write());
-            let inputs = std::mem::take(&mut own.inputs);
-            self.given.set(own);
-            for input in inputs {
-                self.keep(input.name, input.blob);
-            }
-        }
-        self.analyse();
-    }
-
-    /// Analyses the inputs again, from the top of the page's places: an item's position may not hold any more.
-    pub fn revise(&'static self) {
-        self.worker.setback.set(None);
-        self.router.replace(Place::Top);
-        self.analyse();
-    }
-
-    /// A shared report cannot be combined with other inputs, so they take its place.
-    fn prepare_to_add(&'static self) {
-        let is_shared = self.report.summary.read_untracked().shared.is_some();
-        if self.router.has_payload() || (is_shared && self.given.read_untracked().inputs.len() == 1) {
-            self.given.set(Given::default());
-            self.router.drop_payload();
-            self.report.clear();
-        }
-        self.worker.setback.set(None);
-    }
-
-    /// The worker starts first, so that it works while the page moves.
-    fn analyse_from_top(&'static self) {
-        self.analyse();
-        self.router.replace(Place::Top);
-        self.report.return_to_top();
-    }
-
-    /// Names a text after its kind, with a number if there is another.
-    fn keep_text(&'static self, kind: &str, text: &JsValue) -> Option<InputId> {
-        let is_free = |name: &String| self.given.read_untracked().inputs.iter().all(|input| input.name != *name);
-        let numbered = (2..usize::MAX).map(|number| format!("{kind} {number}"));
-        let name = std::iter::once(kind.to_owned()).chain(numbered).find(is_free)?;
-        self.keep(name, browser::text_blob(text)?)
-    }
-
-    fn keep(&'static self, name: String, blob: Blob) -> Option<InputId> {
-        let id = self.worker.bridge.keep(blob.clone()).map_err(|error| self.tell(format!("{name}: {error}"))).ok()?;
-        self.given.write().inputs.push(Input { id, name, blob });
-        Some(id)
-    }
-
-    fn forget(&'static self, id: InputId) -> Option<Input> {
-        let mut given = self.given.write();
-        let position = given.inputs.iter().position(|input| input.id == id)?;
-        // The next two plans are not the two that were swapped.
-        given.swapped &=
-            self.report.summary.read_untracked().inputs.iter().all(|chip| chip.id != id || chip.role.is_empty());
-        Some(given.inputs.remove(position))
-    }
-
-    fn analyse(&'static self) {
-        let given = self.given.read_untracked();
-        let inputs = given.inputs.iter().map(|input| input.id).collect::<Vec<_>>();
-        let analysis =
-            self.worker.bridge.analyse(Setup { inputs, swapped: given.swapped, versions: given.versions.clone() });
+        let setup = self.workspace.read_untracked().setup();
+        let analysis = self.worker.bridge.analyse(setup.clone(), self.workspace.read_untracked().inputs());
         spawn_local(async move {
-            match analysis.await {
-                Ok(summary) => self.report.show(summary),
-                Err(Failure::Stale) => {}
-                Err(failure @ Failure::Unreadable(id)) => {
-                    if let Some(input) = self.forget(id) {
-                        self.tell(format!("{}: {failure}", input.name));
-                        self.analyse();
-                    }
+            let outcome = analysis.await;
+            self.press.after(move || {
+                if self.workspace.read_untracked().setup() == setup {
+                    self.conclude(outcome);
                 }
-                Err(failure) => self.worker.setback.set(Some(Setback::Unfinished(failure))),
-            }
+            });
         });
+    }
+
+    fn conclude(&'static self, outcome: Result<Summary, Failure>) {
+        match outcome {
+            Ok(summary) => {
+                let roles = summary.inputs.iter().map(|chip| (chip.id, role(chip, &summary))).collect();
+                self.show(summary);
+                self.change(Action::Recognise(roles));
+            }
+            Err(Failure::Stale) => {}
+            Err(Failure::Unreadable(id)) => self.discard(id),
+            Err(failure) => {
+                self.forget_awaited_visit();
+                self.worker.setback.set(Some(Setback::Unfinished(failure)));
+            }
+        }
+    }
+
+    fn discard(&'static self, id: InputId) {
+        let name = self.workspace.read_untracked().inputs().iter().find(|it| it.id == id).map(|it| it.name.clone());
+        self.apply(Action::Discard(id));
+        self.tell(format!("{}: {}", name.unwrap_or_default(), Failure::Unreadable(id)));
     }
 
     fn tell(&'static self, problem: String) {
-        self.worker.setback.set(Some(Setback::Other(problem)));
+        self.worker.setback.set(Some(Setback::Input(problem)));
+    }
+}
+
+fn payload_of(workspace: &Workspace<Blob>) -> Option<String> {
+    match workspace.source() {
+        Source::Shared(payload) => payload,
+        Source::Own | Source::Example(_) => None,
+    }
+}
+
+fn named(files: Vec<File>) -> Vec<(String, Blob)> {
+    files.into_iter().map(|file| (file.name(), file.into())).collect()
+}
+
+fn fits(blob: &Blob) -> bool {
+    blob.size() <= f64::from(u32::try_from(MAX_INPUT_BYTES).unwrap_or(u32::MAX))
+}
+
+fn role(chip: &InputChip, summary: &Summary) -> Role {
+    if chip.error.is_some() {
+        Role::Unusable
+    } else if summary.shared.is_some() {
+        Role::Report
+    } else if summary.plans.iter().any(|plan| plan.input == chip.id) {
+        Role::Plan
+    } else {
+        Role::Other
     }
 }

@@ -2,29 +2,37 @@
 //!
 //! The state lasts as long as the page, so it is shared by `&'static` reference, which any event handler can hold.
 
+mod catalogue;
 mod explorer;
 mod findings;
+mod history;
 mod inputs;
 mod pane;
+mod press;
 mod report;
-mod route;
+mod router;
+mod timer;
 mod toast;
 mod viewport;
 mod worker;
 
 use leptos::prelude::*;
+use web_sys::Blob;
 
+pub use self::catalogue::CatalogueState;
 pub use self::explorer::{Explorer, ITEM_HEIGHT};
 pub use self::findings::{Findings, is_alarm};
-pub use self::inputs::{Inputs, Origin};
 pub use self::pane::{Pane, Side, WINDOW_ROWS};
-pub use self::report::{Report, Travel};
-pub use self::route::{Place, Route, Router};
+pub use self::press::Press;
+pub use self::report::Report;
+pub use self::router::Router;
+pub use self::timer::Timer;
 pub use self::toast::Toast;
 pub use self::viewport::ROW_HEIGHT;
-use self::viewport::Viewport;
 pub use self::worker::{Lane, Setback, Worker};
-use crate::web::lasting::{Lasting, forever};
+use crate::protocol::Scope;
+pub use crate::web::route::{Place, Route};
+use crate::web::workspace::Workspace;
 
 /// A dialog over the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,31 +42,53 @@ pub enum Sheet {
     Help,
 }
 
+/// What was chosen in the Share dialog, for the next time that it opens.
+#[derive(Clone, Default)]
+pub struct ShareChoices {
+    /// `None` until one is chosen.
+    pub scope: Option<Scope>,
+    pub stand_ins: bool,
+    /// The address of a hosted copy, as typed.
+    pub hosted_copy: String,
+}
+
 pub struct Page {
+    /// Change it with [`Page::apply`].
+    workspace: RwSignal<Workspace<Blob>, LocalStorage>,
+    history: history::History,
     pub worker: Worker,
     pub router: Router,
+    pub report: Report,
     pub findings: Findings,
-    pub explorer: &'static Explorer,
-    pub report: &'static Report,
-    pub inputs: &'static Inputs,
+    pub explorer: Explorer,
+    pub catalogue: CatalogueState,
+    pub press: Press,
     pub toast: Toast,
-    pub sheet: Lasting<Option<Sheet>>,
+    pub sheet: RwSignal<Option<Sheet>>,
+    pub share_choices: RwSignal<ShareChoices>,
 }
 
 impl Page {
-    /// Makes the state, and lets every component below the caller [`Page::current`] it.
+    /// Makes the state, which every component below the caller then gets from [`Page::current`].
     pub fn provide() -> &'static Self {
-        let page = Self::new(Worker::new(), Router::new());
+        let worker = Worker::new();
+        let page = Self {
+            workspace: RwSignal::new_local(Workspace::default()),
+            history: history::History::default(),
+            worker,
+            router: Router::new(),
+            report: Report::default(),
+            findings: Findings::new(worker),
+            explorer: Explorer::new(worker),
+            catalogue: CatalogueState::new(worker),
+            press: Press::watch(),
+            toast: Toast::default(),
+            sheet: RwSignal::new(None),
+            share_choices: RwSignal::default(),
+        };
+        let page: &'static Self = Box::leak(Box::new(page));
         provide_context(page);
         page
-    }
-
-    fn new(worker: Worker, router: Router) -> &'static Self {
-        let (findings, explorer) = (Findings::new(worker), forever(Explorer::new(worker, router)));
-        let report = forever(Report::new(router, findings, explorer));
-        let inputs = forever(Inputs::new(worker, router, report));
-        let (toast, sheet) = (Toast::new(), Lasting::new(None));
-        forever(Self { worker, router, findings, explorer, report, inputs, toast, sheet })
     }
 
     pub fn current() -> &'static Self {

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use web_sys::Element;
 
-use super::{Lane, Toast, Viewport, Worker};
-use crate::protocol::{Detail, DetailQuery, Reply, Request, Shape};
-use crate::web::lasting::Lasting;
+use super::viewport::Viewport;
+use super::{Lane, Toast, Worker};
+use crate::protocol::{Detail, DetailQuery, Reply, Request, Search};
 use crate::web::ui::browser;
 
 /// How many rows are in the document: more than a screen shows, and few enough to draw without holding up the page.
@@ -21,15 +21,15 @@ pub enum Side {
 
 #[derive(Clone, Copy)]
 pub struct Pane {
-    pub detail: Lasting<Option<Detail>>,
-    query: Lasting<Option<DetailQuery>>,
+    pub detail: RwSignal<Option<Detail>>,
+    query: RwSignal<Option<DetailQuery>>,
     worker: Worker,
     lane: Lane,
 }
 
 impl Pane {
     pub fn new(worker: Worker) -> Self {
-        Self { detail: Lasting::new(None), query: Lasting::new(None), worker, lane: Lane::new(worker) }
+        Self { detail: RwSignal::new(None), query: RwSignal::new(None), worker, lane: Lane::new(worker) }
     }
 
     /// Shows an answer that is already at hand.
@@ -52,24 +52,25 @@ impl Pane {
             if detail.as_ref().is_some_and(|detail| detail.rows.is_empty() && detail.start > 0) {
                 return self.turn_to(0, then);
             }
+            browser::keep_focus(".diff", "#detail, .finding");
             self.detail.set(detail);
             then();
         });
     }
 
     /// Asks again, a little differently.
-    pub fn amend(self, change: &dyn Fn(&mut DetailQuery)) {
+    pub fn amend(self, change: impl FnOnce(&mut DetailQuery)) {
         self.amend_then(change, Box::new(|| ()));
     }
 
     /// Asks again after a new analysis, which hides what was revealed.
     pub fn reload(self, then: Box<dyn FnOnce()>) {
-        self.amend_then(&|query| query.reveal.clear(), then);
+        self.amend_then(|query| query.reveal.clear(), then);
     }
 
-    fn amend_then(self, change: &dyn Fn(&mut DetailQuery), then: Box<dyn FnOnce()>) {
-        let Some(mut query) = self.query.get_untracked() else { return };
-        // The answer to a query with a focus starts where the focus is, which the query may not know.
+    fn amend_then(self, change: impl FnOnce(&mut DetailQuery), then: Box<dyn FnOnce()>) {
+        let Some(mut query) = self.query.get_untracked() else { return then() };
+        // The worker may have moved the window to the focused row.
         query.start = self.detail.read_untracked().as_ref().map_or(0, |detail| detail.start);
         change(&mut query);
         self.open(query, then);
@@ -77,13 +78,21 @@ impl Pane {
 
     /// Moves the window to start at a row. `then` runs as its rows arrive, before they are drawn.
     pub fn turn_to(self, start: usize, then: Box<dyn FnOnce()>) {
-        let open = self.open_folds();
-        let turn = |query: &mut DetailQuery| {
-            query.focus = None;
-            query.open.extend_from_slice(&open);
-            query.start = start;
+        self.amend_then(|query| (query.focus, query.focus_match, query.start) = (None, false, start), then);
+    }
+
+    /// Opens the folds that hold the words, and moves the window to the first of them.
+    pub fn search(self, search: Search, then: Box<dyn FnOnce()>) {
+        let change = |query: &mut DetailQuery| {
+            (query.search, query.focus, query.focus_match, query.start) = (search, None, true, 0);
+            query.closed.clear();
         };
-        self.amend_then(&turn, then);
+        self.amend_then(change, then);
+    }
+
+    /// The words that the rows were asked to match.
+    pub fn words(self) -> Search {
+        self.query.read_untracked().as_ref().map(|query| query.search.clone()).unwrap_or_default()
     }
 
     /// Moves the window along with the view. `scroller` holds the table, and is its offset parent.
@@ -93,7 +102,7 @@ impl Pane {
         else {
             return;
         };
-        // A newer question would discard the answer, so steady scrolling would get none. The view is looked at again.
+        // Asking again would discard the answer that is on its way. This runs again once it has come.
         if end - start == total || self.is_waiting() {
             return;
         }
@@ -110,12 +119,10 @@ impl Pane {
     }
 
     pub fn set_fold(self, id: &str, open: bool) {
-        let in_window = self.open_folds();
-        self.amend(&|query| {
-            // Folds that are open only because of these two stay open by name.
-            (query.open_all, query.focus) = (false, None);
-            query.open.extend_from_slice(&in_window);
+        self.amend(|query| {
+            query.focus_match = false;
             set_member(&mut query.open, id, open);
+            set_member(&mut query.closed, id, !open);
         });
     }
 
@@ -124,18 +131,20 @@ impl Pane {
     }
 
     pub fn all_open(self) -> bool {
-        self.query.read_untracked().as_ref().is_some_and(|query| query.open_all)
+        self.query.read().as_ref().is_some_and(|query| query.open_all)
     }
 
     pub fn toggle_all_folds(self) {
-        self.amend(&|query| {
+        self.amend(|query| {
             (query.open_all, query.focus, query.start) = (!query.open_all, None, 0);
+            query.focus_match = false;
             query.open.clear();
+            query.closed.clear();
         });
     }
 
     pub fn set_revealed(self, id: &str, revealed: bool) {
-        self.amend(&|query| set_member(&mut query.reveal, id, revealed));
+        self.amend(|query| set_member(&mut query.reveal, id, revealed));
     }
 
     /// Copies a row's whole value, of which the table may show only a part.
@@ -150,19 +159,9 @@ impl Pane {
             }
         });
     }
-
-    /// Those in this window that the query does not name yet.
-    fn open_folds(self) -> Vec<String> {
-        let (detail, query) = (self.detail.read_untracked(), self.query.read_untracked());
-        let named = query.as_ref().map_or(&[][..], |query| &query.open);
-        let rows = detail.iter().flat_map(|detail| &detail.rows);
-        rows.filter(|row| matches!(row.shape, Shape::Fold { open: true, .. }) && !named.contains(&row.id))
-            .map(|row| row.id.clone())
-            .collect::<Vec<_>>()
-    }
 }
 
-pub fn set_member(members: &mut Vec<String>, member: &str, present: bool) {
+fn set_member(members: &mut Vec<String>, member: &str, present: bool) {
     members.retain(|other| other != member);
     if present {
         members.push(member.to_owned());

@@ -5,35 +5,25 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::web::lasting::Lasting;
+use super::Timer;
 use crate::web::ui::browser;
 
 const SHOWN_FOR: Duration = Duration::from_millis(2500);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Toast {
-    text: Lasting<String>,
-    shown: Lasting<usize>,
+    text: RwSignal<String>,
+    timer: Timer,
 }
 
 impl Toast {
-    pub fn new() -> Self {
-        Self { text: Lasting::default(), shown: Lasting::new(0) }
-    }
-
     pub fn text(self) -> String {
         self.text.get()
     }
 
     pub fn say(self, text: String) {
-        let turn = self.shown.get_untracked() + 1;
-        self.shown.set(turn);
         self.text.set(text);
-        browser::after(SHOWN_FOR, move || {
-            if self.shown.get_untracked() == turn {
-                self.text.set(String::new());
-            }
-        });
+        self.timer.start(SHOWN_FOR, move || self.text.set(String::new()));
     }
 
     /// Copies a text and says so. `what` names it: "the link".

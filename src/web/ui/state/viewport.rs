@@ -28,15 +28,11 @@ impl Viewport {
         Some((at(0)?, at(height)?))
     }
 
-    /// Call this just before the window moves, to keep the view still and the focus on its row.
+    /// Call this just before the window moves, to keep the view still.
     pub fn hold_still(self) {
         let Some((first, _)) = self.rows_in_view() else { return };
         let offset = self.row(first).map_or(0, |row| Self::offset_of(&row) - self.0.scroll_top());
-        let focused = self.rows().iter().find(|row| row.matches(":focus-within") == Ok(true)).and_then(index_of);
         browser::after_render(move || {
-            if let Some(row) = focused.and_then(|index| self.row(index)) {
-                let _ = row.focus();
-            }
             if let Some(row) = self.row(first) {
                 self.0.set_scroll_top(Self::offset_of(&row) - offset);
             }

@@ -5,7 +5,6 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::protocol::{Reply, Request};
 use crate::web::bridge::{Bridge, Failure};
-use crate::web::lasting::Lasting;
 
 type OnReply = Box<dyn FnOnce(Reply)>;
 
@@ -14,18 +13,21 @@ type OnReply = Box<dyn FnOnce(Reply)>;
 pub enum Setback {
     /// The analysis did not finish, so the result on the page is of the inputs as they were before.
     Unfinished(Failure),
-    Other(String),
+    /// A question about the result got no answer.
+    Unanswered(Failure),
+    /// An input could not be had.
+    Input(String),
 }
 
 #[derive(Clone, Copy)]
 pub struct Worker {
     pub bridge: Bridge,
-    pub setback: Lasting<Option<Setback>>,
+    pub setback: RwSignal<Option<Setback>>,
 }
 
 impl Worker {
     pub fn new() -> Self {
-        Self { bridge: Bridge::start(), setback: Lasting::new(None) }
+        Self { bridge: Bridge::start(), setback: RwSignal::new(None) }
     }
 
     /// `on_reply` does not run if the question fails or a newer analysis overtakes it.
@@ -41,7 +43,7 @@ impl Worker {
                 && !matches!(failure, Failure::Stale | Failure::Cancelled)
                 && self.setback.read_untracked().is_none()
             {
-                self.setback.set(Some(Setback::Other(failure.to_string())));
+                self.setback.set(Some(Setback::Unanswered(failure.clone())));
             }
             on_end(answer.ok());
         });
@@ -78,11 +80,11 @@ impl Lane {
     }
 
     pub fn awaits_reply(self) -> bool {
-        self.traffic.read_value().on_reply.is_some()
+        self.traffic.try_read_value().is_some_and(|traffic| traffic.on_reply.is_some())
     }
 
     fn replace(self, waiting: Option<Request>, on_reply: Option<OnReply>) {
-        let mut traffic = self.traffic.write_value();
+        let Some(mut traffic) = self.traffic.try_write_value() else { return };
         (traffic.waiting, traffic.on_reply) = (waiting, on_reply);
         if !traffic.is_busy {
             self.send_waiting(&mut traffic);

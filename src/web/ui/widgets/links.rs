@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{span, when};
+use super::span;
 use crate::protocol::{EntryRef, ExternalLink};
 use crate::web::ui::state::Place;
 
@@ -17,8 +17,7 @@ pub fn finding_link(index: usize) -> AnyView {
 
 /// An address with its path, leading to its row if there is one.
 pub fn reference(place: &EntryRef) -> AnyView {
-    let mut name = vec![place.address.clone().into_any()];
-    name.extend(when(!place.path.is_empty(), || span("path", &place.path)));
+    let name = (place.address.clone(), (!place.path.is_empty()).then(|| span("path", &place.path)));
     match place.entry {
         Some(entry) => {
             let (href, path) = (Place::Entry(entry).href(), place.path.clone());

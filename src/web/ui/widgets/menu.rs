@@ -1,13 +1,14 @@
 //! A button that drops a panel down.
 
-use gloo_events::EventListener;
+use leptos::ev;
 use leptos::prelude::*;
-use web_sys::{Event, KeyboardEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, EventTarget};
 
-use super::{aria, live, live_text, when};
+use super::{If, aria};
 use crate::web::ui::browser;
 
-/// Closes on Escape, on a press outside it, and once a `.choice` in it is made.
+/// Closes on Escape, when a press or the focus goes elsewhere, and once a `.choice` in it is made.
 #[component]
 pub fn Menu(
     /// Unique on the page.
@@ -18,30 +19,32 @@ pub fn Menu(
     children: ChildrenFn,
 ) -> impl IntoView {
     let open = RwSignal::new(false);
-    let close_from_outside = EventListener::new(&window(), "pointerdown", move |event| {
-        if open.try_get_untracked() == Some(true) && browser::source(event, &format!("#{id}")).is_none() {
+    let close_if_outside = move |target: Option<EventTarget>| {
+        let element = target.and_then(|target| target.dyn_into::<Element>().ok());
+        if element.is_some_and(|element| element.closest(&format!("#{id}")) == Ok(None)) {
             open.set(false);
         }
-    });
-    StoredValue::new_local(close_from_outside);
+    };
+    let listener = window_event_listener(ev::pointerdown, move |event| close_if_outside(event.target()));
+    on_cleanup(move || listener.remove());
     let close_if = move |closes: bool| {
         if closes {
             open.set(false);
             browser::focus(&format!("#{id} > button"));
         }
     };
-    let is_choice = |event: &Event| browser::source(event, ".choice:not(.branch)").is_some();
     view! {
-        <div class="menu" id=id on:keydown=move |event: KeyboardEvent| close_if(event.key() == "Escape")>
-            <button
-                type="button"
-                aria-expanded=live_text(move || aria(open.get()).to_owned())
-                on:click=move |_| open.set(!open.get_untracked())
-            >
+        <div
+            class="menu"
+            id=id
+            on:keydown=move |event| close_if(event.key() == "Escape")
+            on:focusout=move |event| close_if_outside(event.related_target())
+        >
+            <button type="button" aria-expanded=move || aria(open.get()) on:click=move |_| open.update(|open| *open = !*open)>
                 {label}
             </button>
-            <div class="menu-panel" on:click=move |event| close_if(is_choice(&event))>
-                {live(move || when(open.get(), &*children))}
+            <div class="menu-panel" on:click=move |event| close_if(browser::source(&event, ".choice:not(.branch)").is_some())>
+                <If when=move || open.get()>{children()}</If>
             </div>
         </div>
     }

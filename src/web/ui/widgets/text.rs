@@ -2,16 +2,19 @@
 
 use leptos::prelude::*;
 
-use super::{each, icon_button, number, when};
+use super::{icon_button, number};
 use crate::protocol::{Span, Step, Tone};
 use crate::web::ui::state::Page;
 
 pub fn sentence(spans: &[Span]) -> AnyView {
-    each(spans, |span| match span {
+    let draw = |span: &Span| match span {
         Span::Words(words) => words.clone().into_any(),
+        Span::Code(text) if text.starts_with('-') || text.contains(" -") => {
+            view! { <code>{unbroken_words(text)}</code> }.into_any()
+        }
         Span::Code(text) => code(text),
-    })
-    .into_any()
+    };
+    spans.iter().map(draw).collect_view().into_any()
 }
 
 pub fn code(text: &str) -> AnyView {
@@ -20,15 +23,19 @@ pub fn code(text: &str) -> AnyView {
 }
 
 pub fn span(class: &'static str, text: impl Into<String>) -> AnyView {
-    fn draw(class: &'static str, text: String) -> AnyView {
-        view! { <span class=class>{text}</span> }.into_any()
-    }
-    draw(class, text.into())
+    let text: String = text.into();
+    view! { <span class=class>{text}</span> }.into_any()
+}
+
+/// Names the unit of a run that something is in.
+pub fn unit_badge(unit: &str) -> AnyView {
+    let unit = unit.to_owned();
+    view! { <span class="badge unit"><span class="visually-hidden">"Unit "</span>{unit}</span> }.into_any()
 }
 
 /// Nothing, for an empty sentence.
 pub fn paragraph(class: &'static str, spans: &[Span]) -> AnyView {
-    if spans.is_empty() { ().into_any() } else { view! { <p class=class>{sentence(spans)}</p> }.into_any() }
+    (!spans.is_empty()).then(|| view! { <p class=class>{sentence(spans)}</p> }).into_any()
 }
 
 pub fn remark(text: impl Into<String>) -> AnyView {
@@ -36,17 +43,20 @@ pub fn remark(text: impl Into<String>) -> AnyView {
 }
 
 /// Nothing, without items.
-pub fn list(class: &'static str, items: Vec<AnyView>) -> AnyView {
-    if items.is_empty() {
-        return ().into_any();
-    }
-    view! { <ul class=class>{each(items, |item| view! { <li>{item}</li> })}</ul> }.into_any()
+pub fn list(class: &'static str, items: impl IntoIterator<Item = impl IntoAny>) -> AnyView {
+    list_of(class, items.into_iter().map(IntoAny::into_any).collect())
+}
+
+fn list_of(class: &'static str, items: Vec<AnyView>) -> AnyView {
+    let items = items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view();
+    (!items.is_empty()).then(|| view! { <ul class=class>{items}</ul> }).into_any()
 }
 
 /// The first items of a list, and a count of those that are left out.
-pub fn first_of(total: usize, mut items: Vec<AnyView>) -> Vec<AnyView> {
+pub fn first_of(total: usize, items: impl IntoIterator<Item = AnyView>) -> Vec<AnyView> {
+    let mut items: Vec<_> = items.into_iter().collect();
     let more = total.saturating_sub(items.len());
-    items.extend(when(more > 0, || span("muted", and_more(more))));
+    items.extend((more > 0).then(|| span("muted", and_more(more))));
     items
 }
 
@@ -55,20 +65,29 @@ pub fn and_more(count: usize) -> String {
 }
 
 /// A part of a card, under a small heading.
-pub fn part(class: &'static str, heading: &str, content: AnyView) -> AnyView {
-    let heading = heading.to_owned();
+pub fn part(class: &'static str, heading: &str, content: impl IntoAny) -> AnyView {
+    let (heading, content) = (heading.to_owned(), content.into_any());
     view! { <div class=class><h3 class="label">{heading}</h3>{content}</div> }.into_any()
 }
 
 /// A part that is closed at first.
-pub fn disclosure(heading: &str, content: AnyView) -> AnyView {
-    let heading = heading.to_owned();
+pub fn disclosure(heading: &str, content: impl IntoAny) -> AnyView {
+    let (heading, content) = (heading.to_owned(), content.into_any());
     view! { <details class="disclosure"><summary>{heading}</summary>{content}</details> }.into_any()
 }
 
-/// A command or some code, ready to copy. `what` names it: "the command".
+/// Some text, ready to copy. `what` names it: "the bug report".
 pub fn snippet(what: &'static str, text: &str) -> AnyView {
-    let (toast, shown, copied) = (Page::current().toast, text.to_owned(), text.to_owned());
+    copyable(what, text, text.to_owned().into_any())
+}
+
+/// A command or some code, ready to copy. Its lines break only between words.
+pub fn command(what: &'static str, text: &str) -> AnyView {
+    copyable(what, text, unbroken_words(text))
+}
+
+fn copyable(what: &'static str, text: &str, shown: AnyView) -> AnyView {
+    let (toast, copied) = (Page::current().toast, text.to_owned());
     view! {
         <div class="snippet">
             <pre tabindex="0">{shown}</pre>
@@ -78,13 +97,22 @@ pub fn snippet(what: &'static str, text: &str) -> AnyView {
     .into_any()
 }
 
+/// Left alone, a browser also breaks a line after a hyphen, which makes `-replace` read as two words.
+fn unbroken_words(text: &str) -> AnyView {
+    let draw = |piece: &str| {
+        let (word, space) = piece.split_at(piece.trim_end().len());
+        (span("word", word), space.to_owned())
+    };
+    text.split_inclusive([' ', '\n']).map(draw).collect_view().into_any()
+}
+
 /// Things to do, the best first.
 pub fn steps(steps: &[Step]) -> AnyView {
     let step = |step: &Step| {
-        let code = step.code.as_ref().map(|code| snippet("the code", &code.text));
+        let code = step.code.as_ref().map(|code| command("the code", &code.text));
         view! { <li>{paragraph("", &step.text)}{code}</li> }
     };
-    view! { <ol class="steps">{each(steps, step)}</ol> }.into_any()
+    view! { <ol class="steps">{steps.iter().map(step).collect_view()}</ol> }.into_any()
 }
 
 pub fn tone_class(tone: Tone) -> &'static str {

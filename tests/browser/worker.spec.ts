@@ -1,0 +1,37 @@
+// What ships is the wasm worker, and the native tests never run it. So it must agree with the command line.
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { type App, expect, fixturePath, test } from "./harness/index.ts";
+import { CLI } from "./harness/paths.ts";
+
+const FILES = readdirSync(fixturePath(), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+
+async function expectSameAsCommandLine(app: App, folder: string, names: string[]): Promise<void> {
+  const cli = spawnSync(CLI, ["--format", "json", "--", ...names], { cwd: folder, encoding: "utf8" });
+  expect(cli.error).toBeUndefined();
+  await app.upload(names.map((name) => join(folder, name)));
+
+  for (const reason of await app.page.locator(".chip-error").allTextContents()) {
+    expect(cli.stderr.replaceAll("`", "")).toContain(reason);
+  }
+  if (cli.stdout === "") {
+    await expect(app.button("Share")).toBeHidden();
+    await expect(app.page.locator(".chip-error")).toHaveCount(names.length);
+  } else {
+    await app.openShare();
+    await app.page.getByLabel("All differences").check();
+    expect(JSON.parse(readFileSync(await app.saveReport(), "utf8"))).toEqual(JSON.parse(cli.stdout));
+    await app.page.keyboard.press("Escape");
+  }
+  await app.analysing(() => app.button(/^(Start over|Close report)$/).click());
+}
+
+for (const folder of new Set(FILES.map((file) => file.parentPath))) {
+  const names = FILES.filter((file) => file.parentPath === folder).map((file) => file.name);
+  test(`${relative(dirname(fixturePath()), folder)}: each file, and all together`, async ({ app }, { timeout }) => {
+    test.setTimeout(timeout * Math.ceil(names.length / 5));
+    for (const name of names) await test.step(name, () => expectSameAsCommandLine(app, folder, [name]));
+    await test.step("all together", () => expectSameAsCommandLine(app, folder, names));
+  });
+}
