@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::given::Input;
 use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 use crate::render;
-use crate::report::{self, Reader, SavedReport};
+use crate::report::{self, Extras, Reader, SavedReport};
 use crate::respond::words::prose;
 use crate::respond::{Responder, is_ignore_pattern};
 use crate::session::Session;
@@ -106,7 +106,7 @@ impl Analysis {
 
     /// `None` if no input could be used.
     pub fn render(&self, format: &Format) -> Option<String> {
-        let export = self.responder.as_ref()?.report.export(Scope::All, false);
+        let export = self.responder.as_ref()?.report.export(Scope::All, Extras::default());
         let folding = Folding { noise: true, ignore: self.ignored.clone() };
         Some(match format {
             Format::Json => SavedReport::of(&export).into_json() + "\n",

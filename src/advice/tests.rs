@@ -32,6 +32,7 @@ fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
         chain: Vec::new(),
         evidence: Vec::new(),
         alternatives: Vec::new(),
+        declared: None,
     }
 }
 
@@ -85,6 +86,7 @@ fn a_replacement_is_announced_and_spelt_out() {
         path: Path::attribute(attribute),
         note: Phrase::default(),
         inferred: false,
+        location: None,
     };
     finding.cause = finding.address.clone().map(|address| Cause { address, attribute: Path::attribute("script") });
     finding.chain = vec![link("module.m.demo_file.b", "text"), link(r#"module.m.demo_item.a["it's"]"#, "script")];

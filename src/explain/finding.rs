@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Phrase;
 use crate::catalogue::{Blame, IssueMatch};
 use crate::hash::HashSet;
-use crate::model::{Address, Check, Kind, Path, Unit, Value, saved};
+use crate::model::{Address, Check, Kind, Location, Path, Unit, Value, saved};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -61,9 +61,18 @@ pub struct Finding {
     pub evidence: Vec<Phrase>,
     /// Other patterns that fit, the best first.
     pub alternatives: Vec<Alternative>,
+    /// Where the resource that fails is written, if the sources were given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declared: Option<Declared>,
 }
 
 impl Finding {
+    /// The places whose lines may be shown: each step, and the attribute or block that fails.
+    pub fn shown_locations(&mut self) -> impl Iterator<Item = &mut Location> {
+        let declared = self.declared.iter_mut().map(|it| it.argument.as_mut().unwrap_or(&mut it.block));
+        self.chain.iter_mut().filter_map(|link| link.location.as_mut()).chain(declared)
+    }
+
     /// The most important sorts first.
     pub(super) fn rank(&self) -> (Basis, Confidence, bool) {
         (self.basis, self.confidence, self.pattern.is_none())
@@ -109,6 +118,20 @@ pub struct Link {
     pub note: Phrase,
     /// The step from the previous link is a guess, not a reference in the configuration.
     pub inferred: bool,
+    /// The expression that takes the value from the previous link. For the first, where it is set or its block starts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// A resource's block in the sources.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Declared {
+    pub block: Location,
+    /// The expression that sets the attribute of the first symptom.
+    pub argument: Option<Location>,
+    pub lifecycle: Option<Location>,
+    /// The names of the settings that the `lifecycle` block has switched on or filled in.
+    pub lifecycle_settings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod clues;
 mod conclude;
 mod finding;
 mod graph;
+mod locate;
 mod patterns;
 mod phrase;
 #[cfg(test)]
@@ -15,8 +16,9 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Finding, Link, Symptom};
-pub use graph::{Graph, Neighbour};
+pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Declared, Finding, Link, Symptom};
+#[allow(unused_imports, reason = "some have no user yet")]
+pub use graph::{Graph, Neighbour, Origin, Role, Source, Tracer, Wait, block_of};
 pub(crate) use phrase::phrase;
 pub use phrase::{Phrase, Term, ToTerm};
 

@@ -7,6 +7,7 @@ mod change;
 mod configuration;
 mod diagnostic;
 mod evidence;
+mod location;
 mod log;
 mod number;
 mod on_demand;
@@ -30,6 +31,7 @@ pub use configuration::{Argument, ConfigOutput, ConfigResource, Configuration, E
 pub use configuration::{Lifecycle, Move, ProviderConfig, Variable, without_prefixes};
 pub use diagnostic::{Check, Diagnostic, Kind, OtherError, Problem, Side};
 pub use evidence::{Case, Evidence};
+pub use location::{Excerpt, Location};
 pub use log::{Event, Operation, Stage, Tolerated};
 pub use number::Number;
 pub use on_demand::OnDemand;

@@ -1,5 +1,4 @@
 //! Places in the files of a configuration.
-#![allow(dead_code, reason = "parts of it have no caller yet")]
 
 use std::cell::OnceCell;
 use std::fmt;

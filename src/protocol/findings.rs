@@ -25,6 +25,8 @@ pub struct FindingCard {
     /// The places of those errors.
     pub more_places: Vec<String>,
     pub chain: Vec<ChainNode>,
+    /// Where the failing attribute or resource is written, if no step of the chain says so.
+    pub source: Option<SourceLines>,
     pub blame: Option<Answer>,
     pub rerun: Option<Answer>,
     pub unblock: Vec<Step>,
@@ -55,6 +57,24 @@ pub struct ChainNode {
     pub note: Sentence,
     /// The step that leads here is a guess.
     pub inferred: bool,
+    pub source: Option<SourceLines>,
+}
+
+/// A place in the sources.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceLines {
+    /// `modules/app/main.tf:12`.
+    pub location: String,
+    /// Empty in a report that was shared without them.
+    pub lines: Vec<SourceLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub number: usize,
+    pub text: String,
+    /// The expression is on this line. The others stand around it.
+    pub is_own: bool,
 }
 
 /// A short answer with its reason: "The provider's", "Yes, but it replaces the resource".

@@ -82,6 +82,8 @@ pub struct ShareOptions {
     pub scope: Scope,
     /// Replace account ids and IP addresses with consistent stand-ins.
     pub stand_ins: bool,
+    /// Include the source lines that the findings point at.
+    pub source_lines: bool,
     /// The page's own address, without a fragment.
     pub base_url: String,
     pub folding: Folding,

@@ -32,7 +32,11 @@ impl Secrets {
 
     /// What only inputs taken together show to be secret.
     pub fn across_inputs(case: &Case<'_>) -> Self {
-        let mut harvest = Harvest::default();
+        let mut collector = Collector::default();
+        let with_given_sources =
+            case.plans().filter(|plan| plan.configuration.sources.is_some() && plan.binary.is_none());
+        with_given_sources.for_each(|plan| collector.configuration(plan));
+        let mut harvest = collector.harvest;
         harvest.found.withholding = case.withholding();
         // An error prints the elements of a set block even if the plan marks it.
         for (plan, error) in case.plans().flat_map(|plan| case.diagnostics.iter().map(move |error| (plan, error))) {
@@ -175,8 +179,11 @@ impl Collector {
                 self.harvest.all_of(value, true);
             }
         }
+        for (name, term) in &module.locals {
+            term.literal().iter().for_each(|value| self.declared(name, false, value));
+        }
         for call in &module.calls {
-            let has_name = || prefilter::named_strings(call.arguments.text()).is_none();
+            let has_name = || call.place.is_some() || prefilter::named_strings(call.arguments.text()).is_none();
             if call.module.variables.iter().any(|variable| variable.sensitive) || has_name() {
                 self.passed(constants(&call.arguments), &call.module);
             }

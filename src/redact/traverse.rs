@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use super::Mask;
 use super::names::is_secret_name;
-use crate::explain::{Aftermath, Alternative, Cause, Finding, Link, Neighbour, Phrase, Symptom, Term};
+use crate::explain::{Aftermath, Alternative, Cause, Declared, Finding, Link, Neighbour, Phrase, Symptom, Term};
 use crate::json::MAX_DEPTH;
 use crate::model::quote::{quote, unquote};
 use crate::model::{Address, Change, Component, Import, Path, Sides, Sighting, Step, Trigger, Unit, Value, Versions};
+use crate::model::{Excerpt, Location};
 
 pub trait Redact {
     fn redact(&mut self, mask: &mut Mask<'_>);
@@ -183,14 +184,25 @@ impl Redact for Phrase {
     }
 }
 
-redact_fields!(Finding { unit, address, cause, verdict, symptoms, chain, evidence, alternatives }
+redact_fields!(Finding { unit, address, cause, verdict, symptoms, chain, evidence, alternatives, declared }
     harmless { basis, confidence, pattern, known_issues, blame, provider });
 redact_fields!(Cause { address, attribute });
-redact_fields!(Link { address, path, note } harmless { inferred });
+redact_fields!(Link { address, path, note, location } harmless { inferred });
+redact_fields!(Declared { block, argument, lifecycle, lifecycle_settings });
+redact_fields!(Excerpt { text } harmless { first_line, last_own_line });
 redact_fields!(Alternative { decided_by } harmless { pattern });
 redact_fields!(Aftermath { unit, applied, failed, not_started, destroyed, tainted, next_destroys } harmless { next_is_planned });
 redact_fields!(Neighbour { address } harmless { inferred });
 redact_fields!(Trigger { resource } harmless { timing });
+
+impl Redact for Location {
+    fn redact(&mut self, mask: &mut Mask<'_>) {
+        let Self { file, excerpt, place, line: _ } = self;
+        *place = None;
+        file.redact(mask);
+        excerpt.redact(mask);
+    }
+}
 
 impl Redact for Import {
     fn redact(&mut self, mask: &mut Mask<'_>) {

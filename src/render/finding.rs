@@ -24,6 +24,7 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     title.extend(card.unit.into_iter().flat_map(|unit| [Span::Words(" in ".into()), Span::Code(unit)]));
     title.extend(prose(&format!(": {} ({basis}, {confidence})", card.title)));
     let mut blocks = vec![Block::Heading(2, title), Block::Paragraph(card.verdict)];
+    let written = card.source.map(|source| Block::Labelled("In the configuration", vec![Span::Code(source.location)]));
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
         // A guess gets its reasons, but no page of advice.
         blocks.extend(card.evidence.into_iter().map(Block::Bullet));
@@ -31,6 +32,7 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     }
     blocks.extend(card.symptoms.into_iter().flat_map(symptom));
     blocks.extend(card.more_symptoms.map(Block::Paragraph));
+    blocks.extend(written);
     titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
     blocks.extend(state);
     blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
@@ -70,7 +72,11 @@ fn symptom(symptom: SymptomCard) -> Vec<Block> {
 fn chain_node((at, node): (usize, ChainNode)) -> Block {
     let separator = prose(if node.note.is_empty() { "" } else { ": " });
     let doubt = prose(if node.inferred { " (inferred)" } else { "" });
-    Block::Numbered(at + 1, [vec![place(&node.place)], separator, node.note, doubt].concat())
+    let location = node.source.map(|it| [prose(" ("), vec![Span::Code(it.location)], prose(")")].concat());
+    Block::Numbered(
+        at + 1,
+        [vec![place(&node.place)], location.unwrap_or_default(), separator, node.note, doubt].concat(),
+    )
 }
 
 fn answer(question: &'static str, answer: Answer) -> Block {

@@ -22,7 +22,7 @@ pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::file::{ReportError, SavedReport, from_json};
 pub use self::link::{from_link, to_link};
 pub use self::live::{LivePlan, LiveUnit};
-pub use self::reader::{ComparisonOutline, PlanOutline, Reader, Unredacted};
+pub use self::reader::{ComparisonOutline, Extras, PlanOutline, Reader, Unredacted};
 pub use self::section::{EntryId, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};

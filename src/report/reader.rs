@@ -11,9 +11,21 @@ use crate::hash::HashMap;
 use crate::model::{Address, Engine, PlanForm, Runner, Unit, Value, Versions};
 use crate::redact::{Identifiers, Redactor, Safe, is_masked};
 
+/// How many lines around an expression the page shows.
+const SOURCE_MARGIN: usize = 2;
+
 /// It is a note, and no field, so that every release shows it.
 const STAND_INS_NOTE: &str = "Account ids, subscription ids and IP addresses in this report are stand-ins. \
     Put the real ones back before you run a command from it.";
+
+/// What the user chose for an export.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    /// Replace account ids and IP addresses.
+    pub stand_ins: bool,
+    /// Include the source lines of each step of a finding.
+    pub source_lines: bool,
+}
 
 /// Raw data that the user asked to see on their own screen. It cannot be serialised.
 pub struct Unredacted<T>(pub T);
@@ -131,7 +143,11 @@ impl Reader {
     }
 
     pub fn finding(&self, index: usize) -> Option<&Safe<Finding>> {
-        Some(self.findings.get(index)?.get_or_init(|| self.redactor.redact(self.report.findings[index].clone())))
+        Some(self.findings.get(index)?.get_or_init(|| {
+            let mut finding = self.report.findings[index].clone();
+            finding.shown_locations().for_each(|location| location.quote(SOURCE_MARGIN));
+            self.redactor.redact(finding)
+        }))
     }
 
     pub fn plan(&self, section: Section) -> Option<PlanOutline> {
@@ -253,8 +269,11 @@ impl Reader {
     }
 
     /// The report as it may leave this machine.
-    pub fn export(&self, scope: Scope, stand_ins: bool) -> Safe<Report> {
+    pub fn export(&self, scope: Scope, Extras { stand_ins, source_lines }: Extras) -> Safe<Report> {
         let mut listed = self.report.clone().listing(scope, &self.mentions);
+        for location in listed.findings.iter_mut().flat_map(Finding::shown_locations) {
+            if source_lines { location.quote(0) } else { location.excerpt = None }
+        }
         listed.notes.extend(self.redactor.withholding().map(str::to_owned));
         let masked = self.redactor.redact_for_export(listed);
         if scope == Scope::All && !stand_ins {

@@ -2,16 +2,18 @@
 
 use super::Responder;
 use super::catalogue::{blame, issue_card, rerun, steps};
+use super::source::{source_lines, unchained_location};
 use super::words::{agreeing, counted, number, prose, rule, say};
 use crate::advice::{self, Advice, Setting, Tool};
 use crate::catalogue::{self, IssueMatch, Standing};
 use crate::explain::{Alternative, Basis, Finding, Link, Symptom};
 use crate::model::quote::visible;
-use crate::model::{Address, Runner, Unit, provider_name};
+use crate::model::{Address, PlanForm, Runner, Unit, provider_name};
 use crate::protocol::{
     AlternativeCard, Badge, ChainNode, DetailQuery, ExternalLink, FindingCard, MatchedIssue, Section, Sentence,
     SymptomCard, Target, UpstreamCard,
 };
+use crate::protocol::{Snippet, Step};
 use crate::report::Entry;
 
 const CARDS_AT_ONCE: usize = 20;
@@ -42,6 +44,7 @@ impl Responder {
             place: self.entry_ref(sections, finding.unit.as_ref(), &link.address, &link.path),
             note: say(&link.note),
             inferred: link.inferred,
+            source: link.location.as_ref().map(source_lines),
         };
         let card = |(at, symptom)| self.symptom(index, finding, at, symptom);
         let mut symptoms = shown.into_iter().map(card).collect::<Vec<_>>();
@@ -58,14 +61,26 @@ impl Responder {
             more_symptoms: more_symptoms(&others, finding.basis),
             more_places: others.iter().take(PLACES_LISTED).map(place).collect(),
             chain: finding.chain.iter().map(node).collect(),
+            source: unchained_location(finding).map(source_lines),
             blame: blame(&advice, engine),
             rerun: rerun(&advice),
-            unblock: steps(&advice.unblock),
+            unblock: self.keep_failed_plan(finding, &advice).into_iter().chain(steps(&advice.unblock)).collect(),
             prevent: steps(&advice.prevent),
             issues: finding.known_issues.iter().filter_map(matched_issue).collect(),
             evidence: finding.evidence.iter().map(say).collect(),
             alternatives: finding.alternatives.iter().filter_map(alternative).collect(),
             upstream: self.upstream(finding),
+        })
+    }
+
+    /// Comes before the first step that would overwrite a plan file which plandiff has not seen.
+    fn keep_failed_plan(&self, finding: &Finding, advice: &Advice) -> Option<Step> {
+        let is_seen = self.report.plan(Section::PlanA).is_some_and(|plan| plan.form == PlanForm::Json);
+        let mut commands = advice.unblock.iter().filter_map(|remedy| remedy.code.as_ref());
+        let overwrites = commands.any(|code| code.text.contains("-out=tfplan"));
+        (finding.basis == Basis::Reported && !is_seen && overwrites).then(|| Step {
+            text: prose("First keep the plan file that failed, and give it to plandiff. Planning again overwrites it."),
+            code: Some(Snippet { language: "shell".into(), text: "cp tfplan failed.tfplan".into() }),
         })
     }
 

@@ -18,6 +18,7 @@ mod reveal;
 mod review;
 mod rows;
 mod search;
+mod source;
 mod summary;
 mod units;
 pub mod words;

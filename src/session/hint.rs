@@ -7,7 +7,7 @@ use crate::protocol::{Confidence, Hint, Section};
 use crate::report::Reader;
 use crate::respond::words::prose;
 
-const SHOW_PLAN: &str = "{} show -json tfplan > plan.json";
+const ADD_FAILED_PLAN: &str = "Add the `tfplan` that failed, to trace the error to its cause and its line. Do so before a new plan overwrites it.";
 
 pub fn hint(report: &Reader, selection: &Selection<'_>) -> Option<Hint> {
     if report.shared_scope().is_some() {
@@ -19,15 +19,23 @@ pub fn hint(report: &Reader, selection: &Selection<'_>) -> Option<Hint> {
     });
     let lacks_schema = report.comparison().is_some_and(|comparison| comparison.has_doubts)
         && selection.evidence().iter().all(|evidence| evidence.schemas.is_none());
+    let has_sources = selection.plans().any(|live| live.plan().configuration.sources.is_some());
+    let lacks_marks = selection.plans().any(|live| live.plan().lacks_schema_marks);
+    let is_withheld = lacks_marks && selection.evidence().iter().all(|evidence| evidence.schemas.is_none());
     let (text, command) = match form {
-        None if has_failed => ("Add the plan that failed, to trace the error to its cause.", Some(SHOW_PLAN)),
-        None => ("Add a plan, or the error of a failed apply.", Some(SHOW_PLAN)),
+        _ if is_withheld => (
+            "Add this plan's JSON, so that what you share can have its values.",
+            Some("{} show -json tfplan > plan.json"),
+        ),
+        None | Some(PlanForm::Text | PlanForm::Fragment | PlanForm::Stream) if has_failed => (ADD_FAILED_PLAN, None),
+        None => ("Add a plan, or the error of a failed apply.", Some("{} plan -out=tfplan")),
         _ if lacks_version => {
             ("Add your versions, to see whether the known issue applies to them.", Some("{} version"))
         }
-        Some(form) if form != PlanForm::Json => {
-            ("Plan JSON would add the hidden values and the references between resources.", Some(SHOW_PLAN))
-        }
+        Some(form) if form != PlanForm::Json => (
+            "The plan file would add the hidden values, and the references between resources.",
+            Some("{} plan -out=tfplan"),
+        ),
         _ if lacks_schema => (
             "Add the provider schemas, to settle the differences that depend on list or set.",
             Some("{} providers schema -json > schema.json"),
@@ -36,10 +44,12 @@ pub fn hint(report: &Reader, selection: &Selection<'_>) -> Option<Hint> {
         _ if has_failed && report.finding_kinds().all(|(_, confidence)| confidence == Confidence::Confirmed) => {
             return None;
         }
-        _ if has_failed => (
-            "Add a new plan, to confirm the cause by what really changed.",
-            Some("{} plan -out=tfplan && {} show -json tfplan > replan.json"),
-        ),
+        _ if has_failed && !has_sources => {
+            ("Add the `tfplan` that failed, or the `.tf` files, to follow locals and see the line at fault.", None)
+        }
+        _ if has_failed => {
+            ("Add a new plan, to confirm the cause by what really changed.", Some("{} plan -out=replan"))
+        }
         _ => ("If the apply failed, add its error. To compare two plans, add the second.", None),
     };
     Some(Hint { text: prose(text), command: command.map(|command| command.replace("{}", report.engine().command())) })

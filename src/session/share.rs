@@ -2,10 +2,11 @@
 
 use semver::Version;
 
+use crate::explain::Finding;
 use crate::model::{Component, PlanForm, Sighting};
 use crate::protocol::{Scope, Section, Share, ShareOptions};
 use crate::render;
-use crate::report::{self, Reader, SavedReport};
+use crate::report::{self, Extras, Reader, SavedReport};
 use crate::respond::Responder;
 use crate::respond::words::{counted, number};
 
@@ -17,7 +18,8 @@ const LINK_LIMITS: [(usize, &str); 3] =
 const FIRST_WITH_MARKS: Version = Version::new(0, 15, 0);
 
 pub fn share(report: &Reader, options: &ShareOptions) -> Share {
-    let export = report.export(options.scope, options.stand_ins);
+    let export =
+        report.export(options.scope, Extras { stand_ins: options.stand_ins, source_lines: options.source_lines });
     let saved = SavedReport::of(&export);
     let (link, file) = (report::to_link(&saved, &options.base_url), saved.into_json());
     // All that is said about the export is read from the export itself.
@@ -89,8 +91,17 @@ fn contents(report: &Reader) -> Vec<String> {
         let left_out = if left_out > 0 { format!(" {} more left out.", number(left_out)) } else { String::new() };
         lines.push(format!("{title}: {items}, {values}.{left_out}"));
     }
-    lines
-        .push("Secrets that plandiff recognises are masked. Your files and the configuration are not included.".into());
+    let mut findings = (0..).map_while(|index| report.finding(index));
+    let quotes_sources =
+        findings.any(|finding| Finding::clone(finding).shown_locations().any(|location| location.excerpt.is_some()));
+    lines.push(format!(
+        "Secrets that plandiff recognises are masked. {}",
+        if quotes_sources {
+            "Of your files, only the source lines that the findings point at are included."
+        } else {
+            "Your files and the configuration are not included."
+        }
+    ));
     lines.push(
         if report.has_stand_ins() {
             "Account ids and IP addresses are replaced."

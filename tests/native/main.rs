@@ -10,6 +10,7 @@ mod rows;
 mod rules;
 mod search;
 mod sharing;
+mod sources;
 mod support;
 mod units;
 mod whole_plan;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::support::{Page, error, file, path, plain, plan, report, stale_arn, update, with};
 
 fn sample(name: &str) -> Vec<Vec<u8>> {
-    ["plan.json", "apply.log", "versions.txt"].map(|part| file(&format!("samples/{name}/{part}"))).into()
+    let files = std::fs::read_dir(path(&format!("samples/{name}"))).unwrap();
+    files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
 }
 
 fn refusal(input: impl Into<Vec<u8>>) -> String {

@@ -86,6 +86,10 @@ impl Page {
         self.summary = *summary;
     }
 
+    pub fn ask(&mut self, request: Request) -> Reply {
+        self.session.answer(request)
+    }
+
     pub fn section(&self) -> Section {
         self.summary.sections.first().map_or(Section::PlanA, |tab| tab.section)
     }

@@ -7,6 +7,7 @@ use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{Fit, names};
 use crate::explain::graph::block_of;
+use crate::explain::locate::add_locations;
 use crate::explain::patterns::{Detector, Hypothesis, UPSTREAM_CHANGED};
 use crate::explain::{Alternative, Basis, Cause, Confidence, Finding, Phrase, Symptom, phrase};
 use crate::hash::{HashMap, HashSet};
@@ -123,7 +124,7 @@ impl Draft {
         evidence.extend(decided_by.filter(|_| is_guess));
         let verdict = if is_guess { phrase!("Best guess: ") + verdict } else { verdict };
         let pattern = pattern.map(|pattern| pattern.id.to_owned());
-        Finding {
+        let mut finding = Finding {
             unit: None,
             basis,
             confidence,
@@ -138,7 +139,12 @@ impl Draft {
             chain,
             evidence,
             alternatives,
+            declared: None,
+        };
+        if let Some(tracer) = apply.tracer {
+            add_locations(&mut finding, tracer);
         }
+        finding
     }
 }
 

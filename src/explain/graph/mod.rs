@@ -22,6 +22,7 @@ pub use self::instances::block_of;
 use self::site::Site;
 pub use self::sources::{Origin, Role, Source};
 use self::users::Users;
+pub use self::waits::Wait;
 use self::walk::Walk;
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
@@ -79,7 +80,7 @@ impl Graph {
         neighbours(certain, recorded.cloned().collect())
     }
 
-    pub(super) fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
+    pub fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
         Tracer { plan, graph: self }
     }
 }
@@ -112,7 +113,7 @@ pub fn shares_module_instances(left: &Address, right: &Address) -> bool {
 
 /// A plan with its graph.
 #[derive(Clone, Copy)]
-pub(super) struct Tracer<'a> {
+pub struct Tracer<'a> {
     pub plan: &'a Plan,
     graph: &'a Graph,
 }

@@ -66,7 +66,7 @@ impl Hypothesis {
 
     /// Adds a link to the chain.
     pub fn at(mut self, address: &Address, path: &Path, note: Phrase) -> Self {
-        self.chain.push(Link { address: address.clone(), path: path.clone(), note, inferred: false });
+        self.chain.push(Link { address: address.clone(), path: path.clone(), note, inferred: false, location: None });
         self
     }
 

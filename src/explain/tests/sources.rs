@@ -13,7 +13,7 @@ use crate::sources::Sources;
 fn gists(main: &str, changes: &[Value], others: &[&str]) -> Vec<String> {
     let mut evidence = vec![read(&plan(changes, &[]))];
     let sources = Rc::new(Sources::new([(Some("main.tf".into()), main.into())]));
-    evidence[0].plans[0] = sources.attach(&evidence[0].plans[0], &[]).0;
+    evidence[0].plans[0] = sources.attach(&evidence[0].plans[0], &[], None).0;
     evidence.extend(others.iter().map(|text| read(text)));
     explained_within(&Budget::default(), &evidence).findings.iter().map(gist).collect()
 }

@@ -49,6 +49,12 @@ impl<'a> Walk<'a> {
             ("can", [tried], false) => self.term(tried, site, ask.selecting()),
             ("concat", lists, false) => self.concat(lists, site, ask),
             ("flatten", [lists], false) => self.rearranged(lists, Select::Flat, site, ask),
+            // Which elements a set has depends on their values.
+            ("toset" | "distinct" | "compact" | "setunion" | "setsubtract" | "setintersection", sets, _)
+                if past_lists(ask.wanted) == [Select::Keys] =>
+            {
+                sets.iter().for_each(|set| self.term(set, site, ask.whole()));
+            }
             ("values" | "toset" | "distinct" | "sort" | "reverse" | "compact" | "setunion", lists, false) => {
                 lists.iter().for_each(|list| self.rearranged(list, Select::Each, site, ask));
             }
@@ -124,8 +130,8 @@ impl<'a> Walk<'a> {
     /// The result is a list of the elements of `list`, in an order that is not worked out. `each` selects them.
     fn rearranged(&mut self, list: &'a Term, each: Select, site: &Site<'a>, ask: Ask<'_>) {
         match Pick::of_list(ask.wanted) {
-            // The elements of a set are its keys, and equal ones count once.
-            (Pick::Keys, _) => self.term(list, site, ask.whole()),
+            (Pick::Keys, _) if each == Select::Each => self.term(list, site, ask),
+            (Pick::Keys, _) => self.term(list, site, ask.wanting(&[each, Select::Keys])),
             (pick, wanted) => {
                 self.term(list, site, ask.unless_sure(pick == Pick::All).wanting(&prefixed(each, wanted)));
             }
