@@ -1,7 +1,8 @@
 // The benchmark's inputs. They are deterministic, and are written under target/bench/.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { binaryPlan } from "./binary-plan.mjs";
 
 const FOLDER = resolve("target/bench");
 const PROVIDER = "registry.terraform.io/hashicorp/aws";
@@ -30,6 +31,19 @@ export function planPair(resources) {
     execFileSync(process.execPath, ["--max-old-space-size=8192", "bench/make-plans.mjs", String(resources), folder]);
   }
   return { plans, error: save("error.log", staleRole("module.svc_0.aws_lambda_function.r4")) };
+}
+
+/**
+ * The paths of one plan as JSON and as a binary plan.
+ * @param {number} resources
+ */
+export function planTwins(resources) {
+  const [json = ""] = planPair(resources).plans;
+  const binary = json.replace(/json$/, "tfplan");
+  /** @type {(text: string) => import("./binary-plan.mjs").Plan} */
+  const parse = JSON.parse;
+  if (!existsSync(binary)) writeFileSync(binary, binaryPlan(parse(readFileSync(json, "utf8"))));
+  return { json, binary };
 }
 
 /**

@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { StaticServer } from "../scripts/site/server.mjs";
 import { longestTask, peakMemory, scroll, search, timeToShow, withApp } from "./app.mjs";
 import { timeBaselines } from "./baselines.mjs";
-import { LARGE_INPUTS, planPair, save } from "./inputs.mjs";
+import { LARGE_INPUTS, planPair, planTwins, save } from "./inputs.mjs";
 
 const { values: options } = parseArgs({
   options: {
@@ -29,6 +29,7 @@ try {
   console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model ?? ""}. Medians of ${runs} runs.`);
   console.log(`\nDownload (wasm, script and style, gzipped): ${(downloadBytes() / 1000).toFixed(0)} KB.`);
   await reportPlanPairs();
+  await reportBinaryPlan(Math.min(...sizes));
   if (scale > 0) await reportLargeInputs();
 } finally {
   await browser.close();
@@ -71,6 +72,21 @@ async function measurePlanPair(resources) {
     return { shown, analysing: analysingBoth, scrolling, searching, added, memory: await peakMemory(page) };
   });
   return { bytes: sizeOf(plans), ...app, ...(await timeBaselines(browser, plans)) };
+}
+
+/** @param {number} resources */
+async function reportBinaryPlan(resources) {
+  /** @type {(file: string) => Promise<number>} */
+  const time = (file) => withApp(browser, server.url, (page) => timeToShow(page, [file]));
+  const files = planTwins(resources);
+  const { json, binary } = await medians("a binary plan", async () => ({
+    json: await time(files.json),
+    binary: await time(files.binary),
+  }));
+  printTable([
+    ["One plan", "As JSON", "Binary, with 1,000 source files", "Binary ÷ JSON"],
+    [`${count(resources)} resources`, milliseconds(json), milliseconds(binary), times(binary / json)],
+  ]);
 }
 
 async function reportLargeInputs() {

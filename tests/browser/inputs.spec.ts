@@ -36,7 +36,7 @@ test("a dropped file is analysed", async ({ app }) => {
 
 test("an error alone asks for the plan, and the plan then names the culprit", async ({ app, page }) => {
   await app.paste(readFileSync(LOG, "utf8"));
-  await expect(page.locator(".hint")).toContainText("show -json");
+  await expect(page.locator(".hint")).toContainText("tfplan");
   await app.upload([PLAN]);
   await expect(app.findings.first().locator(".verdict")).toContainText(MAIN_JOB.culprit);
   await expect(app.chips).toHaveCount(2);

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 
 use super::symptom::Symptom;
-use super::{chain, standing, support};
+use super::{chain, source, standing, support};
 use crate::protocol::{Basis, Confidence, FindingCard};
 use crate::web::ui::catalogue::{answers, remedies};
 use crate::web::ui::state::{Page, Place, Sheet, is_alarm};
 use crate::web::ui::widgets::{
-    aria, code, disclosure, icon_button, link, list, live, paragraph, sentence, span, unit_badge,
+    aria, code, disclosure, icon_button, link, list, live, paragraph, part, sentence, span, unit_badge,
 };
 
 #[component]
@@ -91,6 +91,7 @@ fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
             </div>
             <div class="columns">
                 {chain::draw(&card.chain)}
+                {card.source.as_ref().map(|lines| part("", "In the configuration", source::draw(lines)))}
                 {answers(card.blame.as_ref(), card.rerun.as_ref())}
             </div>
             {state.filter(|_| tells_state).map(standing::groups)}

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::source;
 use crate::protocol::ChainNode;
 use crate::web::ui::widgets::{paragraph, part, reference, span};
 
@@ -13,6 +14,7 @@ pub fn draw(chain: &[ChainNode]) -> Option<AnyView> {
                 {reference(&node.place)}
                 {node.inferred.then(|| span("badge guess", "inferred"))}
                 {paragraph("", &node.note)}
+                {node.source.as_ref().map(source::draw)}
             </li>
         }
     };

@@ -3,6 +3,7 @@
 mod card;
 mod chain;
 mod notices;
+mod source;
 mod standing;
 mod support;
 mod symptom;

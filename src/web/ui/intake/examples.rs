@@ -16,13 +16,13 @@ struct Example {
 const EXAMPLES: [Example; 6] = [
     Example {
         folder: "stale-arn",
-        inputs: "plan + error",
+        inputs: "tfplan + error",
         title: "The error blames the wrong resource",
         about: "A Lambda function fails over a Batch job definition's stale ARN.",
     },
     Example {
         folder: "forty-errors",
-        inputs: "plan + error",
+        inputs: "tfplan + error",
         title: "Forty errors, one cause",
         about: "An instance's update turns into a replacement during apply.",
     },
@@ -34,7 +34,7 @@ const EXAMPLES: [Example; 6] = [
     },
     Example {
         folder: "false-to-null",
-        inputs: "plan + error",
+        inputs: "tfplan + error",
         title: "False becomes null",
         about: "A Lambda function's skip_destroy, after a provider upgrade.",
     },

@@ -13,12 +13,20 @@ use crate::web::ui::widgets::{code, command, list, span};
 /// What an input is, what it adds, and the command that makes it.
 const RECIPES: [[&str; 3]; 4] = [
     [
+        "The plan file",
+        "Holds the changes, sources and versions. Keep the one that failed: a new plan overwrites it.",
+        "terraform plan -out=tfplan",
+    ],
+    [
         "The error",
         "Enough to start. A whole CI log or issue thread will do.",
         "terraform apply tfplan 2>&1 | tee apply.log",
     ],
-    ["The plan", "Traces the error to its cause. Plan text works too.", "terraform show -json tfplan > plan.json"],
-    ["Versions", "Tell whether a known bug applies. So does the lock file.", "terraform version > versions.txt"],
+    [
+        "Plan JSON",
+        "If you have no plan file. Plan text works too, and .tf files add the lines.",
+        "terraform show -json tfplan > plan.json",
+    ],
     ["Schemas", "Optional. Make verdicts on sets and blocks exact.", "terraform providers schema -json > schema.json"],
 ];
 

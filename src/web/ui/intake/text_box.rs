@@ -28,7 +28,7 @@ pub fn TextBox(
         if has_result.get() {
             "Paste or drop more"
         } else {
-            "Paste or drop an error, an apply log, a plan, or two plans"
+            "Drop your tfplan, or paste an error, an apply log or a plan"
         }
     };
     view! {

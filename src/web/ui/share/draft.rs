@@ -30,6 +30,7 @@ impl Draft {
         let options = Memo::new(move |_| ShareOptions {
             scope: scope.get(),
             stand_ins: choices.read().stand_ins,
+            source_lines: choices.read().source_lines,
             base_url: String::new(),
             folding: page.explorer.folding.get(),
         });

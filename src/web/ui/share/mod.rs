@@ -42,6 +42,12 @@ fn choices(draft: Draft, finding: Option<usize>) -> impl IntoView {
         let on_change = Callback::new(move |points: bool| draft.finding.set(points.then_some(index)));
         view! { <Choice checked on_change>{format!("Open the link at finding {}", index + 1)}</Choice> }
     };
+    let cards = Page::current().findings.cards;
+    let has_source_lines = move || {
+        let cards = cards.read();
+        let steps = cards.iter().flat_map(|card| &card.chain).map(|node| &node.source);
+        cards.iter().map(|card| &card.source).chain(steps).flatten().any(|source| !source.lines.is_empty())
+    };
     view! {
         <If when=move || draft.has_findings.get()>
             {scope(Scope::Findings, "Findings only, with the resources involved")}
@@ -53,6 +59,14 @@ fn choices(draft: Draft, finding: Option<usize>) -> impl IntoView {
         >
             "Replace account ids and IP addresses with stand-ins"
         </Choice>
+        <If when=has_source_lines>
+            <Choice
+                checked=Signal::derive(move || draft.choices.read().source_lines)
+                on_change=Callback::new(move |includes| draft.choices.write().source_lines = includes)
+            >
+                "Include the source lines that the findings point at"
+            </Choice>
+        </If>
         {finding.map(open_at)}
     }
 }

@@ -48,6 +48,7 @@ pub struct ShareChoices {
     /// `None` until one is chosen.
     pub scope: Option<Scope>,
     pub stand_ins: bool,
+    pub source_lines: bool,
     /// The address of a hosted copy, as typed.
     pub hosted_copy: String,
 }

@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { type App, expect, test } from "./harness/index.ts";
+
+const FAULTY_LINE = "RENDER_JOB = aws_batch_job_definition.render.arn";
+
+async function dropFailedRun(app: App): Promise<void> {
+  const folder = resolve(import.meta.dirname, "../../samples/stale-arn");
+  const files = ["tfplan", "apply.log"].map((name) => ({ name, bytes: [...readFileSync(resolve(folder, name))] }));
+  const dataTransfer = await app.page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const { name, bytes } of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, files);
+  await app.analysing(() => app.page.locator(".top-bar").dispatchEvent("drop", { dataTransfer }));
+}
+
+test("a dropped tfplan and its log show the line at fault", async ({ app }) => {
+  await app.open();
+  await dropFailedRun(app);
+  const source = app.findings.first().locator(".chain .source").last();
+  await expect(source.locator("figcaption")).toHaveText(/^main\.tf:\d+$/);
+  await expect(source.locator("mark")).toHaveText(FAULTY_LINE);
+  expect(await source.locator(".source-line").count()).toBeGreaterThan(1);
+  await expect(app.findings.first().getByText("inferred")).toHaveCount(0);
+});
+
+test("a shared link has the source lines only by choice", async ({ app, page }) => {
+  const share = async (withLines: boolean) => {
+    await app.open();
+    await dropFailedRun(app);
+    await app.button("Share").click();
+    await page.getByLabel("Include the source lines").setChecked(withLines);
+    const link = await app.copied(() => app.button("Copy link").click());
+    await page.goto("about:blank");
+    await app.open(link);
+    await expect(page.locator(".chain figcaption").last()).toHaveText(/^main\.tf:\d+$/);
+  };
+  await share(false);
+  await expect(page.locator(".source-line")).toHaveCount(0);
+  await share(true);
+  await expect(page.locator(".chain mark").last()).toHaveText(FAULTY_LINE);
+});
