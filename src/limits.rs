@@ -17,6 +17,15 @@ pub enum Limit {
     OtherErrors,
     /// How many times its own length a log may be read ahead, to follow lines that belong together.
     ReadAhead,
+    /// Pairs of set elements that are tried against each other, for the consistency rules.
+    SetElements,
+    /// Pairs of elements that are tried against each other, to find those of a plan text in another plan.
+    PrintedElements,
+    /// Unmatched elements of two lists, from which on their alignment is a good one and not the best. This and the
+    /// next limit hide no change, so they fail no gate, and their note stands beside the rows.
+    ExactAlignment,
+    /// Pairs of unmatched objects that are weighed against each other, before they are paired by position.
+    SimilarElements,
     /// Steps in following the references of one resource. Expressions can multiply without end.
     TraceSteps,
     /// Expressions, locals, variables and outputs inside each other, on one way from a value to its origin.
@@ -35,6 +44,10 @@ impl Limit {
             Self::Plans => 2_000,
             Self::OtherErrors => 1_000,
             Self::ReadAhead => 12,
+            Self::SetElements => 250_000,
+            Self::PrintedElements => 1_000_000,
+            Self::ExactAlignment => 2_500,
+            Self::SimilarElements => 40_000,
             Self::TraceSteps => 5_000_000,
             Self::TraceDepth => 400,
             Self::Modules => 100_000,
@@ -59,6 +72,17 @@ impl fmt::Display for Limit {
             }
             Self::Modules => write!(f, "The sources call more than {cap} modules. The rest were left out."),
             Self::ModuleDepth => write!(f, "The sources nest modules more than {cap} deep. The rest were left out."),
+            Self::SetElements => write!(f, "A set is too large to check exactly, so a broken rule may be missing."),
+            Self::PrintedElements => {
+                write!(
+                    f,
+                    "A list in the plan text is too large to match with the other plan, so a difference may be missing."
+                )
+            }
+            Self::ExactAlignment => write!(f, "A list differs in too many places to align exactly."),
+            Self::SimilarElements => {
+                write!(f, "Too many objects differ to find the best partner for each, so they are paired by position.")
+            }
             Self::SearchSteps => {
                 write!(f, "The search for causes stopped after {cap} steps, so a cause or a warning may be missing.")
             }

@@ -1,4 +1,5 @@
 // Generates the resources of the engine check: each takes a value from a file, and the value changes after the plan.
+import { Seeded } from "./random.mjs";
 
 /** @typedef {null | boolean | number | string | JsonArray | JsonObject} Json */
 /** @typedef {Array<Json>} JsonArray */
@@ -74,26 +75,7 @@ function forms(random) {
   ];
 }
 
-class Random {
-  /** @param {number} seed */
-  constructor(seed) {
-    this.state = seed;
-  }
-
-  /** @param {number} limit */
-  below(limit) {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
-  }
-
-  /**
-   * @template T
-   * @param {readonly T[]} choices
-   */
-  pick(choices) {
-    return /** @type {T} */ (choices[this.below(choices.length)]);
-  }
-
+class Random extends Seeded {
   /**
    * @template T
    * @param {() => T} make

@@ -22,9 +22,8 @@ export function runEngine(cases, folder) {
     save("values.json", JSON.stringify({ run, ...Object.fromEntries(cases.map((item) => [item.name, value(item)])) }));
   };
   /** @type {(...args: string[]) => string} */
-  const tofu = (...args) => run(folder, args);
+  const tofu = (...args) => run("tofu", folder, args);
 
-  save("tofurc", "");
   save("main.tf", configuration(cases.filter(({ exists }) => exists)));
   saveValues("first", () => "old");
   tofu("init", "-backend=false");
@@ -46,7 +45,7 @@ export function runEngine(cases, folder) {
   const logs = { "apply.jsonl": ["-json"], "apply.txt": ["-no-color"], "apply.color.txt": [] };
   for (const [name, options] of Object.entries(logs)) {
     copyFileSync(join(folder, "first.tfstate"), join(folder, "terraform.tfstate"));
-    save(name, run(folder, ["apply", ...options, "a.tfplan"], 1));
+    save(name, run("tofu", folder, ["apply", ...options, "a.tfplan"], 1));
   }
   return tofu("version").split("\n")[0] ?? "";
 }
@@ -58,13 +57,15 @@ function configuration(cases) {
 }
 
 /**
+ * Runs an engine without the user's own settings and credentials, and returns all that it prints.
+ * @param {string} engine
  * @param {string} cwd
  * @param {string[]} args
  */
-function run(cwd, args, expectedStatus = 0) {
-  const env = { PATH: process.env.PATH, HOME: cwd, CHECKPOINT_DISABLE: "1", TF_CLI_CONFIG_FILE: "tofurc" };
-  const { status, stdout, stderr, error } = spawnSync("tofu", args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 30 });
+export function run(engine, cwd, args, expectedStatus = 0) {
+  const env = { PATH: process.env.PATH, HOME: cwd, CHECKPOINT_DISABLE: "1", AWS_EC2_METADATA_DISABLED: "true" };
+  const { status, stdout, stderr, error } = spawnSync(engine, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 30 });
   if (status !== expectedStatus)
-    throw error ?? new Error(`tofu ${args.join(" ")}: status ${String(status)}\n${stderr}`);
+    throw error ?? new Error(`${engine} ${args.join(" ")}: status ${String(status)}\n${stderr}`);
   return stdout + stderr;
 }

@@ -6,32 +6,44 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, Token};
 
 use crate::hash::HashMap;
+use crate::limits::{Limit, LimitsHit};
 use crate::model::Value;
 
 /// Fields that name an element: of IAM statements, container definitions, environment variables and tags.
 const IDENTITIES: [&str; 5] = ["Sid", "name", "Name", "key", "Key"];
 
-/// How many pairs of unmatched objects are weighed against each other before they are paired by position.
-const PAIRING_BUDGET: usize = 40_000;
-
-/// From this many unmatched elements on, the diff algorithm settles for a good alignment instead of the best.
-const EXACT_EDITS: usize = 2_000;
-
 /// A position on the left and one on the right.
-pub type Pair = (Option<usize>, Option<usize>);
+pub type Anchor = (usize, usize);
 
-#[derive(Default)]
-pub struct Alignment {
-    pub pairs: Vec<Pair>,
-    /// A budget ran out, so some elements may be paired with a worse partner than they have.
-    pub approximate: bool,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pair {
+    /// One of the pairs that the alignment started from.
+    Anchored(usize, usize),
+    /// Two of the other elements, in the same place among their neighbours.
+    Matched(usize, usize),
+    /// Two of the other elements, in different places.
+    Moved(usize, usize),
+    Removed(usize),
+    Added(usize),
 }
 
-pub fn align(left: &[Value], right: &[Value]) -> Alignment {
-    if let ([_], [_]) = (left, right) {
-        return Alignment { pairs: vec![(Some(0), Some(0))], approximate: false };
+impl Pair {
+    pub fn positions(self) -> [Option<usize>; 2] {
+        match self {
+            Self::Anchored(left, right) | Self::Matched(left, right) | Self::Moved(left, right) => {
+                [Some(left), Some(right)]
+            }
+            Self::Removed(left) => [Some(left), None],
+            Self::Added(right) => [None, Some(right)],
+        }
     }
-    IDENTITIES.iter().find_map(|field| by_identity(field, left, right)).unwrap_or_else(|| by_content(left, right))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// An element that only moves is removed in one place, and added in another.
+    Matters,
+    Free,
 }
 
 /// The stretches in which two sequences differ: what is removed, and what is added in its place.
@@ -50,71 +62,154 @@ pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<I
     diff.hunks().map(|hunk| [widen(hunk.before), widen(hunk.after)]).collect()
 }
 
-/// Pairs objects by a field that tells them all apart, in the order of the right list.
-fn by_identity(field: &str, left: &[Value], right: &[Value]) -> Option<Alignment> {
-    let (on_left, on_right) = (positions(field, left)?, positions(field, right)?);
-    let mut removed =
-        (0..left.len()).filter(|&at| !left[at].get(field).is_some_and(|id| on_right.contains_key(id))).peekable();
-    let mut pairs = Vec::new();
-    for (at, item) in right.iter().enumerate() {
-        let partner = item.get(field).and_then(|id| on_left.get(id)).map(|&at| at as usize);
-        while let Some(gone) = removed.next_if(|&gone| partner.is_some_and(|partner| gone < partner)) {
-            pairs.push((Some(gone), None));
-        }
-        pairs.push((partner, Some(at)));
+/// The equal elements that two lists have in the same order.
+pub fn equal_elements(left: &[Value], right: &[Value], limits: &LimitsHit) -> Vec<Anchor> {
+    if let ([_], [_]) = (left, right) {
+        return vec![(0, 0)];
     }
-    pairs.extend(removed.map(|gone| (Some(gone), None)));
-    Some(Alignment { pairs, approximate: false })
-}
-
-fn positions<'a>(field: &str, items: &'a [Value]) -> Option<HashMap<&'a Value, u32>> {
-    let mut positions = HashMap::default();
-    for (item, at) in items.iter().zip(0..) {
-        let id = item.get(field).filter(|id| id.as_str().is_some_and(|id| !id.is_empty()))?;
-        positions.insert(id, at).is_none().then_some(())?;
-    }
-    Some(positions)
-}
-
-fn by_content(left: &[Value], right: &[Value]) -> Alignment {
-    let mut alignment = Alignment::default();
-    let (mut done, mut edits) = ((0, 0), 0);
+    let (mut anchors, mut done, mut edits) = (Vec::new(), (0, 0), 0);
     for [removed, added] in hunks(left.iter(), right.iter()) {
-        alignment.pairs.extend(side_by_side(done.0..removed.start, done.1..added.start));
+        anchors.extend((done.0..removed.start).zip(done.1..));
         done = (removed.end, added.end);
         edits += removed.len().min(added.len());
-        let are_objects = !removed.is_empty() && left[removed.start].as_object().is_some();
-        if are_objects && removed.len().saturating_mul(added.len()) <= PAIRING_BUDGET {
-            pair_similar(left, right, removed, added, &mut alignment.pairs);
-        } else {
-            alignment.approximate |= are_objects;
-            alignment.pairs.extend(side_by_side(removed, added));
-        }
     }
-    alignment.pairs.extend(side_by_side(done.0..left.len(), done.1..right.len()));
-    alignment.approximate |= edits > EXACT_EDITS;
-    alignment
+    anchors.extend((done.0..left.len()).zip(done.1..));
+    limits.allows(Limit::ExactAlignment, edits);
+    anchors
 }
 
-fn side_by_side(mut left: Range<usize>, mut right: Range<usize>) -> impl Iterator<Item = Pair> {
-    std::iter::from_fn(move || Some((left.next(), right.next())).filter(|pair| *pair != (None, None)))
+/// Finds partners for the elements between the anchors, which must be in order. The pairs follow the right list.
+pub fn align(left: &[Value], right: &[Value], anchors: &[Anchor], order: Order, limits: &LimitsHit) -> Vec<Pair> {
+    let mut matcher = Matcher { left, right, partners: vec![None; right.len()], is_taken: vec![false; left.len()] };
+    anchors.iter().for_each(|&(ours, theirs)| matcher.pair(ours, theirs));
+    matcher.pair_equal(order);
+    let starts = [(0, 0)].into_iter().chain(anchors.iter().map(|&(ours, theirs)| (ours + 1, theirs + 1)));
+    let ends = anchors.iter().copied().chain([(left.len(), right.len())]);
+    let gaps: Vec<_> = starts.zip(ends).map(|(start, end)| [start.0..end.0, start.1..end.1]).collect();
+    if !IDENTITIES.iter().any(|field| matcher.pair_by_identity(field)) {
+        gaps.iter().for_each(|gap| matcher.pair_neighbours(gap.clone(), limits));
+    }
+    matcher.into_pairs(&gaps, order)
 }
 
-/// Gives each removed object the added one that it has most in common with, the closest pairs first.
-fn pair_similar(left: &[Value], right: &[Value], removed: Range<usize>, added: Range<usize>, pairs: &mut Vec<Pair>) {
-    let mut by_likeness = vec![Vec::new(); 101];
-    for ours in removed.clone() {
-        added.clone().for_each(|theirs| by_likeness[likeness(&left[ours], &right[theirs])].push((ours, theirs)));
+/// For each element on the left, the position of the one on the right that it is most like.
+pub fn counterparts(left: &[Value], right: &[Value]) -> Vec<Option<usize>> {
+    let (limits, mut found) = (LimitsHit::default(), vec![None; left.len()]);
+    let pairs = align(left, right, &equal_elements(left, right, &limits), Order::Free, &limits);
+    for [ours, theirs] in pairs.into_iter().map(Pair::positions) {
+        ours.into_iter().for_each(|at| found[at] = theirs);
     }
-    let (mut partners, mut is_taken) = (vec![None; added.len()], vec![false; removed.len()]);
-    for &(ours, theirs) in by_likeness[1..].iter().rev().flatten() {
-        let (partner, is_taken) = (&mut partners[theirs - added.start], &mut is_taken[ours - removed.start]);
-        if partner.is_none() && !*is_taken {
-            (*partner, *is_taken) = (Some(ours), true);
+    found
+}
+
+struct Matcher<'a> {
+    left: &'a [Value],
+    right: &'a [Value],
+    /// For each element on the right, its partner on the left.
+    partners: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl Matcher<'_> {
+    fn pair(&mut self, ours: usize, theirs: usize) {
+        (self.partners[theirs], self.is_taken[ours]) = (Some(ours), true);
+    }
+
+    /// The positions in these ranges that have no partner yet.
+    fn unpaired(&self, [left, right]: [Range<usize>; 2]) -> [Vec<usize>; 2] {
+        [left.filter(|&at| !self.is_taken[at]).collect(), right.filter(|&at| self.partners[at].is_none()).collect()]
+    }
+
+    fn all_unpaired(&self) -> [Vec<usize>; 2] {
+        self.unpaired([0..self.left.len(), 0..self.right.len()])
+    }
+
+    /// Where order matters, a line or a number that only moves says as much beside whatever takes its place.
+    fn pair_equal(&mut self, order: Order) {
+        let [removed, added] = self.all_unpaired();
+        let mut positions: HashMap<&Value, Vec<usize>> = HashMap::default();
+        for at in removed.into_iter().rev().filter(|&at| order == Order::Free || self.left[at].as_object().is_some()) {
+            positions.entry(&self.left[at]).or_default().push(at);
+        }
+        for theirs in added {
+            if let Some(ours) = positions.get_mut(&self.right[theirs]).and_then(Vec::pop) {
+                self.pair(ours, theirs);
+            }
         }
     }
-    pairs.extend(removed.zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(ours, _)| (Some(ours), None)));
-    pairs.extend(partners.into_iter().zip(added.map(Some)));
+
+    /// False if the field does not tell the unpaired elements apart.
+    fn pair_by_identity(&mut self, field: &str) -> bool {
+        let [removed, added] = self.all_unpaired();
+        let Some((ours, theirs)) = named(field, self.left, removed).zip(named(field, self.right, added)) else {
+            return false;
+        };
+        for (name, theirs) in theirs {
+            ours.get(name).into_iter().for_each(|&ours| self.pair(ours, theirs));
+        }
+        true
+    }
+
+    /// Gives each removed object the added one that it has most in common with. Other values are paired in order.
+    fn pair_neighbours(&mut self, gap: [Range<usize>; 2], limits: &LimitsHit) {
+        let [removed, added] = self.unpaired(gap);
+        let are_objects = removed.first().is_some_and(|&at| self.left[at].as_object().is_some());
+        if !are_objects || !limits.allows(Limit::SimilarElements, removed.len().saturating_mul(added.len())) {
+            return removed.into_iter().zip(added).for_each(|(ours, theirs)| self.pair(ours, theirs));
+        }
+        let candidates = removed.iter().flat_map(|&ours| added.iter().map(move |&theirs| (ours, theirs)));
+        let mut candidates: Vec<_> =
+            candidates.map(|(ours, theirs)| (likeness(&self.left[ours], &self.right[theirs]), ours, theirs)).collect();
+        candidates.sort_by_key(|&(likeness, ..)| std::cmp::Reverse(likeness));
+        for (likeness, ours, theirs) in candidates {
+            if likeness > 0 && !self.is_taken[ours] && self.partners[theirs].is_none() {
+                self.pair(ours, theirs);
+            }
+        }
+    }
+
+    fn into_pairs(mut self, gaps: &[[Range<usize>; 2]], order: Order) -> Vec<Pair> {
+        let mut along_right = Vec::new();
+        for [left, right] in gaps {
+            let mut in_place = left.clone();
+            along_right.extend(right.clone().map(|theirs| match self.partners[theirs] {
+                None => Pair::Added(theirs),
+                Some(ours) if in_place.contains(&ours) => {
+                    in_place.start = ours + 1;
+                    Pair::Matched(ours, theirs)
+                }
+                Some(ours) if order == Order::Matters && self.left[ours] == self.right[theirs] => {
+                    self.is_taken[ours] = false;
+                    Pair::Added(theirs)
+                }
+                Some(ours) => Pair::Moved(ours, theirs),
+            }));
+            along_right.extend((right.end < self.right.len()).then_some(Pair::Anchored(left.end, right.end)));
+        }
+        // What is removed comes before what is added in its place.
+        let mut removed = (0..self.left.len()).filter(|&at| !self.is_taken[at]).peekable();
+        let mut pairs = Vec::new();
+        for run in along_right.split_inclusive(|pair| matches!(pair, Pair::Anchored(..) | Pair::Matched(..))) {
+            let end = match run[run.len() - 1] {
+                Pair::Anchored(ours, _) | Pair::Matched(ours, _) => ours,
+                _ => self.left.len(),
+            };
+            pairs.extend(std::iter::from_fn(|| removed.next_if(|&at| at < end)).map(Pair::Removed));
+            pairs.extend(run);
+        }
+        pairs.extend(removed.map(Pair::Removed));
+        pairs
+    }
+}
+
+/// The position of each element by its `field`, if each has a different one.
+fn named<'a>(field: &str, items: &'a [Value], positions: Vec<usize>) -> Option<HashMap<&'a str, usize>> {
+    let mut by_name = HashMap::default();
+    for at in positions {
+        let name = items[at].get(field)?.as_str().filter(|name| !name.is_empty())?;
+        by_name.insert(name, at).is_none().then_some(())?;
+    }
+    Some(by_name)
 }
 
 /// The percentage of fields that two objects agree on.
@@ -132,27 +227,40 @@ fn likeness(left: &Value, right: &Value) -> usize {
 mod tests {
     use super::*;
 
-    fn pairs(left: &str, right: &str) -> String {
+    /// Each pair as its two positions, with `>` between them if the element moved.
+    fn pairs(left: &str, right: &str, order: Order) -> String {
         let [left, right] = [left, right].map(|json| Value::from_json(json).unwrap());
-        let show = |at: Option<usize>| at.map_or("-".into(), |at| at.to_string());
-        let pairs = align(left.as_list().unwrap(), right.as_list().unwrap()).pairs;
-        pairs.into_iter().map(|(left, right)| show(left) + &show(right)).collect::<Vec<_>>().join(" ")
+        let (left, right, limits) = (left.as_list().unwrap(), right.as_list().unwrap(), LimitsHit::default());
+        let show = |pair: Pair| {
+            let positions = pair.positions().map(|at| at.map_or("-".into(), |at| at.to_string()));
+            positions.join(if matches!(pair, Pair::Moved(..)) { ">" } else { "" })
+        };
+        let pairs = align(left, right, &equal_elements(left, right, &limits), order, &limits);
+        let shown: Vec<_> = pairs.into_iter().map(show).collect();
+        shown.join(" ")
     }
 
     #[test]
     fn an_inserted_element_is_one_pair() {
-        assert_eq!(pairs("[1, 2, 3]", "[0, 1, 2, 3]"), "-0 01 12 23");
+        assert_eq!(pairs("[1, 2, 3]", "[0, 1, 2, 3]", Order::Matters), "-0 01 12 23");
     }
 
     #[test]
     fn statements_are_paired_by_sid_wherever_they_stand() {
         let left = r#"[{"Sid": "A", "x": 1}, {"Sid": "B"}, {"Sid": "C"}]"#;
-        assert_eq!(pairs(left, r#"[{"Sid": "C"}, {"Sid": "A", "x": 2}]"#), "1- 20 01");
+        assert_eq!(pairs(left, r#"[{"Sid": "C"}, {"Sid": "A", "x": 2}]"#, Order::Matters), "1- 20 0>1");
+    }
+
+    #[test]
+    fn an_element_that_only_moves_is_paired_only_where_order_is_free() {
+        let [left, right] = [r#"[{"name": "a"}, 1, 2]"#, r#"[1, 2, {"name": "a"}]"#];
+        assert_eq!(pairs(left, right, Order::Matters), "0- 10 21 -2");
+        assert_eq!(pairs(left, right, Order::Free), "10 21 0>2");
     }
 
     #[test]
     fn a_changed_object_finds_its_closest_partner() {
         let right = r#"[{"port": 22, "cidr": "x", "tcp": true}, {"port": 80, "cidr": "b", "tcp": true}]"#;
-        assert_eq!(pairs(r#"[{"port": 80, "cidr": "a", "tcp": true}]"#, right), "-0 01");
+        assert_eq!(pairs(r#"[{"port": 80, "cidr": "a", "tcp": true}]"#, right, Order::Matters), "-0 01");
     }
 }

@@ -45,6 +45,15 @@ impl Tally {
             [Some(Value::Object(before)), Some(Value::Object(planned)), Some(Value::Object(found))] => {
                 before.zip(planned).for_each(|(name, before, planned)| self.count(before, planned, found.get(name)));
             }
+            // Plan text gives JSON as a structure if it hides a part of it, and the other plan may have the string.
+            sides
+                if sides.iter().flatten().any(|side| side.hides_some())
+                    && sides.into_iter().any(|side| document(side).is_some()) =>
+            {
+                let parsed = sides.map(document);
+                let [before, planned, found] = [0, 1, 2].map(|at| parsed[at].as_ref().or(sides[at]));
+                self.count(before, planned, found);
+            }
             [Some(Value::List(before)), Some(Value::List(planned)), Some(Value::List(found))]
                 if before.items.len() == planned.items.len() && planned.items.len() == found.items.len() =>
             {
@@ -57,6 +66,10 @@ impl Tally {
             _ => self.stayed += usize::from(!planned.is_some_and(Value::has_unknown)),
         }
     }
+}
+
+fn document(side: Option<&Value>) -> Option<Value> {
+    Value::embedded_in(side?.as_str()?)
 }
 
 /// Providers swap null and empty values freely, so that is no sign of an apply.

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::applied::was_applied;
-use super::printed::sides_against;
+use super::reconcile::{Reconciled, reconcile};
 use super::rules::{Types, check_action, check_object};
 use super::{Aspect, Compared, Comparison, Relation, Status, Warning};
 use crate::hash::HashMap;
-use crate::model::{Action, Case, Change, Import, Plan, PlanForm, RawSide, Sides, Value};
+use crate::limits::LimitsHit;
+use crate::model::{Action, Case, Change, Import, Path, Plan, PlanForm, RawSide, Sides, Value};
 
 /// Below this share of resources in common, two plans are probably of different configurations.
 const MIN_OVERLAP_PERCENT: usize = 25;
@@ -15,19 +16,25 @@ const MIN_OVERLAP_PERCENT: usize = 25;
 /// Plan A against plan B, if the case has both.
 pub fn compare(case: &Case<'_>) -> Option<Comparison> {
     let (a, b) = case.plan.zip(case.replan)?;
+    let limits = LimitsHit::default();
+    // The stream has no values to fill a text in with.
+    let has_values = a.form != PlanForm::Stream && b.form != PlanForm::Stream;
+    let are_text = [a, b].map(|plan| has_values && matches!(plan.form, PlanForm::Text | PlanForm::Fragment));
+    let judge = Judge { are_text, limits: &limits };
+    let pair_up = |ours, theirs| pair_up(ours, theirs, are_text.contains(&true));
     let pairs = pair_up(&a.changes, &b.changes);
     let shared = pairs.iter().filter(|(in_a, in_b)| in_a.is_some() && in_b.is_some()).count();
     let differing = |ours: &[Change], theirs: &[Change], (in_a, in_b): Pair, case: Option<&Case<'_>>| {
         let judged = match (in_a.map(|at| &ours[at]), in_b.map(|at| &theirs[at])) {
-            (Some(ours), Some(theirs)) => changed(ours, theirs, case),
+            (Some(ours), Some(theirs)) => judge.changed(ours, theirs, || case.map(|case| types(ours, case))),
             (Some(ours), None) => one_sided(Status::Removed, ours, b),
             (None, theirs) => one_sided(Status::Added, theirs?, a),
         };
         Some(Compared { a: in_a, b: in_b, ..judged? })
     };
-    let resources =
-        pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect::<Vec<_>>();
-    let unjudged = |ours: &[Change], theirs: &[Change]| -> Vec<_> {
+    let resources: Vec<_> =
+        pairs.iter().filter_map(|&pair| differing(&a.changes, &b.changes, pair, Some(case))).collect();
+    let unjudged = |ours, theirs| -> Vec<_> {
         pair_up(ours, theirs).into_iter().filter_map(|pair| differing(ours, theirs, pair, None)).collect()
     };
     // Text names a check without its module, and a fragment may end before its warnings.
@@ -40,21 +47,27 @@ pub fn compare(case: &Case<'_>) -> Option<Comparison> {
         invocations: unjudged(&a.invocations, &b.invocations),
         failed_checks: if lists_checks { unjudged(&a.failed_checks, &b.failed_checks) } else { Vec::new() },
         resources,
+        limits: limits.to_set(),
     })
 }
 
 /// A position in A and one in B.
 type Pair = (Option<usize>, Option<usize>);
 
-fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
-    let mut unpaired: HashMap<_, _> = b.iter().enumerate().rev().map(|(at, change)| (change.key(), at)).collect();
+fn pair_up<'a>(a: &'a [Change], b: &'a [Change], has_text: bool) -> Vec<Pair> {
+    let key = |change: &'a Change| {
+        let (address, deposed, trigger) = change.key();
+        // Text may print an action without its instance key.
+        (if has_text && trigger.is_some() { change.address.without_key() } else { address }, deposed, trigger)
+    };
+    let mut unpaired: HashMap<_, _> = b.iter().enumerate().rev().map(|(at, change)| (key(change), at)).collect();
     // An action may be invoked twice for one change. Its repeats are paired in order.
-    let repeats = b.iter().enumerate().filter(|(at, change)| unpaired[&change.key()] != *at);
-    let mut repeats: Vec<_> = repeats.map(|(at, change)| (change.key(), at)).collect();
+    let repeats = b.iter().enumerate().filter(|(at, change)| unpaired[&key(change)] != *at);
+    let mut repeats: Vec<_> = repeats.map(|(at, change)| (key(change), at)).collect();
     let mut partner = |key| {
         unpaired.remove(&key).or_else(|| Some(repeats.remove(repeats.iter().position(|(other, _)| *other == key)?).1))
     };
-    let mut pairs: Vec<Pair> = a.iter().enumerate().map(|(at, change)| (Some(at), partner(change.key()))).collect();
+    let mut pairs: Vec<Pair> = a.iter().enumerate().map(|(at, change)| (Some(at), partner(key(change)))).collect();
     let mut is_paired = vec![false; b.len()];
     pairs.iter().filter_map(|pair| pair.1).for_each(|at| is_paired[at] = true);
     pairs.extend((0..b.len()).filter(|&at| !is_paired[at]).map(|at| (None, Some(at))));
@@ -62,8 +75,8 @@ fn pair_up(a: &[Change], b: &[Change]) -> Vec<Pair> {
 }
 
 fn blank(status: Status) -> Compared {
-    let (a, b, aspects, applied, violations, surprises) = Default::default();
-    Compared { a, b, status, aspects, applied, violations, surprises }
+    let (a, b, aspects, applied, violations, surprises, reconciled) = Default::default();
+    Compared { a, b, status, aspects, applied, violations, surprises, reconciled }
 }
 
 /// A change that the `other` plan lacks. That is a difference only if it would have been listed there.
@@ -80,38 +93,64 @@ fn one_sided(status: Status, change: &Change, other: &Plan) -> Option<Compared> 
     would_be_listed.then(|| Compared { applied, ..blank(status) })
 }
 
-/// Without a case the changes are no resources, so no rule applies.
-fn changed(a: &Change, b: &Change, case: Option<&Case<'_>>) -> Option<Compared> {
-    let raw = a.values.raw().zip(b.values.raw());
-    let is_spelt_alike = |side: usize| raw.is_some_and(|(a, b)| a[side].is_spelt_like(&b[side]));
-    let (same_before, same_after) = (is_spelt_alike(0), is_spelt_alike(1));
-    let same_origin = a.moved_from == b.moved_from && !imports_differ(a.import.as_ref(), b.import.as_ref());
-    if a.action == b.action && same_before && same_after && same_origin {
-        return None;
-    }
-    let (ours, theirs) = match raw.filter(|_| same_before) {
-        // The usual case, in which only the results need to be parsed.
-        Some((a, b)) => (result_only(a), result_only(b)),
-        None => (sides_against(a, b), sides_against(b, a)),
-    };
-    let aspects = [
-        (Aspect::Action, a.action != b.action),
-        (Aspect::PriorState, !same_before && ours.before.differs(&theirs.before)),
-        (Aspect::PlannedResult, !same_after && ours.after.differs(&theirs.after)),
-        (Aspect::Origin, !same_origin),
-    ];
-    let aspects = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect::<Vec<_>>();
-    let applied = aspects.contains(&Aspect::PriorState) && was_applied(a.action, &ours, b.action, &theirs);
-    let mut compared = Compared { aspects, applied, ..blank(Status::Changed) };
-    match case.map(|case| types(a, case)) {
-        Some(types) if applied => compared.surprises = check_object(&ours.after, &theirs.before, types),
-        Some(types) => {
-            compared.violations.extend(check_action(a.action, b.action));
-            compared.violations.extend(check_object(&ours.after, &theirs.after, types));
+/// Holds the changes of one plan against those of another.
+struct Judge<'a> {
+    /// Whether A and B are plan text, which hides what does not change.
+    are_text: [bool; 2],
+    limits: &'a LimitsHit,
+}
+
+impl Judge<'_> {
+    /// Without types the changes are no resources, so no rule applies.
+    fn changed<'a>(&self, a: &Change, b: &Change, types: impl FnOnce() -> Option<Types<'a>>) -> Option<Compared> {
+        let raw = a.values.raw().zip(b.values.raw());
+        let is_spelt_alike = |side: usize| raw.is_some_and(|(a, b)| a[side].is_spelt_like(&b[side]));
+        let (same_before, same_after) = (is_spelt_alike(0), is_spelt_alike(1));
+        let same_origin = a.moved_from == b.moved_from && !imports_differ(a.import.as_ref(), b.import.as_ref());
+        if a.action == b.action && same_before && same_after && same_origin {
+            return None;
         }
-        None => {}
+        let reconciled = self.are_text.contains(&true).then(|| reconcile([a, b], self.are_text, self.limits));
+        let [ours, theirs] = match (&reconciled, raw.filter(|_| same_before)) {
+            (Some(both), _) => both.changes.each_ref().map(|change| change.values.peek()),
+            // The usual case, in which only the results need to be parsed.
+            (None, Some((a, b))) => [a, b].map(result_only),
+            (None, None) => [a, b].map(|change| change.values.peek()),
+        };
+        let other_state = !same_before && ours.before.differs(&theirs.before);
+        let applied = match &reconciled {
+            Some(both) => both.applied,
+            None => other_state && was_applied(a.action, &ours, b.action, &theirs),
+        };
+        let differs_unseen = reconciled.as_ref().is_some_and(Reconciled::differs_unseen);
+        let aspects = [
+            (Aspect::Action, a.action != b.action),
+            (Aspect::PriorState, other_state || applied),
+            (Aspect::PlannedResult, differs_unseen || !same_after && ours.after.differs(&theirs.after)),
+            (Aspect::Origin, !same_origin),
+        ];
+        let aspects: Vec<_> = aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect();
+        if aspects.is_empty() {
+            return None;
+        }
+        let mut compared = Compared { aspects, applied, ..blank(Status::Changed) };
+        match types() {
+            Some(types) if applied => {
+                compared.surprises = check_object(&ours.after, &theirs.before, types, self.limits);
+            }
+            Some(types) => {
+                let mut violations = check_object(&ours.after, &theirs.after, types, self.limits);
+                // What was filled in holds only if the two plans start from one state.
+                let is_shown =
+                    |path: &Path| [a, b].iter().all(|it| it.values.peek().after.at(path) != Some(&Value::NotShown));
+                violations.iter_mut().filter(|_| reconciled.is_some()).for_each(|it| it.certain &= is_shown(&it.path));
+                compared.violations = check_action(a.action, b.action).into_iter().chain(violations).collect();
+            }
+            None => {}
+        }
+        drop((ours, theirs));
+        Some(Compared { reconciled: reconciled.map(|both| Box::new(both.changes)), ..compared })
     }
-    (!compared.aspects.is_empty()).then_some(compared)
 }
 
 /// Plan text does not always say what is imported.

@@ -1,8 +1,11 @@
 //! Plan A against plan B.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Path, Problem};
+use crate::limits::Limit;
+use crate::model::{Change, Path, Problem};
 
 pub struct Comparison {
     pub relation: Relation,
@@ -17,6 +20,8 @@ pub struct Comparison {
     pub failed_checks: Vec<Compared>,
     /// How many resources are the same in both.
     pub same: usize,
+    /// The limits that cut the comparison short.
+    pub limits: BTreeSet<Limit>,
 }
 
 /// How the state that B starts from stands to A's.
@@ -37,7 +42,7 @@ pub enum Warning {
     /// B's timestamp is before A's.
     Swapped,
     BarelyOverlap,
-    /// At least one plan is text, so only what both show is compared.
+    /// At least one plan is text, which does not show all values.
     OnlyWhatBothShow,
 }
 
@@ -74,6 +79,8 @@ pub struct Compared {
     pub violations: Vec<Violation>,
     /// Where A's result, seen in B's `before`, is not what A planned. Empty unless `applied`.
     pub surprises: Vec<Violation>,
+    /// The changes in A and B as they were compared, where one is from plan text and was filled in from the other.
+    pub reconciled: Option<Box<[Change; 2]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,10 +1,7 @@
-//! Differences that rarely mean anything.
+//! Differences that are known to be harmless.
 
-use crate::hash::HashMap;
-use crate::model::{List, ListKind, Value};
-
-/// Parts of the names of lists whose order is their meaning.
-const ORDERED: [&str; 7] = ["arg", "command", "entry", "layer", "order", "priorit", "step"];
+use super::align::Order;
+use crate::model::Step;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Noise {
@@ -16,22 +13,72 @@ pub enum Noise {
     Reformatted,
 }
 
-pub(super) fn is_unset(value: Option<&Value>) -> bool {
-    value.is_none_or(Value::is_unset)
+/// The lists in JSON documents whose order means nothing. Each row has the name of the attribute that holds the
+/// document, and then the keys that lead to the list. `*` is any name.
+const UNORDERED: [&[&str]; 15] = [
+    // AWS policies.
+    &["*", "Statement"],
+    &["*", "Statement", "Action"],
+    &["*", "Statement", "NotAction"],
+    &["*", "Statement", "Resource"],
+    &["*", "Statement", "NotResource"],
+    &["*", "Statement", "Principal", "*"],
+    &["*", "Statement", "NotPrincipal", "*"],
+    &["*", "Statement", "Condition", "*", "*"],
+    // Google Cloud policies.
+    &["policy_data", "bindings"],
+    &["policy_data", "bindings", "members"],
+    // ECS and Batch containers.
+    &["container_definitions", "environment"],
+    &["container_definitions", "secrets"],
+    &["container_properties", "environment"],
+    // EventBridge rules.
+    &["event_pattern", "source"],
+    &["event_pattern", "detail-type"],
+];
+
+/// A place inside a JSON document, as far as [`UNORDERED`] cares.
+#[derive(Clone, Copy)]
+pub(super) struct DocumentPlace {
+    /// For each row, whether it starts with the names so far.
+    fits: [bool; UNORDERED.len()],
+    names: usize,
 }
 
-/// Whether two lists, at an attribute of that name, hold the same elements in an order that may not matter.
-pub(super) fn is_reordered(name: &str, left: &List, right: &List) -> bool {
-    let name = name.to_ascii_lowercase();
-    let order_matters =
-        [left.kind, right.kind].contains(&ListKind::List) || ORDERED.iter().any(|part| name.contains(part));
-    if order_matters || left.items.len() != right.items.len() {
-        return false;
+impl DocumentPlace {
+    /// The top of the document that the attribute at `step` holds.
+    pub fn root(step: &Step) -> Self {
+        Self { fits: [true; UNORDERED.len()], names: 0 }.under(step.name().unwrap_or_default())
     }
-    let mut unmatched: HashMap<&Value, u32> = HashMap::default();
-    left.items.iter().for_each(|item| *unmatched.entry(item).or_default() += 1);
-    right.items.iter().all(|item| {
-        let count = unmatched.entry(item).or_default();
-        count.checked_sub(1).map(|fewer| *count = fewer).is_some()
-    })
+
+    pub fn under(mut self, name: &str) -> Self {
+        for (fits, row) in self.fits.iter_mut().zip(UNORDERED) {
+            *fits &= row.get(self.names).is_some_and(|known| *known == "*" || *known == name);
+        }
+        Self { names: self.names + 1, ..self }
+    }
+
+    pub fn order(self) -> Order {
+        let is_listed = self.fits.into_iter().zip(UNORDERED).any(|(fits, row)| fits && row.len() == self.names);
+        if is_listed { Order::Free } else { Order::Matters }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order(names: &[&str]) -> Order {
+        names[1..].iter().fold(DocumentPlace::root(&Step::named(names[0])), |place, name| place.under(name)).order()
+    }
+
+    #[test]
+    fn only_the_listed_places_are_unordered() {
+        assert_eq!(order(&["assume_role_policy", "Statement", "Principal", "AWS"]), Order::Free);
+        assert_eq!(order(&["container_definitions", "environment"]), Order::Free);
+        assert_eq!(order(&["container_definitions", "dnsServers"]), Order::Matters);
+        assert_eq!(order(&["container_definitions"]), Order::Matters);
+        assert_eq!(order(&["settings", "environment"]), Order::Matters);
+        assert_eq!(order(&["definition", "States", "Statement"]), Order::Matters);
+    }
 }

@@ -41,6 +41,7 @@ pub enum Landmark {
     End,
     RefreshOnly,
     Partial,
+    FailedCheck,
     /// Atlantis's heading for each of several projects.
     Project,
 }
@@ -87,6 +88,7 @@ const CUES: &[(&str, Cue)] = &[
     ("This is a refresh-only plan", Cue::Landmark(Landmark::RefreshOnly)),
     ("This is a partial plan", Cue::Landmark(Landmark::Partial)),
     ("Resource targeting is in effect", Cue::Landmark(Landmark::Partial)),
+    ("Warning: Check block assertion failed", Cue::Landmark(Landmark::FailedCheck)),
     (" workspace: ", Cue::Landmark(Landmark::Project)),
     ("\"@level\"", Cue::Record),
     ("Terraform", Cue::Version),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cue::{self, Cue};
 use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, untangle, wrapping};
 use super::message::{self, Heading, Message};
-use super::plan_text::PlanText;
+use super::plan_text::{PlanText, wrapped};
 use super::versions::Versions;
 use super::{Reading, progress, stream};
 use crate::hash::{HashMap, HashSet};
@@ -78,7 +78,9 @@ impl Log {
     pub fn read(&mut self, text: &str) {
         let text = html::to_text(text).map_or(Cow::Borrowed(text), Cow::Owned);
         let text = untangle(&text).map_or(text, Cow::Owned);
-        self.found.read(&text, &self.budget, 0);
+        let joined = wrapped::join(&text);
+        self.found.reading.common().notes.extend(joined.as_ref().map(|_| wrapped::NOTE.into()));
+        self.found.read(joined.as_deref().unwrap_or(&text), &self.budget, 0);
     }
 
     /// The evidence, and whether any of the text was the engine's output at all.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Address, ListKind, ObjectKind, Path, Unit, Value, provider_name};
+use super::{Action, Address, Edits, ListKind, ObjectKind, Path, Unit, Value, provider_name};
 use crate::json::{Slice, holds};
 
 /// Cheap to clone. It is written into reports: see `docs/report-format.md`.
@@ -37,6 +37,12 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Trigger>,
     pub values: Values,
+    /// How plan text pairs and marks the values.
+    #[serde(default, skip_serializing_if = "Edits::is_empty")]
+    pub edits: Edits,
+    /// Some of its lines in plan text are missing or could not be read, so it may change more than its values show.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_gaps: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,7 +92,22 @@ impl Trigger {
 impl Change {
     pub fn new(address: Address, action: Action, values: Values) -> Self {
         let (unit, deposed, provider, reason, replace_paths, moved_from, import, trigger) = Default::default();
-        Self { unit, address, deposed, provider, action, reason, replace_paths, moved_from, import, trigger, values }
+        let (edits, has_gaps) = Default::default();
+        Self {
+            unit,
+            address,
+            deposed,
+            provider,
+            action,
+            reason,
+            replace_paths,
+            moved_from,
+            import,
+            trigger,
+            values,
+            edits,
+            has_gaps,
+        }
     }
 
     /// A `check` block or a condition that fails, with the messages that the configuration gives for that.

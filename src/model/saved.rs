@@ -9,7 +9,7 @@ use super::{Action, Address, ListKind, Number, Object, ObjectKind, Path, Sides, 
 use crate::json::{Cursor, MAX_DEPTH};
 
 /// One level of plan text is a list of blocks and a block, and each `$` spelling adds a level of its own.
-const MAX_SAVED_DEPTH: usize = 4 * MAX_DEPTH;
+pub(super) const MAX_SAVED_DEPTH: usize = 4 * MAX_DEPTH;
 
 /// A `T`, or nothing if it is spelt in a way that only a newer release knows.
 pub struct IfKnown<T>(pub Option<T>);

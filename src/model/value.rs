@@ -75,7 +75,12 @@ impl Object {
 
     /// The entry of that name; [`Value::NotShown`] if it may be among the hidden ones.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.position(name).map(|at| &self.entries[at].1).or(self.partial.then_some(&Value::NotShown))
+        self.shown(name).or(self.partial.then_some(&Value::NotShown))
+    }
+
+    /// The entry of that name, unless it is absent or hidden.
+    pub fn shown(&self, name: &str) -> Option<&Value> {
+        self.position(name).map(|at| &self.entries[at].1)
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
@@ -211,6 +216,15 @@ impl Value {
         self.as_object()?.get(name)
     }
 
+    /// The entry or element that `step` leads to. Unlike [`Value::at`], this looks through no sensitive mark.
+    pub fn child(&self, step: &Step) -> Option<&Self> {
+        match (self, step) {
+            (Self::List(list), Step::Index(index)) => list.items.get(*index),
+            (Self::Object(object), named) => object.shown(named.name()?),
+            _ => None,
+        }
+    }
+
     /// The value at `path`. All that lies inside an unknown or hidden value is unknown or hidden too.
     ///
     /// This looks through sensitive marks. Use [`Value::extract`] for a value that will be shown.
@@ -274,6 +288,15 @@ impl Value {
         self.any(&|value| matches!(value, Self::Unknown))
     }
 
+    /// Whether the input leaves out some part of this value.
+    pub fn hides_some(&self) -> bool {
+        self.any(&|value| match value {
+            Self::Object(object) => object.partial,
+            Self::List(list) => list.kind == ListKind::SomeBlocks,
+            other => matches!(other, Self::NotShown),
+        })
+    }
+
     pub fn has_sensitive(&self) -> bool {
         self.any(&|value| matches!(value, Self::Sensitive(_) | Self::Masked(_)))
     }
@@ -319,10 +342,10 @@ impl List {
         let has_stranger = |some: &Self, all: &Self| {
             some.items.iter().any(|block| all.items.iter().all(|candidate| block.differs(candidate)))
         };
-        match (self.kind, other.kind) {
-            (ListKind::SomeBlocks, ListKind::SomeBlocks) if self.items.len() != other.items.len() => false,
-            (ListKind::SomeBlocks, _) => has_stranger(self, other),
-            (_, ListKind::SomeBlocks) => has_stranger(other, self),
+        // Two lists that both hide blocks are taken to hide the same ones, as the two sides of one change do.
+        match [self.kind, other.kind].map(|kind| kind == ListKind::SomeBlocks) {
+            [true, false] => has_stranger(self, other),
+            [false, true] => has_stranger(other, self),
             _ => {
                 self.items.len() != other.items.len()
                     || self.items.iter().zip(&other.items).any(|(left, right)| left.differs(right))

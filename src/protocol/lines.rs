@@ -33,13 +33,16 @@ fn lines(row: &Row) -> Vec<String> {
         (RowStatus::Removed, _) => vec![line('-', &left)],
         (RowStatus::Same, _) if matches!(row.right, Cell::NotShown | Cell::Absent) => vec![line(' ', &left)],
         (RowStatus::Same, _) => vec![line(' ', &right)],
+        (RowStatus::Changed, Shape::Heading) if row.badges.iter().any(|badge| matches!(badge, Badge::Unseen(_))) => {
+            vec![line('-', &left), line('+', &right)]
+        }
         (RowStatus::Changed, Shape::Heading) if left == right => vec![line(' ', &right)],
         (RowStatus::Changed, Shape::Heading) => {
             vec![line(' ', &format!("{} -> {}", or_object(&left), or_object(&right)))]
         }
         (RowStatus::Changed, _) => vec![line('-', &left), line('+', &right)],
     };
-    let badges = row.badges.iter().map(badge).collect::<Vec<_>>();
+    let badges: Vec<_> = row.badges.iter().map(badge).collect();
     if let Some(last) = lines.last_mut().filter(|_| !badges.is_empty()) {
         last.extend(["  # ", &badges.join("; ")]);
     }
@@ -71,6 +74,7 @@ fn badge(badge: &Badge) -> String {
         Badge::ForcesReplacement => "forces replacement".into(),
         Badge::Violation { rule, certain: true } => format!("not allowed: {rule}"),
         Badge::Violation { rule, certain: false } => format!("perhaps not allowed: {rule}"),
+        Badge::Unseen(words) => words.clone(),
         Badge::Allowed => "allowed".into(),
         Badge::Finding(index) => format!("finding {}", index + 1),
     }

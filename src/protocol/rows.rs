@@ -162,6 +162,8 @@ pub enum Reason {
     Unset,
     /// Follows from a replacement.
     SideEffect,
+    /// Was `0` or `false`, and is null in the new object of a replacement.
+    Reset,
     /// Was inside a value that becomes unknown.
     Former,
     NullOrEmpty,
@@ -179,6 +181,7 @@ impl Reason {
             Self::Unchanged => "unchanged",
             Self::Unset => "unset",
             Self::SideEffect => "known only after the replacement",
+            Self::Reset => "reset by the replacement",
             Self::Former => "in the former value",
             Self::NullOrEmpty => "null against empty",
             Self::Reordered => "only reordered",
@@ -224,6 +227,8 @@ pub enum Badge {
     /// Unknown became known, which the rules allow.
     Allowed,
     Finding(usize),
+    /// A change that the two cells do not show, in a few words.
+    Unseen(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

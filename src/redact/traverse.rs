@@ -94,7 +94,7 @@ impl Mask<'_> {
     /// Redacts the changes that several plans make to one object, so that a secret that differs between them shows.
     pub fn changes(&mut self, changes: &mut [&mut Change]) {
         let (mut name, mut sides) = (String::new(), Vec::new());
-        for change in changes {
+        for change in changes.iter_mut() {
             let Change {
                 unit,
                 trigger,
@@ -105,9 +105,16 @@ impl Mask<'_> {
                 moved_from,
                 import,
                 values,
+                edits,
                 action: _,
+                has_gaps: _,
                 provider,
             } = change;
+            // Masking covers both sides alike, and would hide that only one of them is sensitive.
+            let Sides { before, after } = values.sides();
+            if before.has_sensitive() || after.has_sensitive() {
+                edits.mark_sensitivity(before, after);
+            }
             // An output has no attributes, so its own name tells whether it is a secret.
             address.as_str().strip_prefix("output.").unwrap_or_default().clone_into(&mut name);
             *provider = None;
@@ -126,6 +133,15 @@ impl Mask<'_> {
             sides.extend(values.sides_mut());
         }
         self.side_by_side(&name, &mut sides);
+        for change in changes.iter_mut().filter(|change| !change.edits.is_empty()) {
+            change.edits = change.edits.within(&[change.before(), change.after()], &mut |step| self.step(step));
+        }
+    }
+
+    fn step(&mut self, step: Step) -> Step {
+        let mut path = Path::from_iter([step]);
+        path.redact(self);
+        path.pop().expect("redaction keeps the length of a path")
     }
 }
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{Breach, ComparisonReport, Difference, FORMAT, OtherError, PlanReport, Report, ReportedError, Scope};
-use crate::diff::{Compared, Comparison, Relation, Violation, sides_against};
+use crate::diff::{Compared, Comparison, Relation, Violation, note_sets, reported_drift};
 use crate::explain::{Aftermath, Explanation, Finding};
-use crate::model::{self, Case, Change, Check, Diagnostic, Plan, PlanForm, Runner, Unit, Values, Versions};
+use crate::model::{self, Action, Case, Change, Check, Diagnostic, Plan, PlanForm, Runner, Unit, Versions};
 
 /// What was found out about one unit.
 pub struct UnitAnalysis<'a> {
@@ -106,11 +106,24 @@ fn other_error(error: &model::OtherError, unit: Option<Unit>) -> OtherError {
 
 /// Plan A or B of all units as one.
 fn plan_report(units: &[UnitAnalysis<'_>], side: usize) -> Option<PlanReport> {
-    let plans: Vec<_> = units.iter().filter_map(|analysis| Some((&analysis.unit, analysis.plans[side]?))).collect();
-    let all = |list: fn(&Plan) -> &[Change]| -> Vec<_> {
-        let in_unit = |change: &Change, unit: &Option<Unit>| Change { unit: unit.clone(), ..change.clone() };
-        plans.iter().flat_map(|&(unit, plan)| list(plan).iter().map(move |change| in_unit(change, unit))).collect()
+    let plans: Vec<_> = units.iter().filter_map(|analysis| Some((analysis, analysis.plans[side]?))).collect();
+    let listed = |change: &Change, analysis: &UnitAnalysis<'_>| {
+        let change = Change { unit: analysis.unit.clone(), ..change.clone() };
+        if change.action == Action::Update || change.action.replaces() {
+            with_sets(change, &analysis.case)
+        } else {
+            change
+        }
     };
+    let all = |list: fn(&Plan) -> &[Change]| -> Vec<_> {
+        plans
+            .iter()
+            .flat_map(|&(analysis, plan)| list(plan).iter().map(move |change| listed(change, analysis)))
+            .collect()
+    };
+    let drift = plans.iter().flat_map(|&(analysis, plan)| {
+        reported_drift(plan, analysis.case.versions.engine()).into_iter().map(move |change| listed(change, analysis))
+    });
     // The form tells the reader what may be missing, so the one that shows least stands for all.
     let forms = [PlanForm::Fragment, PlanForm::Stream, PlanForm::Text];
     let least = forms.into_iter().find(|form| plans.iter().any(|(_, plan)| plan.form == *form));
@@ -118,11 +131,13 @@ fn plan_report(units: &[UnitAnalysis<'_>], side: usize) -> Option<PlanReport> {
         form: least.unwrap_or(plans.first()?.1.form),
         errored: plans.iter().any(|(_, plan)| plan.errored),
         resources: match plans[..] {
-            [(None, only)] => Rc::clone(&only.changes),
+            [(analysis, only)] if analysis.unit.is_none() && analysis.case.schemas.is_empty() => {
+                Rc::clone(&only.changes)
+            }
             _ => all(|plan| &plan.changes).into(),
         },
         deferred: all(|plan| &plan.deferred),
-        drift: all(|plan| &plan.drift),
+        drift: drift.collect(),
         outputs: all(|plan| &plan.outputs).into_iter().filter(|output| !output.is_idle()).collect(),
         invocations: all(|plan| &plan.invocations),
         failed_checks: all(|plan| &plan.failed_checks),
@@ -135,7 +150,7 @@ fn comparison_report(units: &[UnitAnalysis<'_>]) -> Option<ComparisonReport> {
     let all = |found: fn(&Comparison) -> &[Compared], list: fn(&Plan) -> &[Change]| {
         let of_unit = compared.iter().flat_map(|&(analysis, comparison)| {
             let sides = analysis.plans.map(|plan| plan.map(list).unwrap_or_default());
-            found(comparison).iter().filter_map(move |found| difference(found, sides, analysis.unit.clone()))
+            found(comparison).iter().filter_map(move |found| difference(found, sides, analysis))
         });
         of_unit.collect()
     };
@@ -154,12 +169,15 @@ fn comparison_report(units: &[UnitAnalysis<'_>]) -> Option<ComparisonReport> {
     })
 }
 
-fn difference(found: &Compared, [a, b]: [&[Change]; 2], unit: Option<Unit>) -> Option<Difference> {
-    let (a, b) = (found.a.map(|at| &a[at]), found.b.map(|at| &b[at]));
-    let (a, b) = (a.map(|a| copy_against(a, b)), b.map(|b| copy_against(b, a)));
+fn difference(found: &Compared, [a, b]: [&[Change]; 2], analysis: &UnitAnalysis<'_>) -> Option<Difference> {
+    let sides = match found.reconciled.as_deref() {
+        Some(both) => both.each_ref().map(Some),
+        None => [found.a.map(|at| &a[at]), found.b.map(|at| &b[at])],
+    };
+    let [a, b] = sides.map(|side| side.map(|change| with_sets(change.clone(), &analysis.case)));
     let either = a.as_ref().or(b.as_ref())?;
     Some(Difference {
-        unit,
+        unit: analysis.unit.clone(),
         address: either.address.clone(),
         deposed: either.deposed.clone(),
         status: found.status,
@@ -172,10 +190,11 @@ fn difference(found: &Compared, [a, b]: [&[Change]; 2], unit: Option<Unit>) -> O
     })
 }
 
-fn copy_against(change: &Change, other: Option<&Change>) -> Change {
-    let Some(other) = other.filter(|_| change.values.raw().is_none()) else { return change.clone() };
-    let sides = sides_against(change, other).into_owned();
-    Change { values: Values::new(sides.before, sides.after), ..change.clone() }
+fn with_sets(mut change: Change, case: &Case<'_>) -> Change {
+    if let Some(schema) = case.schema(change.address.resource_type()) {
+        note_sets(&mut change, schema);
+    }
+    change
 }
 
 fn breach(violation: &Violation) -> Breach {

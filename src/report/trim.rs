@@ -53,7 +53,10 @@ fn drop_unless<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) -> usize {
 
 fn trim_changes(changes: Vec<&mut Change>, mentions: &[Mention]) {
     let mentioned = mentions.iter().map(|it| &it.path);
-    let paths = mentioned.chain(changes.iter().flat_map(|change| &change.replace_paths)).cloned().collect::<Vec<_>>();
+    let forcing = changes.iter().flat_map(|change| &change.replace_paths);
+    // The two sides of a marked value may look alike.
+    let marked = changes.iter().flat_map(|change| change.edits.marked_paths());
+    let paths: Vec<_> = mentioned.chain(forcing).cloned().chain(marked).collect();
     let wanted = paths.iter().map(|path| &path[..]).filter(|path| !path.is_empty()).collect::<Vec<_>>();
     trim(changes.into_iter().flat_map(|change| change.values.sides_mut()).collect(), &wanted);
 }

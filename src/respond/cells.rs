@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::words::counted;
 use crate::diff::embedded::Encoding;
 use crate::diff::{Delta, Form, Inside, Node, changed_ranges};
-use crate::model::Value;
 use crate::model::quote::{quote, visible, visible_line};
+use crate::model::{ListKind, Value};
 use crate::protocol::{Cell, Segment};
 use crate::redact::is_placeholder;
 
@@ -40,9 +40,12 @@ pub fn headings(node: &Node<'_>, inside: &Inside<'_>) -> [Cell; 2] {
     let decoded = |content: &str| Cell::Caption(encoding.into_iter().chain([content]).collect::<Vec<_>>().join(", "));
     [0, 1].map(|side| match node.values()[side] {
         Some(value) if value.is_empty() => Cell::Text(vec![Segment::Plain(value.to_json())]),
+        Some(Value::String(_) | Value::List(_) | Value::Object(_)) if inside.form == Form::Json => decoded("JSON"),
+        Some(Value::List(list)) if list.kind == ListKind::SomeBlocks => {
+            Cell::Caption(format!("{} shown", counted(list.items.len(), "element")))
+        }
         Some(Value::List(list)) => Cell::Caption(counted(list.items.len(), "element")),
         Some(Value::Object(_)) => Cell::Caption(String::new()),
-        Some(Value::String(_)) if inside.form == Form::Json => decoded("JSON"),
         Some(Value::String(_)) => decoded(&counted(lines(side), "line")),
         Some(value @ (Value::Bool(_) | Value::Number(_))) => Cell::Text(vec![Segment::Plain(value.to_json())]),
         other => token(other),

@@ -24,7 +24,7 @@ impl Responder {
         }
         let (_, kept) = scrolled.as_mut()?;
         let all = std::mem::take(&mut kept.rows);
-        let rows = all.iter().skip(query.start).take(query.count).cloned().collect::<Vec<_>>();
+        let rows = all.iter().skip(query.start).take(query.count).cloned().collect();
         let window = Detail { rows, start: query.start, ..kept.clone() };
         kept.rows = all;
         Some(window)
@@ -73,11 +73,10 @@ impl Responder {
 /// The rows that were asked for; or, if the row in focus is past the first of them, the page that it is on.
 fn rows(pair: &Pair<'_>, raw: Option<&Unredacted<[&Value; 2]>>, query: &DetailQuery) -> Detail {
     let page = |start: usize| (start, table(pair, raw, query, start..start.saturating_add(query.count)));
-    let (start, Table { rows, total, focused, copied, is_approximate }) = match page(query.start) {
+    let (start, Table { rows, total, focused, copied, limits }) = match page(query.start) {
         (0, Table { focused: Some(row), .. }) if row >= query.count && query.count > 0 => page(row - row % query.count),
         asked => asked,
     };
-    let warning = "This is too large to align exactly, so some elements may be shown beside the wrong partner.";
-    let remarks = is_approximate.then(|| prose(warning)).into_iter().collect::<Vec<_>>();
+    let remarks = limits.iter().map(|limit| prose(&limit.to_string())).collect();
     Detail { remarks, rows, start, total_rows: total, focused, copied, ..Detail::default() }
 }

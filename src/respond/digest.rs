@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::Responder;
-use super::facets::{Pair, most_telling};
+use super::facets::{Pair, changes, most_telling};
 use super::folds::{Folds, noise_reason};
 use super::marks::Marks;
 use super::words::brief;
-use crate::diff::{Aspect, Delta, Differ, Form, Node};
+use crate::diff::{Aspect, Delta, Differ, Form, Node, Unseen};
 use crate::hash::HashMap;
 use crate::model::{Action, Path, Step, Value};
 use crate::protocol::{EntryId, Facet, Folding, Reason};
-use crate::report::Entry;
+use crate::report::{Entry, Part};
 
 #[derive(Default)]
 pub struct Digest {
@@ -78,8 +78,11 @@ fn digest(entry: &Entry<'_>, folding: &Folding) -> Digest {
     let is_quiet = |facet| Digest::of(entry, facet, folding).changes.is_empty();
     digest.is_only_noise = digest.changes.is_empty()
         && !digest.noise.is_empty()
+        && !changes(entry).iter().flatten().any(|change| change.has_gaps)
         && match entry {
-            Entry::Planned(_, change) => change.action == Action::Update,
+            Entry::Planned(_, change) => {
+                change.action == Action::Update && change.moved_from.is_none() && change.import.is_none()
+            }
             Entry::Compared(_, difference) => {
                 !difference.aspects.contains(&Aspect::Action)
                     && !difference.aspects.contains(&Aspect::Origin)
@@ -87,6 +90,10 @@ fn digest(entry: &Entry<'_>, folding: &Folding) -> Digest {
                     && is_quiet(Facet::PlannedResult)
             }
         };
+    // Groups count the resources that the plan changes. One that also drifted must not count twice.
+    if entry.part() != Part::Resources {
+        digest.changes.clear();
+    }
     digest
 }
 
@@ -94,7 +101,7 @@ impl Digest {
     fn of(entry: &Entry<'_>, facet: Facet, folding: &Folding) -> Self {
         let (mut digest, differ) = (Self::default(), Differ::default());
         let Some(pair) = Pair::of_entry(entry, facet) else { return digest };
-        let folds = Folds::new(folding, pair.is_replacement);
+        let folds = Folds::new(folding, pair.replaced_by);
         match pair.attributes(&differ) {
             Some(attributes) => digest.children(&attributes, &Path::default(), Some(&pair.marks), &folds),
             None => pair.single(&differ).iter().for_each(|node| digest.node(node, &Path::default(), None, &folds)),
@@ -102,26 +109,24 @@ impl Digest {
         digest
     }
 
-    fn children(&mut self, children: &[Node<'_>], parent: &Path, marks: Option<&Marks>, folds: &Folds) {
+    fn children(&mut self, children: &[Node<'_>], parent: &Path, marks: Option<&Marks>, folds: &Folds<'_>) {
         for child in children.iter().filter(|child| child.delta != Delta::Same) {
-            self.node(
-                child,
-                &parent.join(child.step().clone()),
-                marks.and_then(|marks| marks.below(child.step())),
-                folds,
-            );
+            let step = child.step();
+            self.node(child, &parent.join(step.clone()), marks.and_then(|marks| marks.below(step)), folds);
         }
     }
 
-    fn node(&mut self, node: &Node<'_>, path: &Path, marks: Option<&Marks>, folds: &Folds) {
+    fn node(&mut self, node: &Node<'_>, path: &Path, marks: Option<&Marks>, folds: &Folds<'_>) {
         match folds.reason(node, path, marks) {
-            Some(Reason::Unchanged | Reason::SideEffect) => return,
+            Some(Reason::Unchanged | Reason::SideEffect | Reason::Reset) => return,
             Some(reason) => return self.noise.push(reason),
             None => {}
         }
-        let is_one_change = node.noise.is_some() || node.values()[1] == Some(&Value::Unknown);
+        let is_one_change =
+            node.noise.is_some() || node.values()[1] == Some(&Value::Unknown) || node.differences().next().is_none();
         match &node.inside {
-            Some(inside) if !is_one_change && inside.form != Form::Lines && !inside.children.is_empty() => {
+            Some(inside) if !is_one_change && inside.form != Form::Lines => {
+                self.changes.extend(node.unseen.map(|_| leaf(node, path)));
                 self.children(&inside.children, path, marks, folds);
             }
             _ => {
@@ -138,6 +143,7 @@ fn leaf(node: &Node<'_>, path: &Path) -> Leaf {
     let change = match node.delta {
         Delta::Added => "added",
         Delta::Removed => "removed",
+        _ if matches!(node.unseen, Some(Unseen::MovedFrom(_))) => "moved",
         Delta::Changed | Delta::Same => "changed",
     };
     let values = node.values().map(|value| value.map_or("(absent)".into(), brief));

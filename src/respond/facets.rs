@@ -1,11 +1,14 @@
 //! Which two values of an item are set side by side.
 
+use std::borrow::Cow;
+
+use super::folds::is_zero;
 use super::marks::Marks;
 use super::words::rule;
-use crate::diff::{Aspect, Differ, Node};
+use crate::diff::{Aspect, Delta, Differ, Node, Noise};
 use crate::explain::Symptom;
 use crate::model::quote::visible;
-use crate::model::{Change, Check, Path, Step, Value};
+use crate::model::{Change, Check, Edits, Path, Step, Value};
 use crate::protocol::{Badge, Facet, FacetTab};
 use crate::report::{Breach, Difference, Entry, Part};
 
@@ -17,8 +20,11 @@ pub struct Pair<'a> {
     /// The name of their row, if they are not whole objects.
     pub label: String,
     pub marks: Marks,
-    /// The right side is a new object in place of the left.
-    pub is_replacement: bool,
+    edits: Cow<'a, Edits>,
+    /// The changes that the two values belong to.
+    changes: Vec<&'a Change>,
+    /// If the right side is a new object in place of the left, the attributes that force that.
+    pub replaced_by: Option<&'a [Path]>,
     /// The consistency rules hold the right side against the left.
     pub is_judged: bool,
     subject: Subject,
@@ -33,13 +39,21 @@ enum Subject {
 
 impl<'a> Pair<'a> {
     fn new(subject: Subject, sides: [&'a Value; 2]) -> Self {
-        let (path, marks, is_replacement, is_judged) = Default::default();
-        Self { sides, path, label: "value".into(), marks, is_replacement, is_judged, subject }
+        let (path, marks, edits, changes, replaced_by, is_judged) = Default::default();
+        Self { sides, path, label: "value".into(), marks, edits, changes, replaced_by, is_judged, subject }
     }
 
     pub fn of_entry(entry: &'a Entry<'_>, facet: Facet) -> Option<Self> {
         let subject = if entry.part() == Part::Outputs { Subject::Output } else { Subject::Resource };
         let mut pair = Self::new(subject, sides(entry, facet)?);
+        let [a, b] = changes(entry);
+        pair.changes = a.into_iter().chain(b).collect();
+        pair.edits = match facet {
+            Facet::Change => Cow::Borrowed(&a?.edits),
+            Facet::ChangeInB => Cow::Borrowed(&b?.edits),
+            Facet::PlannedResult => Cow::Owned(Edits::between(&a?.edits, &b?.edits)),
+            Facet::PriorState | Facet::Outcome => Cow::Owned(Edits::between(&a?.edits, &b?.edits).without_marks()),
+        };
         let (replacing, breaches): (_, &[Breach]) = match (entry, facet) {
             (Entry::Planned(_, change), _) => (Some(&**change), &[]),
             (Entry::Compared(_, it), Facet::Change) => (it.a.as_ref(), &[]),
@@ -51,7 +65,7 @@ impl<'a> Pair<'a> {
             (Entry::Compared(..), Facet::PriorState) => (None, &[]),
         };
         if let Some(change) = replacing.filter(|change| change.action.replaces()) {
-            pair.is_replacement = true;
+            pair.replaced_by = Some(&change.replace_paths);
             change.replace_paths.iter().for_each(|path| pair.marks.add(path, Badge::ForcesReplacement));
         }
         pair.is_judged = subject == Subject::Resource && matches!(facet, Facet::PlannedResult | Facet::Outcome);
@@ -73,7 +87,22 @@ impl<'a> Pair<'a> {
 
     /// The differences between two whole objects, attribute by attribute.
     pub fn attributes<'d>(&'d self, differ: &'d Differ) -> Option<Vec<Node<'d>>> {
-        (self.subject == Subject::Resource).then(|| differ.attributes(self.sides[0], self.sides[1]))?
+        let mut attributes =
+            (self.subject == Subject::Resource).then(|| differ.attributes(self.sides, &self.edits))??;
+        if self.sides.iter().all(|side| side.as_object().is_some()) {
+            let of_one_version = attributes.iter_mut().filter(|node| self.only_follows_schema(node));
+            of_one_version.for_each(|node| node.noise = Some(Noise::SchemaChange));
+        }
+        Some(attributes)
+    }
+
+    /// A plan lists every attribute that the schema has, so one that a side lacks is of another provider version. That
+    /// is harmless as long as nothing sets it.
+    fn only_follows_schema(&self, node: &Node<'_>) -> bool {
+        let ([Some(value), None] | [None, Some(value)]) = node.values() else { return false };
+        let stays_in =
+            |change: &&Change| [change.before(), change.after()].iter().all(|it| it.child(node.step()) == Some(value));
+        node.delta != Delta::Same && (value.is_unset() || is_zero(value) || self.changes.iter().any(stays_in))
     }
 
     /// The difference as one node, unless there is nothing to show.
@@ -81,15 +110,20 @@ impl<'a> Pair<'a> {
         // An object or output that does not exist is null in a plan.
         let sides = self.sides.map(|side| (self.subject == Subject::Symptom || !side.is_null()).then_some(side));
         let is_telling = |side: &&Value| !matches!(side, Value::NotShown) && (!side.is_null() || !self.path.is_empty());
-        sides.iter().flatten().any(is_telling).then(|| differ.values(&Step::named(&self.label), sides))
+        sides.iter().flatten().any(is_telling).then(|| differ.values(&Step::named(&self.label), sides, &self.edits))
+    }
+}
+
+/// The change in A, and that in B. An item of one plan has only the first.
+pub fn changes<'a>(entry: &'a Entry<'_>) -> [Option<&'a Change>; 2] {
+    match entry {
+        Entry::Planned(_, change) => [Some(change), None],
+        Entry::Compared(_, difference) => [difference.a.as_ref(), difference.b.as_ref()],
     }
 }
 
 pub fn sides<'a>(entry: &'a Entry<'_>, facet: Facet) -> Option<[&'a Value; 2]> {
-    let (a, b) = match entry {
-        Entry::Planned(_, change) => (Some(&**change), None),
-        Entry::Compared(_, difference) => (difference.a.as_ref(), difference.b.as_ref()),
-    };
+    let [a, b] = changes(entry);
     Some(match facet {
         Facet::Change => [a?.before(), a?.after()],
         Facet::ChangeInB => [b?.before(), b?.after()],

@@ -8,17 +8,17 @@ use crate::protocol::{Folding, Reason};
 /// In a path to ignore, any one step.
 const ANY: &str = "*";
 
-pub struct Folds {
+pub struct Folds<'a> {
     noise: bool,
     ignored: Vec<Path>,
-    /// The right side is a new object in place of the left.
-    is_replacement: bool,
+    /// If the right side is a new object in place of the left, the attributes that force that.
+    replaced_by: Option<&'a [Path]>,
 }
 
-impl Folds {
-    pub fn new(folding: &Folding, is_replacement: bool) -> Self {
-        let ignored = folding.ignore.iter().filter_map(|text| pattern(text)).collect::<Vec<_>>();
-        Self { noise: folding.noise, ignored, is_replacement }
+impl<'a> Folds<'a> {
+    pub fn new(folding: &Folding, replaced_by: Option<&'a [Path]>) -> Self {
+        let ignored = folding.ignore.iter().filter_map(|text| pattern(text)).collect();
+        Self { noise: folding.noise, ignored, replaced_by }
     }
 
     /// Why the node at `path` is folded, if it is.
@@ -33,11 +33,27 @@ impl Folds {
         if self.ignored.iter().any(|pattern| covers(pattern, path)) {
             return Some(Reason::Ignored);
         }
-        if self.is_replacement && right == Some(&Value::Unknown) && left.is_some() {
-            return Some(Reason::SideEffect);
+        if let (Some(causes), Some(left)) = (self.replaced_by, left) {
+            if right == Some(&Value::Unknown) {
+                return Some(Reason::SideEffect);
+            }
+            // The state of an older provider has 0 or false for what was never set, and a new object has null.
+            let is_attribute = node.step().name().is_some() && !node.is_in_document();
+            let may_be_cause = causes.iter().any(|cause| path.starts_with(cause));
+            if is_zero(left) && right == Some(&Value::Null) && is_attribute && !may_be_cause && marks.is_none() {
+                return Some(Reason::Reset);
+            }
         }
         // Null against empty is noise to a reviewer, but it can be the very thing that fails an apply.
         node.noise.filter(|_| self.noise && marks.is_none()).map(noise_reason)
+    }
+}
+
+pub fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_str() == "0",
+        _ => false,
     }
 }
 

@@ -48,7 +48,7 @@ impl Marks {
 
     /// For a row that stands for all that is inside it.
     pub fn all_badges(&self) -> Vec<Badge> {
-        let mut below = self.below.iter().collect::<Vec<_>>();
+        let mut below: Vec<_> = self.below.iter().collect();
         below.sort_by_key(|(step, _)| step.to_string());
         let mut all = self.badges.clone();
         for badge in below.into_iter().flat_map(|(_, marks)| marks.all_badges()) {

@@ -70,7 +70,7 @@ impl<'a> Place<'a> {
     }
 
     /// For each child, why it is folded.
-    pub fn reasons(&self, inside: &Inside<'_>, folds: &Folds) -> Vec<Option<Reason>> {
+    pub fn reasons(&self, inside: &Inside<'_>, folds: &Folds<'_>) -> Vec<Option<Reason>> {
         let is_sought = self.marks.is_some_and(|marks| marks.leads_to_focus);
         if self.contents == Contents::Former && inside.children.len() > 1 && !self.is_open && !is_sought {
             vec![Some(Reason::Former); inside.children.len()]
@@ -81,11 +81,12 @@ impl<'a> Place<'a> {
         }
     }
 
-    fn reason(&self, child: &Node<'_>, folds: &Folds) -> Option<Reason> {
+    fn reason(&self, child: &Node<'_>, folds: &Folds<'_>) -> Option<Reason> {
         let (name, marks, is_whole) =
             (child.step().name(), self.marks_of(child), self.contents != Contents::Differences);
         let is_unset = child.values().into_iter().flatten().all(|value| value.is_unset() || *value == Value::NotShown);
-        if is_whole && is_unset && name.is_some() && marks.is_none() {
+        // A provider lists every attribute, but each key in a document is there on purpose.
+        if is_whole && is_unset && name.is_some() && marks.is_none() && !child.is_in_document() {
             return Some(Reason::Unset);
         }
         let reason = folds.reason(child, &self.path.join(child.step().clone()), marks).filter(|_| !self.is_open);
@@ -99,7 +100,7 @@ impl<'a> Place<'a> {
 
 /// A text without a changed line is on screen because it was asked for, so none of it is folded.
 fn lines_out_of_context(lines: &[Node<'_>]) -> Vec<Option<Reason>> {
-    let changed = (0..lines.len()).filter(|&at| lines[at].delta != Delta::Same).collect::<Vec<_>>();
+    let changed: Vec<_> = (0..lines.len()).filter(|&at| lines[at].delta != Delta::Same).collect();
     let mut reasons = vec![changed.first().map(|_| Reason::Unchanged); lines.len()];
     for at in changed {
         reasons[at.saturating_sub(CONTEXT_LINES)..lines.len().min(at + CONTEXT_LINES + 1)].fill(None);

@@ -53,6 +53,9 @@ pub fn remarks(entry: &Entry<'_>, facet: Facet) -> Vec<Sentence> {
 
 fn about_change(change: &Change) -> Vec<Sentence> {
     let mut remarks = Vec::new();
+    if change.has_gaps {
+        remarks.push(prose("Not fully read: lines of it are missing or damaged, so more may change than is shown."));
+    }
     if change.action.replaces() && !change.replace_paths.is_empty() {
         let mut sentence = prose("The replacement is forced by ");
         for (at, path) in change.replace_paths.iter().enumerate() {
@@ -137,7 +140,7 @@ fn breaches(breaches: &[Breach]) -> Vec<Sentence> {
         return vec![prose(&format!("The rules are broken in {}.", counted(on_values.len(), "place")))];
     }
     let name = |breach: &Breach| {
-        let doubt = if breach.certain { "" } else { " Without a provider schema, that is not certain." };
+        let doubt = if breach.certain { "" } else { " That is certain only with plan JSON and a provider schema." };
         say(&phrase!(format!("At {{}}, {}.{doubt}", rule(breach.kind)), &breach.path))
     };
     on_values.into_iter().map(name).collect()

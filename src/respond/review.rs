@@ -12,8 +12,8 @@ use crate::redact::is_masked;
 
 /// A change on fewer items than this is no group.
 const SMALLEST_GROUP: usize = 2;
+/// The resources of deeper modules are counted in the module around them.
 const DEEPEST_MODULE: usize = 32;
-const MOST_GROUPS: usize = 100;
 
 impl Responder {
     pub fn review(&self, section: Section, folding: &Folding) -> Review {
@@ -72,18 +72,17 @@ impl Tally {
     }
 
     fn finish(mut self) -> Review {
-        let mut modules = self.modules.into_values().collect::<Vec<_>>();
+        let mut modules: Vec<_> = self.modules.into_values().collect();
         // The dot keeps `module.a.module.b` right after `module.a`, and before `module.a-b`.
         modules.sort_by_key(|module| module.address.replace('.', "\0"));
-        let mut resource_types = self.resource_types.into_iter().collect::<Vec<_>>();
+        let mut resource_types: Vec<_> = self.resource_types.into_iter().collect();
         resource_types.sort_by_key(|(name, count)| (Reverse(*count), name.clone()));
         let groups = self.groups.into_values().map(|(group, _)| group);
-        let mut groups =
-            groups.filter(|group| group.count >= SMALLEST_GROUP && !group.path.is_empty()).collect::<Vec<_>>();
+        let mut groups: Vec<_> =
+            groups.filter(|group| group.count >= SMALLEST_GROUP && !group.path.is_empty()).collect();
         groups.sort_by_key(|group| (Reverse(group.count), group.key.clone()));
-        groups.truncate(MOST_GROUPS);
         self.noise.sort();
-        let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect::<Vec<_>>();
+        let noise = self.noise.chunk_by(Reason::eq).map(|run| (run[0], run.len())).collect();
         Review { units: Vec::new(), modules, resource_types, groups, noise, only_noise: self.only_noise }
     }
 }

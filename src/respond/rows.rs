@@ -1,5 +1,6 @@
 //! Walks a tree of differences, and makes the rows of the part that is on screen.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::facets::Pair;
@@ -9,9 +10,10 @@ use super::place::{Contents, Place};
 use super::search::RowSearch;
 use super::words::{counted, number};
 use super::{cells, reveal};
-use crate::diff::{Delta, Differ, Form, Inside, Node};
+use crate::diff::{Delta, Differ, Form, Inside, Node, Unseen};
+use crate::limits::Limit;
 use crate::model::quote::visible;
-use crate::model::{Step, Value};
+use crate::model::{Edits, Step, Value};
 use crate::protocol::{Badge, Cell, DetailQuery, Reason, Row, RowStatus, Secrecy, Shape};
 use crate::report::Unredacted;
 
@@ -21,7 +23,8 @@ pub struct Table {
     pub total: usize,
     pub focused: Option<usize>,
     pub copied: Option<[String; 2]>,
-    pub is_approximate: bool,
+    /// The limits that made the pairing of elements approximate.
+    pub limits: BTreeSet<Limit>,
 }
 
 /// The rows in `window`, and what there is to know about all of them.
@@ -31,7 +34,7 @@ pub fn table(
     query: &DetailQuery,
     window: Range<usize>,
 ) -> Table {
-    let (differ, folds) = (Differ::default(), Folds::new(&query.folding, pair.is_replacement));
+    let (differ, folds) = (Differ::default(), Folds::new(&query.folding, pair.replaced_by));
     let mut walk = Walk { differ: &differ, folds, pair, raw, query, window, table: Table::default() };
     let root = Place { path: pair.path.clone(), marks: Some(&pair.marks), ..Place::default() };
     if let Some(children) = pair.attributes(&differ) {
@@ -43,12 +46,12 @@ pub fn table(
             if node.delta == Delta::Same { (Contents::Whole, true) } else { (root.contents, false) };
         walk.node(&node, &pair.label, &Place { id: "0".into(), contents, is_open, ..root });
     }
-    Table { is_approximate: differ.is_approximate(), ..walk.table }
+    Table { limits: differ.limits_hit(), ..walk.table }
 }
 
 struct Walk<'a> {
     differ: &'a Differ,
-    folds: Folds,
+    folds: Folds<'a>,
     pair: &'a Pair<'a>,
     raw: Option<&'a Unredacted<[&'a Value; 2]>>,
     query: &'a DetailQuery,
@@ -80,7 +83,8 @@ impl<'a> Walk<'a> {
     }
 
     fn revealed(&mut self, step: &Step, values: [Option<Value>; 2], label: &str, place: &Place<'a>) {
-        let node = self.differ.values(step, values.map(|value| value.map(|value| self.differ.keep(value))));
+        let node =
+            self.differ.values(step, values.map(|value| value.map(|value| self.differ.keep(value))), Edits::NONE);
         let (first, is_on_screen) = (self.table.rows.len(), self.window.contains(&self.table.total));
         self.node(&node, label, &Place { is_revealed: true, is_open: true, ..place.clone() });
         if is_on_screen {
@@ -99,8 +103,8 @@ impl<'a> Walk<'a> {
 
     /// The order of attributes means nothing, so each reason gets one fold, after the rows that are shown.
     fn attributes(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
-        let positions = |reason| (0..reasons.len()).filter(|&at| reasons[at] == reason).collect::<Vec<_>>();
-        let mut folded = reasons.iter().flatten().copied().collect::<Vec<_>>();
+        let positions = |reason| -> Vec<_> { (0..reasons.len()).filter(|&at| reasons[at] == reason).collect() };
+        let mut folded: Vec<_> = reasons.iter().flatten().copied().collect();
         folded.sort_by_key(|reason| (matches!(reason, Reason::Unchanged | Reason::Unset), *reason));
         folded.dedup();
         for position in positions(None) {
@@ -116,7 +120,7 @@ impl<'a> Walk<'a> {
 
     /// Elements and lines keep their order, so each run is a fold.
     fn sequence(&mut self, inside: &Inside<'a>, reasons: &[Option<Reason>], parent: &Place<'a>) {
-        let positions = (0..reasons.len()).collect::<Vec<_>>();
+        let positions: Vec<_> = (0..reasons.len()).collect();
         for run in positions.chunk_by(|&left, &right| reasons[left] == reasons[right]) {
             match reasons[run[0]] {
                 Some(reason) => self.fold(inside, reason, run, parent),
@@ -189,6 +193,7 @@ impl<'a> Walk<'a> {
         if self.pair.is_judged && left == Cell::Unknown && node.delta == Delta::Changed && badges.is_empty() {
             badges.push(Badge::Allowed);
         }
+        badges.extend(unseen(node, place.is_line).map(Badge::Unseen));
         let status = match node.delta {
             Delta::Same => RowStatus::Same,
             Delta::Added => RowStatus::Added,
@@ -224,4 +229,16 @@ impl<'a> Walk<'a> {
         let raw = self.raw.filter(|_| !place.is_revealed && !place.is_line)?;
         reveal::at(raw, [0, 1].map(|side| node.values()[side].map(|_| &place.sides[side])))
     }
+}
+
+/// Says what changes in a row whose two cells do not show it. A text says so once for all of its lines.
+fn unseen(node: &Node<'_>, is_line: bool) -> Option<String> {
+    let has_lines = node.inside.as_ref().is_some_and(|inside| inside.form == Form::Lines);
+    let of_lines = || node.differences().find_map(|line| line.unseen).filter(|_| has_lines);
+    Some(match node.unseen.or_else(of_lines).filter(|_| !is_line)? {
+        Unseen::Content if has_lines => "white space or line endings change".into(),
+        Unseen::Content => "changes in a way that is not shown".into(),
+        Unseen::Sensitivity => "only its sensitivity changes".into(),
+        Unseen::MovedFrom(position) => format!("moved from [{position}]"),
+    })
 }

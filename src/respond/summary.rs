@@ -133,7 +133,9 @@ fn warning(warning: Warning) -> &'static str {
     match warning {
         Warning::Swapped => "B was made before A, so the two may be the wrong way round.",
         Warning::BarelyOverlap => "The plans have few resources in common. Are they of the same configuration?",
-        Warning::OnlyWhatBothShow => "Plan text hides some values, so only what both plans show is compared.",
+        Warning::OnlyWhatBothShow => {
+            "Plan text hides the values that do not change. They are taken to be those of the other plan's state."
+        }
     }
 }
 

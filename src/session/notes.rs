@@ -32,6 +32,8 @@ pub fn notes(selection: &Selection<'_>, units: &[UnitAnalysis<'_>], misfits: &[&
             .chain(misfits.to_vec())
             .for_each(|it| notes.add(&within(unit, &it)));
         analysis.explanation.limits.iter().for_each(|limit| notes.add_gap(&within(unit, &limit.to_string())));
+        let in_comparison = analysis.comparison.iter().flat_map(|comparison| &comparison.limits);
+        in_comparison.for_each(|limit| notes.add_gap(&within(unit, &limit.to_string())));
         if has_several && unit.is_none() && !analysis.case.diagnostics.is_empty() {
             notes.add(UNPLACED);
         }

@@ -2,7 +2,10 @@
 
 mod cli;
 mod comparison;
+mod engine;
 mod folders;
+mod noise;
+mod plan_text;
 mod reading;
 mod redaction;
 mod review;

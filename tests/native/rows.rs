@@ -77,9 +77,10 @@ fn side_effects_fold_under_what_forces_the_replacement() {
 
 #[test]
 fn noise_and_ignored_paths_are_folded_and_counted() {
+    let policy = |actions: [&str; 2]| json!({"Statement": [{"Action": actions}]}).to_string();
     let change = update(
-        json!({"empty": null, "json": "{\"a\":1}", "set": ["a", "b"], "stamp": 1}),
-        json!({"empty": [], "json": "{ \"a\": 1 }", "set": ["b", "a"], "stamp": 2, "new": false}),
+        json!({"empty": null, "json": "{\"a\":1}", "policy": policy(["a", "b"]), "stamp": 1}),
+        json!({"empty": [], "json": "{ \"a\": 1 }", "policy": policy(["b", "a"]), "stamp": 2, "new": false}),
     );
     let mut page = Page::open([plan(&[("demo_item.a", change)])]);
     let mut query = page.query("demo_item.a");
@@ -98,7 +99,7 @@ fn noise_and_ignored_paths_are_folded_and_counted() {
         ]
     );
     query.folding = Folding { noise: false, ignore: Vec::new() };
-    assert_eq!(labels(&mut page, &query), ["empty", "json", "new", "set", "stamp"]);
+    assert_eq!(labels(&mut page, &query), ["empty", "json", "new", "policy", "stamp"]);
 }
 
 #[test]

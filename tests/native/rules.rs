@@ -45,7 +45,14 @@ fn steps(path: &str) -> String {
 #[test]
 fn two_plans_break_the_rules_that_the_engine_says() {
     let table = file("tests/fixtures/compat-table.json");
-    for row in serde_json::from_slice::<Vec<Row<'_>>>(&table).unwrap() {
+    let rows: Vec<Row<'_>> = serde_json::from_slice(&table).unwrap();
+    let allowed = rows.iter().filter(|row| row.expect.is_empty()).count();
+    assert!(
+        allowed >= 16 && rows.len() - allowed >= 46,
+        "the table has lost rows: {allowed} of {} are allowed",
+        rows.len()
+    );
+    for row in rows {
         let inputs = [plan(&row.planned), plan(&row.actual)];
         let report = report(inputs.into_iter().chain(row.needs_schema.then(|| schema(row.schema.as_ref()))));
         let violations = report["comparison"]["resources"][0]["violations"].as_array().into_iter().flatten();

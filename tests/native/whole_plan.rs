@@ -22,7 +22,7 @@ fn headline(input: Vec<u8>) -> String {
 
 #[test]
 fn every_form_of_a_plan_has_its_actions_checks_and_imports() {
-    for name in ["plan.json", "plan.stream.jsonl"] {
+    for name in ["plan.json", "plan.stream.jsonl", "plan.txt"] {
         let mut page = Page::open([invocations(name)]);
         let counts = [(Verb::Invoke, 3), (Verb::FailedCheck, 1), (Verb::Create, 1), (Verb::Import, 1)];
         assert_eq!(page.summary.sections[0].counts, counts, "{name}");
@@ -32,6 +32,15 @@ fn every_form_of_a_plan_has_its_actions_checks_and_imports() {
         assert!(text.contains("runs before the change to") && text.contains("second generation"), "{name}: {text}");
         assert_eq!(analysis.gaps(), [""; 0], "{name}");
     }
+}
+
+#[test]
+fn the_text_of_a_plan_with_actions_does_not_differ_from_its_json() {
+    assert!(!Analysis::new(["plan.txt", "plan.json"].map(invocations)).meets(Gate::Difference));
+    let mut page = Page::open([invocations("invoke.txt")]);
+    assert_eq!(page.summary.sections[0].counts, [(Verb::Invoke, 1)]);
+    assert_eq!(page.lines("action.local_command.notify").last().unwrap(), "+ command = \"echo\"");
+    assert_eq!(Analysis::new([invocations("invoke.txt")]).gaps(), [""; 0]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::values::has_hidden_positions;
 use super::{Checker, Context};
 use crate::model::{Block, BlockType, Nesting, Object, Problem, Step, Type, Value};
 
-impl Checker {
+impl Checker<'_> {
     pub(super) fn block(&mut self, block: &Block, planned: &Value, actual: &Value, context: Context) {
         if !self.both_exist(planned, actual, context) {
             return;

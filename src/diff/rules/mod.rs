@@ -5,6 +5,7 @@ mod sets;
 mod values;
 
 use super::Violation;
+use crate::limits::LimitsHit;
 use crate::model::{Action, Block, Path, Problem, Step, Type, Value};
 
 /// What is known of a resource's types.
@@ -26,8 +27,9 @@ pub fn check_action(planned: Action, actual: Action) -> Option<Violation> {
 }
 
 /// One violation for each error that the engine would report.
-pub fn check_object(planned: &Value, actual: &Value, types: Types<'_>) -> Vec<Violation> {
-    let mut checker = Checker { maybe_dynamic: matches!(types, Types::GuessedDynamic), ..Checker::default() };
+pub fn check_object(planned: &Value, actual: &Value, types: Types<'_>, limits: &LimitsHit) -> Vec<Violation> {
+    let maybe_dynamic = matches!(types, Types::GuessedDynamic);
+    let mut checker = Checker { path: Path::default(), found: Vec::new(), maybe_dynamic, limits };
     let context = Context { certain: true, sensitive: false }.within(planned, actual);
     if let Types::Schema(block) = types {
         checker.block(block, planned, actual, context);
@@ -46,11 +48,11 @@ pub fn check_object(planned: &Value, actual: &Value, types: Types<'_>) -> Vec<Vi
     checker.found
 }
 
-#[derive(Default)]
-struct Checker {
+struct Checker<'a> {
     path: Path,
     found: Vec<Violation>,
     maybe_dynamic: bool,
+    limits: &'a LimitsHit,
 }
 
 /// What holds for everything below a place.
@@ -77,7 +79,7 @@ impl Context {
     }
 }
 
-impl Checker {
+impl Checker<'_> {
     fn at(&mut self, step: Step, check: impl FnOnce(&mut Self)) {
         self.path.push(step);
         check(self);

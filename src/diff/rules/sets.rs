@@ -2,15 +2,13 @@
 
 use super::{Checker, Context};
 use crate::hash::HashSet;
+use crate::limits::Limit;
 use crate::model::{Problem, Side, Value};
 
-/// How many pairs of elements may be tried against each other.
-const PAIR_BUDGET: usize = 250_000;
+type Check<'a, C> = &'a dyn Fn(&mut C, &Value, &Value);
 
-type Check<'a> = &'a dyn Fn(&mut Checker, &Value, &Value);
-
-impl Checker {
-    pub(super) fn set(&mut self, planned: &[Value], actual: &[Value], check: Check<'_>, context: Context) {
+impl Checker<'_> {
+    pub(super) fn set(&mut self, planned: &[Value], actual: &[Value], check: Check<'_, Self>, context: Context) {
         // The engine names the final elements without a partner only if every planned one has one.
         for (side, own, other) in [(Side::Planned, planned, actual), (Side::Actual, actual, planned)] {
             let (strangers, is_exact) = self.without_partner(side, own, other, check);
@@ -34,11 +32,11 @@ impl Checker {
         side: Side,
         own: &'a [Value],
         other: &[Value],
-        check: Check<'_>,
+        check: Check<'_, Self>,
     ) -> (Vec<&'a Value>, bool) {
         let equals: HashSet<&Value> = other.iter().collect();
-        let mut strangers = own.iter().filter(|element| !equals.contains(element)).collect::<Vec<_>>();
-        if strangers.len().saturating_mul(other.len()) > PAIR_BUDGET {
+        let mut strangers: Vec<_> = own.iter().filter(|element| !equals.contains(element)).collect();
+        if !self.limits.allows(Limit::SetElements, strangers.len().saturating_mul(other.len())) {
             strangers.retain(|element| !element.has_unknown());
             return (strangers, false);
         }

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::{Checker, Context};
 use crate::model::{List, ListKind, Object, Problem, Step, Type, Value};
 
-impl Checker {
+impl Checker<'_> {
     pub(super) fn value(&mut self, kind: &Type, planned: &Value, actual: &Value, context: Context) {
         let context = context.within(planned, actual);
         let (planned, actual) = (planned.unmarked(), actual.unmarked());
@@ -125,9 +125,8 @@ fn conforms(planned: &Value, actual: &Value) -> bool {
 
 /// Plan text gives JSON in a string as a structure if it hides a part of it.
 fn is_printed_json(planned: &Value, actual: &Value) -> bool {
-    let hides = |value: &Value| value.as_object().is_some_and(|object| object.partial) || *value == Value::NotShown;
     let holds_json = |value: &Value| value.as_str().and_then(Value::embedded_in).is_some();
-    [(planned, actual), (actual, planned)].iter().any(|(printed, text)| printed.any(&hides) && holds_json(text))
+    [(planned, actual), (actual, planned)].iter().any(|(printed, text)| printed.hides_some() && holds_json(text))
 }
 
 fn is_primitive(value: &Value) -> bool {
@@ -155,13 +154,15 @@ fn cannot_be_sets(planned: &[Value], actual: &[Value]) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::diff::rules::{Types, check_object};
+    use crate::limits::LimitsHit;
     use crate::model::{Kind, ObjectKind, Value};
 
     #[test]
     fn a_value_beside_a_change_of_type_is_not_certain_to_be_reported() {
         let certainties = |actual| {
             let [planned, actual] = [r#"{"input": {"a": 1}}"#, actual].map(|json| Value::from_json(json).unwrap());
-            check_object(&planned, &actual, Types::GuessedDynamic).iter().map(|it| it.certain).collect::<Vec<_>>()
+            let found = check_object(&planned, &actual, Types::GuessedDynamic, &LimitsHit::default());
+            found.iter().map(|it| it.certain).collect::<Vec<_>>()
         };
         assert_eq!(certainties(r#"{"input": {"a": 2}}"#), [true]);
         assert_eq!(certainties(r#"{"input": {"a": 2, "b": 3}}"#), [false, false]);
@@ -172,7 +173,8 @@ mod tests {
         let resource = |policy| Value::object(ObjectKind::Attributes, vec![("policy".into(), policy)]);
         let Some(Value::Object(mut shown)) = Value::from_json(r#"{"a": 1}"#) else { unreachable!() };
         shown.partial = true;
-        let found = check_object(&resource(Value::Object(shown)), &resource(r#"{"a":2,"b":3}"#.into()), Types::Guessed);
+        let (planned, actual) = (resource(Value::Object(shown)), resource(r#"{"a":2,"b":3}"#.into()));
+        let found = check_object(&planned, &actual, Types::Guessed, &LimitsHit::default());
         assert_eq!(found.iter().map(|it| it.problem.kind()).collect::<Vec<_>>(), [Some(Kind::ValueChanged)]);
     }
 }

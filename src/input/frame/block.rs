@@ -76,6 +76,11 @@ impl<'a> Block<'a> {
         self.resume.clone()
     }
 
+    /// The characters that ended the last line.
+    pub fn ending(&self) -> &'a str {
+        self.ahead.ending()
+    }
+
     pub fn next_line(&mut self) -> Option<String> {
         for skipped in 0..MAX_FOREIGN_LINES {
             let line = self.budget.next_line(&mut self.ahead)?;

@@ -17,17 +17,24 @@ const GARBLED: [[&str; 3]; 5] = [
 #[derive(Clone)]
 pub struct Lines<'a> {
     rest: &'a str,
+    /// What ended the last line.
+    ending: &'a str,
     keeps_spaces: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, keeps_spaces: false }
+        Self { rest: text, ending: "", keeps_spaces: false }
     }
 
     /// Leaves non-breaking spaces alone. The engine's text escapes those that are content, but JSON does not.
     pub fn keeping_spaces(self) -> Self {
         Self { keeps_spaces: true, ..self }
+    }
+
+    /// The characters that ended the last line.
+    pub fn ending(&self) -> &'a str {
+        self.ending
     }
 
     /// The number of bytes not yet read.
@@ -46,8 +53,9 @@ impl<'a> Iterator for Lines<'a> {
         let len = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
         let (line, end) = self.rest.split_at(len);
         // A log that passed through two terminals ends its lines with CR CR LF.
-        let end = end.trim_start_matches('\r');
-        self.rest = end.strip_prefix('\n').unwrap_or(end);
+        let rest = end.trim_start_matches('\r');
+        self.rest = rest.strip_prefix('\n').unwrap_or(rest);
+        self.ending = &end[..end.len() - self.rest.len()];
 
         let mut line = ansi::strip(line).map_or(Cow::Borrowed(line), Cow::Owned);
         if !self.keeps_spaces && !line.is_ascii() && line.contains(is_suspect) {

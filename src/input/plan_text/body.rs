@@ -2,66 +2,88 @@
 
 use super::header::is_header;
 use super::row::{self, Row, Sign};
-use super::sides::{Elements, Hidden, Members, Pair, Scope};
+use super::sides::{Elements, Hidden, Members, Scope, signed};
 use super::{heredoc, literal};
+use crate::hash::HashSet;
+use crate::input::cue::{self, Cue};
 use crate::input::frame::Block;
 use crate::json::MAX_DEPTH;
-use crate::model::{Action, Address, Change, Object, Path, Step, Value, Values};
+use crate::model::{Action, Address, Change, Edited, Edits, Mark, Object, Path, Step, Value, Values};
 
 /// How many lines in a row may make no sense before the body counts as ended.
 const MAX_STRAY_LINES: usize = 3;
-/// Each layer of JSON in a string doubles its backslashes.
+/// Each layer of JSON in a string doubles its backslashes, so deeper ones stay structures.
 const MAX_JSON_LAYERS: usize = 4;
-/// More than any resource has attributes.
-const MAX_REPLACE_PATHS: usize = 500;
 
 pub struct Body {
     pub before: Value,
     pub after: Value,
+    pub edits: Edits,
     pub replace_paths: Vec<Path>,
     /// Some line has `old -> new`, which configuration never has.
     pub has_arrows: bool,
+    /// Some line could not be read, or the body is cut off.
+    pub has_gaps: bool,
 }
 
 impl Body {
+    /// A body that the text does not have.
     pub fn hidden() -> Self {
         let mut object = Object::default();
         object.partial = true;
-        let side = Value::Object(object);
-        Self { before: side.clone(), after: side, replace_paths: Vec::new(), has_arrows: false }
+        let (side, (edits, replace_paths)) = (Value::Object(object), Default::default());
+        Self { before: side.clone(), after: side, edits, replace_paths, has_arrows: false, has_gaps: true }
     }
 }
 
 pub fn resource(opening: &str, block: &mut Block<'_>, placeholders: &mut usize) -> Body {
     let row = Row::of(opening);
     if row.text.ends_with('}') {
-        return Body::hidden();
+        return Body { has_gaps: !row.text.ends_with("{}"), ..Body::hidden() };
     }
-    let mut reader = BodyParser::new(block, placeholders, row.column);
-    let (Pair { before, after }, _) = reader.members(Scope::Block);
+    let mut parser = BodyParser::new(block, placeholders, row.column);
+    let Edited { before, after, edits } = parser.members(Scope::Block).value;
+    let BodyParser { replace_paths, has_arrows, has_gaps, .. } = parser;
     let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
-    Body { before, after, replace_paths: reader.replace_paths, has_arrows: reader.has_arrows }
+    Body { before, after, edits, replace_paths, has_arrows, has_gaps }
 }
 
 /// Reads the lines under `Changes to Outputs:`.
 pub fn outputs(block: &mut Block<'_>, placeholders: &mut usize) -> Vec<Change> {
-    let mut reader = BodyParser::new(block, placeholders, 0);
+    let mut parser = BodyParser::new(block, placeholders, 0);
     let mut outputs = Vec::new();
-    while let Some(line) = reader.line() {
+    while let Some(line) = parser.line() {
         let row = Row::of(&line);
         if row.text.starts_with('#') {
             continue;
         }
         let Some((name, _, text)) = literal::assignment(row.text).filter(|_| row.sign != Sign::None) else { break };
-        reader.understood();
-        let (pair, _) = reader.item(row, text);
+        parser.understood();
+        let Edited { before, after, edits } = parser.item(row, text).value;
         let action = Action::from_symbol(row.symbol).filter(|action| *action != Action::NoOp).unwrap_or(Action::Update);
-        let values = Values::new(pair.before.unwrap_or_default(), pair.after.unwrap_or_default());
-        outputs.push(Change::new(Address::output(&name), action, values));
+        let values = Values::new(before.unwrap_or_default(), after.unwrap_or_default());
+        let has_gaps = std::mem::take(&mut parser.has_gaps);
+        outputs.push(Change { edits, has_gaps, ..Change::new(Address::output(&name), action, values) });
     }
     outputs
 }
 
+/// A value that has been read.
+struct Parsed {
+    value: Edited,
+    /// What follows it on its last line.
+    rest: String,
+    /// It ends with `-> null`.
+    is_nulled: bool,
+}
+
+impl Parsed {
+    fn new(value: Edited, rest: &str) -> Self {
+        Self { value, rest: rest.into(), is_nulled: false }
+    }
+}
+
+#[allow(clippy::struct_excessive_bools, reason = "they are independent facts about the lines so far")]
 struct BodyParser<'a, 'b> {
     block: &'b mut Block<'a>,
     placeholders: &'b mut usize,
@@ -72,10 +94,12 @@ struct BodyParser<'a, 'b> {
     json_layers: usize,
     stray_lines: usize,
     has_ended: bool,
-    /// A comment has said so of the next item.
-    only_mark_changes: bool,
+    /// A comment has said that only the sensitivity of the next item changes.
+    keeps_value: bool,
     replace_paths: Vec<Path>,
+    known_replace_paths: HashSet<Vec<Step>>,
     has_arrows: bool,
+    has_gaps: bool,
 }
 
 impl<'a, 'b> BodyParser<'a, 'b> {
@@ -89,9 +113,11 @@ impl<'a, 'b> BodyParser<'a, 'b> {
             json_layers: 0,
             stray_lines: 0,
             has_ended: false,
-            only_mark_changes: false,
+            keeps_value: false,
             replace_paths: Vec::new(),
+            known_replace_paths: HashSet::default(),
             has_arrows: false,
+            has_gaps: false,
         }
     }
 
@@ -106,9 +132,9 @@ impl<'a, 'b> BodyParser<'a, 'b> {
             }
             // After prose, what looks like an attribute may be someone's configuration.
             if self.stray_lines > 0 && row.sign == Sign::None && row.column < self.margin && !row.text.is_empty() {
-                self.stray();
+                self.stray(row);
             } else if !row.text.is_empty() {
-                self.only_mark_changes |= row.text.starts_with('#') && row.text.ends_with("The value is unchanged.");
+                self.keeps_value |= row.text.starts_with('#') && row.text.ends_with("The value is unchanged.");
                 return Some(line);
             }
         }
@@ -121,15 +147,23 @@ impl<'a, 'b> BodyParser<'a, 'b> {
         self.block.take_lines();
     }
 
-    fn stray(&mut self) {
+    fn stray(&mut self, row: Row<'_>) {
+        let is_progress = cue::find(row.text).any(|(_, cue)| matches!(cue, Cue::Progress(..) | Cue::Activity));
+        self.has_gaps |= !is_progress;
         self.stray_lines += 1;
         self.block.leave_line();
+    }
+
+    /// Ends a value whose closing bracket never came.
+    fn cut_off(&mut self, value: Edited) -> Parsed {
+        self.has_gaps = true;
+        Parsed::new(value, "")
     }
 
     /// Notes the current path if `text`, which follows a value, says that it forces replacement.
     fn note_comment(&mut self, text: &str) {
         let forces = text.contains("# forces replacement") || text.contains("force replacement");
-        if forces && self.replace_paths.len() < MAX_REPLACE_PATHS && !self.replace_paths.contains(&self.path) {
+        if forces && self.known_replace_paths.insert(self.path.to_vec()) {
             self.replace_paths.push(self.path.clone());
         }
     }
@@ -147,55 +181,68 @@ impl<'a, 'b> BodyParser<'a, 'b> {
         result
     }
 
-    /// Reads `value` or `old -> new`. Also returns what follows on its last line.
-    fn item(&mut self, row: Row<'_>, text: &str) -> (Pair, String) {
-        let changes = self.changes(row);
-        let (mut pair, mut rest) = self.term(row, text);
-        if let Some(new) = rest.trim_start().strip_prefix("->").map(str::to_owned) {
-            self.has_arrows = true;
-            let (new, after) = self.term(row, new.trim_start());
-            (pair.after, rest) = (new.after, after);
-        } else if row.sign == Sign::Changed && pair.before == Some(Value::Unknown) {
-            pair.before = Some(Value::NotShown);
+    /// Reads the value that starts in `row` with `read`, and makes it agree with the row's sign.
+    fn with_sign(&mut self, row: Row<'_>, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+        let keeps_value = std::mem::take(&mut self.keeps_value) && row.sign == Sign::Changed;
+        let mut parsed = read(self);
+        self.note_comment(&parsed.rest);
+        // Another line has run into this one.
+        self.has_gaps |= parsed.rest.contains(" = ");
+        if keeps_value {
+            parsed.value.edits.mark = Some(Mark::Sensitivity);
+        } else {
+            parsed.value = signed(parsed.value, row.sign);
         }
-        self.note_comment(&rest);
-        (if changes { pair.changed() } else { pair.signed(row.sign) }, rest)
+        parsed
     }
 
-    /// Whether the value that starts in this row changes. One that only gains or loses its sensitive mark has `~` too.
-    fn changes(&mut self, row: Row<'_>) -> bool {
-        !std::mem::take(&mut self.only_mark_changes) && row.symbol == "~"
+    /// Reads `value` or `old -> new`.
+    fn item(&mut self, row: Row<'_>, text: &str) -> Parsed {
+        self.with_sign(row, |parser| {
+            let mut old = parser.term(row, text);
+            let Some(new) = old.rest.trim_start().strip_prefix("->") else {
+                if row.symbol == "~" && old.value.before == Some(Value::Unknown) {
+                    old.value.before = Some(Value::NotShown);
+                }
+                return old;
+            };
+            parser.has_arrows = true;
+            let Parsed { value: Edited { after, .. }, rest, .. } = parser.term(row, new.trim_start());
+            let is_nulled = after == Some(Value::Null);
+            Parsed { value: Edited { before: old.value.before, after, edits: Edits::default() }, rest, is_nulled }
+        })
     }
 
-    fn term(&mut self, row: Row<'_>, text: &str) -> (Pair, String) {
+    fn term(&mut self, row: Row<'_>, text: &str) -> Parsed {
         if let Some((value, rest)) = literal::parse(text) {
-            return (Pair::same(value), rest.into());
+            return Parsed::new(Edited::same(value), rest);
         }
         let opener = text.split(' ').next().unwrap_or_default();
         if !matches!(opener, "{" | "[" | "jsonencode(" | "<<-EOT" | "<<~EOT" | "<<EOT") {
             // Someone has put a word of their own for the value, or cut the line.
+            self.has_gaps |= row.sign != Sign::None;
             let rest = text.find(" -> ").or_else(|| text.find(" # ")).map_or("", |at| &text[at..]);
-            return (Pair::same(Value::NotShown), rest.into());
+            return Parsed::new(Edited::same(Value::NotShown), rest);
         }
         self.note_comment(text);
         self.depth += 1;
-        let read = match opener {
+        let parsed = match opener {
             "{" => self.members(if self.json_layers > 0 { Scope::Json } else { Scope::Value }),
             "[" => self.elements(),
             "jsonencode(" => self.json(),
-            _ => heredoc::read(row.column, self.block),
+            _ => self.heredoc(row),
         };
         self.depth -= 1;
-        read
+        parsed
     }
 
-    fn members(&mut self, scope: Scope) -> (Pair, String) {
+    fn members(&mut self, scope: Scope) -> Parsed {
         let mut members = Members::new(scope);
         while let Some(line) = self.line() {
             let row = Row::of(&line);
             if let Some(rest) = row.text.strip_prefix('}') {
                 self.understood();
-                return (members.finish(), rest.into());
+                return Parsed::new(members.finish(), rest);
             } else if let Some((_, hidden)) = row::hidden(row.text) {
                 self.understood();
                 members.hide(hidden);
@@ -206,84 +253,102 @@ impl<'a, 'b> BodyParser<'a, 'b> {
             } else if let Some((name, is_quoted, text)) = literal::assignment(row.text) {
                 self.understood();
                 let step = if is_quoted { Step::Key(name.clone()) } else { Step::named(&name) };
-                let (pair, _) = self.under(step, |reader| reader.item(row, text));
-                members.attribute(name, is_quoted, pair);
+                let Parsed { mut value, is_nulled, .. } = self.under(step, |parser| parser.item(row, text));
+                // An attribute of an object becomes null. With the same words, the key of a map goes.
+                if is_nulled && !is_quoted && scope == Scope::Value && value.after.is_none() {
+                    value = signed(Edited { after: Some(Value::Null), ..value }, Sign::Changed);
+                }
+                members.attribute(name, is_quoted, value);
             } else if scope != Scope::Block || !self.nested_block(row, &mut members) {
-                self.stray();
+                self.stray(row);
                 members.hide(Hidden::Blocks);
             }
         }
         members.hide(Hidden::Blocks);
-        (members.finish(), String::new())
+        self.cut_off(members.finish())
     }
 
     /// Reads `name {`, `name "label" {` or `name (known after apply)`. False if the row is none of them.
     fn nested_block(&mut self, row: Row<'_>, members: &mut Members) -> bool {
         let Some((name, label, text)) = literal::block(row.text) else { return false };
         self.understood();
-        let changes = self.changes(row);
-        let place = label.clone().map_or_else(|| Step::Index(members.blocks_so_far(name)), Step::Key);
-        self.under(Step::named(name), |reader| {
-            reader.note_comment(text);
+        let blocks = members.blocks(name);
+        self.under(Step::named(name), |parser| {
+            parser.note_comment(text);
             if text.starts_with('(') {
-                return members.unknown_blocks(name);
+                blocks.become_unknown = true;
+                return;
             }
-            reader.depth += 1;
-            let (pair, rest) = match text.strip_prefix("{}") {
-                Some(rest) => (Members::new(Scope::Block).finish(), rest.into()),
-                None => reader.under(place, |reader| reader.members(Scope::Block)),
-            };
-            reader.depth -= 1;
-            reader.note_comment(&rest);
-            if rest.contains("-> (known after apply)") {
-                members.unknown_blocks(name);
-            }
-            members.block(name, label.as_deref(), if changes { pair.changed() } else { pair.signed(row.sign) });
+            let place = label.clone().map_or(Step::Index(blocks.count), Step::Key);
+            parser.depth += 1;
+            let parsed = parser.with_sign(row, |parser| match text.strip_prefix("{}") {
+                Some(rest) => Parsed::new(Members::new(Scope::Block).finish(), rest),
+                None => parser.under(place, |parser| parser.members(Scope::Block)),
+            });
+            parser.depth -= 1;
+            blocks.become_unknown |= parsed.rest.contains("-> (known after apply)");
+            blocks.push(label, parsed.value);
         });
         true
     }
 
-    fn elements(&mut self) -> (Pair, String) {
+    fn elements(&mut self) -> Parsed {
         let mut elements = Elements::default();
         while let Some(line) = self.line() {
             let row = Row::of(&line);
             if let Some(rest) = row.text.strip_prefix(']') {
                 self.understood();
-                return (elements.finish(), rest.into());
+                return Parsed::new(elements.finish(), rest);
             } else if let Some((count, _)) = row::hidden(row.text) {
                 self.understood();
                 elements.hide(count, self.placeholders);
             } else if literal::starts_value(row.text) || row.sign != Sign::None && row.text.ends_with(',') {
                 self.understood();
-                let (pair, _) = self.under(Step::Index(elements.len()), |reader| reader.item(row, row.text));
-                elements.push(row.sign, pair);
+                let parsed = self.under(Step::Index(elements.count), |parser| parser.item(row, row.text));
+                elements.push(row.sign, parsed.value);
             } else if !row.text.starts_with('#') {
-                self.stray();
+                self.stray(row);
                 elements.lose_count();
             }
         }
         elements.lose_count();
-        (elements.finish(), String::new())
+        self.cut_off(elements.finish())
     }
 
-    fn json(&mut self) -> (Pair, String) {
-        let mut pair = Pair::default();
+    fn json(&mut self) -> Parsed {
+        let mut document = Edited::default();
         self.json_layers += 1;
         let rest = loop {
-            let Some(line) = self.line() else { break String::new() };
+            let Some(line) = self.line() else { break None };
             let row = Row::of(&line);
             if let Some(rest) = row.text.strip_prefix(')') {
                 self.understood();
-                break rest.into();
+                break Some(rest.to_owned());
             } else if literal::starts_value(row.text) {
                 self.understood();
-                let (more, _) = self.item(row, row.text);
-                pair = Pair { before: pair.before.or(more.before), after: more.after.or(pair.after) };
+                let Edited { before, after, edits } = self.item(row, row.text).value;
+                document = Edited { before: document.before.or(before), after: after.or(document.after), edits };
             } else if !row.text.starts_with('#') {
-                self.stray();
+                self.stray(row);
             }
         };
         self.json_layers -= 1;
-        (if self.json_layers < MAX_JSON_LAYERS { pair.encoded() } else { Pair::same(Value::NotShown) }, rest)
+        if self.json_layers < MAX_JSON_LAYERS {
+            document = document.into_json_text();
+        }
+        let sides = [document.before, document.after].map(|side| side.unwrap_or(Value::NotShown));
+        let document = Edited::new(sides, document.edits);
+        match rest {
+            Some(rest) => Parsed::new(document, &rest),
+            None => self.cut_off(document),
+        }
+    }
+
+    fn heredoc(&mut self, row: Row<'_>) -> Parsed {
+        let Some(heredoc) = heredoc::read(row.column, self.block) else {
+            return self.cut_off(Edited::same(Value::NotShown));
+        };
+        self.has_gaps |= heredoc.has_stray_lines;
+        Parsed::new(heredoc.text, &heredoc.rest)
     }
 }

@@ -141,6 +141,7 @@ impl Printed {
         let is_cut_off = totals.is_none() && !plan.errored && (has_heading || plan.form == PlanForm::Stream);
         let gap = totals.and_then(|totals| totals.disagreement(&plan)).or(is_cut_off.then(|| CUT_OFF.into()));
         plan.gaps.extend(gap);
+        plan.gaps.extend(not_fully_read(&plan));
         if is_whole && plan.form == PlanForm::Fragment {
             plan.form = PlanForm::Text;
         }
@@ -153,6 +154,17 @@ impl Printed {
     }
 }
 
+fn not_fully_read(plan: &Plan) -> Option<String> {
+    let all = plan.changes.iter().chain(&plan.invocations).chain(&plan.outputs);
+    match all.filter(|change| change.has_gaps).count() {
+        0 => None,
+        1 => Some("The text of 1 change is cut off or has lines that could not be read. It is marked so.".into()),
+        count => Some(format!(
+            "The text of {count} changes is cut off or has lines that could not be read. They are marked so."
+        )),
+    }
+}
+
 /// Whether nothing that both show tells them apart.
 fn agree(one: &Change, other: &Change) -> bool {
     let is_same_action = one.action == other.action || one.action.replaces() && other.action.replaces();
@@ -161,7 +173,10 @@ fn agree(one: &Change, other: &Change) -> bool {
 
 /// What one whole plan shows and another hides is a change that only the first has.
 fn is_printed_alike(one: &Change, other: &Change) -> bool {
-    agree(one, other) && (one.values.sides() == other.values.sides() || shows_no_values(one) || shows_no_values(other))
+    agree(one, other)
+        && ((one.values.sides(), &one.edits) == (other.values.sides(), &other.edits)
+            || shows_no_values(one)
+            || shows_no_values(other))
 }
 
 fn shows_no_values(change: &Change) -> bool {

@@ -2,13 +2,14 @@
 
 use super::body::Body;
 use super::draft::Section;
+use super::invocations;
 use crate::input::cue::{self, Cue};
 use crate::input::progress::{self, Subject};
 use crate::model::quote::unquote;
 use crate::model::{Action, Address, Change, Import, Value, Values};
 
 /// The words after the address, the action unless the symbol says better, and the reason in plan JSON's words.
-const VERBS: [(&str, Action, &str); 17] = [
+const VERBS: [(&str, Action, &str); 18] = [
     ("will be created", Action::Create, ""),
     ("will be updated in-place", Action::Update, ""),
     ("will be destroyed", Action::Delete, ""),
@@ -18,6 +19,7 @@ const VERBS: [(&str, Action, &str); 17] = [
     ("is tainted, so", Action::DeleteThenCreate, "replace_because_tainted"),
     ("will be replaced, as requested", Action::DeleteThenCreate, "replace_by_request"),
     ("will be replaced due to changes in", Action::DeleteThenCreate, "replace_by_triggers"),
+    ("will be invoked", Action::Invoke, ""),
     ("will be imported", Action::NoOp, ""),
     ("has moved to ", Action::NoOp, ""),
     ("will no longer be managed by", Action::Forget, ""),
@@ -45,11 +47,13 @@ const REASONS: [(&str, &str); 10] = [
 pub struct Header {
     section: Section,
     change: Change,
+    /// The JSON of an import's identity, which takes several lines.
+    identity: Option<String>,
 }
 
 impl Header {
     pub fn of(address: Address, action: Action) -> Self {
-        Self { section: Section::Changes, change: Change::new(address, action, Values::default()) }
+        Self { section: Section::Changes, change: Change::new(address, action, Values::default()), identity: None }
     }
 
     pub fn parse(subject: &Subject<'_>, words: &str) -> Option<Self> {
@@ -64,6 +68,7 @@ impl Header {
                 change.moved_from = Some(std::mem::replace(&mut change.address, target));
             }
             "will be imported" => change.import = Some(Import::default()),
+            "will be invoked" => header.section = Section::Invocations,
             "was deferred" => header.section = Section::Deferred,
             _ if verb.starts_with("has ") => header.section = Section::Drift,
             _ => {}
@@ -74,7 +79,11 @@ impl Header {
     /// Takes a line under the header, without its `#`.
     pub fn take_note(&mut self, note: &str) {
         let change = &mut self.change;
-        if let Some((address, _)) = note.strip_prefix("(moved from ").and_then(Address::parse_prefix) {
+        if let Some(start) = note.strip_prefix("imported using resource identity: ") {
+            (change.import, self.identity) = (Some(Import::default()), Some(start.into()));
+        } else if let Some(identity) = self.identity.as_mut().filter(|_| !note.starts_with("Warning")) {
+            identity.push_str(note);
+        } else if let Some((address, _)) = note.strip_prefix("(moved from ").and_then(Address::parse_prefix) {
             change.moved_from = Some(address);
         } else if let Some(id) = note.strip_prefix("(imported from ") {
             change.import = Some(Import::of_id(unquote(id).map(|(id, _)| id)));
@@ -106,10 +115,17 @@ impl Header {
         let mut change = self.change;
         let (before, after) = match change.action {
             Action::Create | Action::Read => (Value::Null, body.after),
+            Action::Invoke => (Value::Null, invocations::configuration(&body.after)),
             Action::Delete | Action::Forget => (body.before, Value::Null),
-            _ => (body.before, body.after),
+            _ => {
+                change.edits = body.edits;
+                (body.before, body.after)
+            }
         };
-        change.values = Values::new(before, after);
+        (change.values, change.has_gaps) = (Values::new(before, after), body.has_gaps);
+        if let Some((import, identity)) = change.import.as_mut().zip(self.identity) {
+            import.identity = Value::from_json(&identity);
+        }
         if change.action.replaces() {
             change.replace_paths = body.replace_paths;
         }

@@ -5,10 +5,12 @@ mod collect;
 mod draft;
 mod header;
 mod heredoc;
+mod invocations;
 mod literal;
 mod row;
 mod sides;
 mod totals;
+pub mod wrapped;
 
 use self::body::Body;
 use self::draft::Draft;
@@ -21,10 +23,11 @@ use super::frame::Block;
 use super::log::Context;
 use super::{Reading, message, progress};
 use crate::hash::HashMap;
-use crate::model::{Action, Change, Engine, PlanForm, Runner, UnitLabel};
+use crate::model::quote::unquote;
+use crate::model::{Action, Address, Change, Engine, PlanForm, Runner, UnitLabel};
 
 /// The notes between a header and its body, an import's identity among them.
-const MAX_NOTE_LINES: usize = 40;
+const MAX_NOTE_LINES: usize = 200;
 
 /// The plans in a text, as far as it has been read.
 #[derive(Default)]
@@ -51,9 +54,11 @@ impl PlanText {
             let opening = read_notes(&mut header, &mut block)?;
             Some((opening, block))
         });
+        let mut invocations = Vec::new();
         let body = opened.map(|(opening, mut block)| {
             header.take_symbol(Row::of(&opening).symbol);
             let body = body::resource(&opening, &mut block, &mut self.placeholders);
+            invocations = invocations::triggered_by(&subject.address, &mut block, &mut self.placeholders);
             context.resume_after(&block);
             body
         });
@@ -61,7 +66,9 @@ impl PlanText {
             return false;
         }
         let (section, change) = header.into_change(body.unwrap_or_else(Body::hidden));
-        self.add(start.frame.unit().as_ref(), section, change);
+        let unit = start.frame.unit();
+        self.add(unit.as_ref(), section, change);
+        invocations.into_iter().for_each(|invocation| self.add(unit.as_ref(), Section::Invocations, invocation));
         true
     }
 
@@ -119,6 +126,12 @@ impl PlanText {
             Landmark::NoChanges => self.draft(unit, &|draft| draft.is_closed || !draft.plan.changes.is_empty()).end(),
             Landmark::RefreshOnly => self.draft(unit, &|_| false).end_as_refresh(),
             Landmark::End => self.draft(unit, &|_| false).end(),
+            Landmark::FailedCheck => {
+                let failed = failed_check(text, &mut block);
+                let checks = &mut self.draft(unit, &|_| false).plan.failed_checks;
+                // An apply prints the warning a second time.
+                checks.extend(failed.filter(|check| checks.iter().all(|known| known.address != check.address)));
+            }
             Landmark::Partial => self.draft(unit, &|_| false).plan.incomplete = true,
         }
     }
@@ -153,7 +166,9 @@ impl PlanText {
     }
 
     fn add(&mut self, unit: Option<&UnitLabel>, section: Section, change: Change) {
-        self.draft(unit, &|draft| draft.is_closed || draft.has(section, &change)).add(section, change);
+        // The actions that `-invoke` asks for follow the totals.
+        let is_trailing = section == Section::Invocations && change.trigger.is_none();
+        self.draft(unit, &|draft| draft.is_closed && !is_trailing || draft.has(section, &change)).add(section, change);
     }
 
     /// The unit's latest plan, or a new one if that `is_over`.
@@ -182,6 +197,17 @@ fn atlantis_project(line: &str) -> Option<UnitLabel> {
         None => format!("{} ({workspace})", plain(dir)),
     };
     Some(UnitLabel::new(&name, Some(Runner::Atlantis)))
+}
+
+/// Reads the warning about a `check` block. It names the block without its module.
+fn failed_check(heading: &str, block: &mut Block<'_>) -> Option<Change> {
+    let mut snippet = block.clone();
+    let mut lines = std::iter::from_fn(|| snippet.next_line()).take(4);
+    let name = lines.find_map(|line| Some(unquote(line.split_once("in check ")?.1)?.0))?;
+    Some(Change::failed_check(
+        Address::new(&format!("check.{name}")),
+        vec![message::other_error(heading, block).detail],
+    ))
 }
 
 /// Reads the notes under a header, and returns the line that opens the body.

@@ -2,14 +2,7 @@
 
 use super::sides::Hidden;
 use crate::input::frame::is_gutter;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sign {
-    None,
-    Added,
-    Removed,
-    Changed,
-}
+pub use crate::model::Sign;
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
@@ -41,7 +34,7 @@ impl<'a> Row<'a> {
 }
 
 pub fn opens_resource(text: &str) -> bool {
-    ["resource \"", "data \"", "ephemeral \""].iter().any(|start| text.starts_with(start))
+    ["resource \"", "data \"", "ephemeral \"", "action \""].iter().any(|start| text.starts_with(start))
         && text.matches('"').count() == 4
         && text.contains('{')
 }

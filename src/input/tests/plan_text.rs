@@ -269,6 +269,7 @@ fn a_fragment_is_read_as_far_as_it_goes() {
       Update demo_item.a
         {name: …, size: 1, …}
         {name: …, size: 2, …}
+    gap: The text of 1 change is cut off or has lines that could not be read. It is marked so.
     ");
     assert_snapshot!(outcome("# module.m.demo_item.a[0] will be updated in-place\n~ resource \"demo_item\" \"a\" {\n~ size=1 -> 2\n}"), @"
     plan Fragment
@@ -282,6 +283,7 @@ fn a_fragment_is_read_as_far_as_it_goes() {
         {…}
         null
     gap: The plan counts 2 to destroy, but plandiff read 1 to destroy.
+    gap: The text of 1 change is cut off or has lines that could not be read. It is marked so.
     ");
 }
 

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::{MAX_DECODINGS, Mask};
-use crate::diff::{align, embedded, hunks};
+use crate::diff::{counterparts, embedded, hunks};
 use crate::model::{Object, Value};
 use crate::redact::looks::could_be_secret;
 use crate::redact::place::Place;
@@ -35,9 +35,9 @@ impl Mask<'_> {
             }
             (Value::String(ours), Value::String(theirs)) => self.mirror_string(name, ours, theirs),
             (Value::List(ours), Value::List(theirs)) => {
-                for (left, right) in align(&ours.items, &theirs.items).pairs {
-                    if let Some((left, right)) = left.zip(right) {
-                        self.mirror(name, &ours.items[left], &mut theirs.items[right]);
+                for (item, right) in ours.items.iter().zip(counterparts(&ours.items, &theirs.items)) {
+                    if let Some(right) = right {
+                        self.mirror(name, item, &mut theirs.items[right]);
                     }
                 }
             }

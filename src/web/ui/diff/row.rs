@@ -94,6 +94,7 @@ impl Table {
             Badge::Violation { rule, certain: false } => {
                 Some(span("badge violation guess", format!("perhaps not allowed: {rule}")))
             }
+            Badge::Unseen(words) => Some(span("badge", words)),
             Badge::Allowed => Some(span("badge allowed", "allowed")),
             Badge::Finding(index) => (!self.in_finding).then(|| finding_link(*index)),
         }
