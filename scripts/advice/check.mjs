@@ -56,7 +56,7 @@ async function attempt(name, kind, body) {
     const verdict = trial === undefined || error instanceof Untried ? "untried" : "FAILED";
     outcome = [verdict, error instanceof Error ? error.message.replaceAll(/\s+/g, " ") : String(error)];
   } finally {
-    trial?.sandbox.close();
+    await trial?.sandbox.close();
   }
   totals[outcome[0]] += 1;
   console.log(`${outcome[0].padEnd(8)}${kind} ${name}: ${outcome[1]}`);

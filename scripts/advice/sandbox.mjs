@@ -1,7 +1,7 @@
 // A network namespace that has only loopback, with the mocks that one trial needs.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 
 /** Every script can call these, the hooks of a case too. */
@@ -33,7 +33,7 @@ const MOCKS = { aws: MOTO, kubernetes: KUBERNETES, helm: KUBERNETES };
 /**
  * @typedef {object} Sandbox
  * @property {(script: string, cwd: string) => { ok: boolean, output: string }} run Runs Bash, up to the first failure.
- * @property {() => void} close
+ * @property {() => Promise<void>} close
  */
 
 /**
@@ -44,8 +44,9 @@ const MOCKS = { aws: MOTO, kubernetes: KUBERNETES, helm: KUBERNETES };
 export async function openSandbox(root, providers) {
   const folder = join(root, "run");
   mkdirSync(folder, { recursive: true });
-  // The namespace lasts as long as this process, which says when it is there and then waits for its input to end.
-  const holder = spawn("unshare", ["--map-root-user", "--net", "sh", "-c", "ip link set lo up && echo && exec cat"]);
+  // The namespace lasts as long as this process. When its input ends, also because this script died, it stops the mocks.
+  const hold = "ip link set lo up && touch pids && echo && cat && xargs -r kill -KILL < pids";
+  const holder = spawn("unshare", ["--map-root-user", "--net", "sh", "-c", hold], { cwd: folder, detached: true });
   await Promise.race([once(holder.stdout, "data"), once(holder, "exit")]);
   if (holder.exitCode !== null) throw new Error("no network namespace could be made");
   const env = {
@@ -72,14 +73,13 @@ export async function openSandbox(root, providers) {
       });
       return { ok: status === 0, output: stdout };
     },
-    close() {
-      const pids = join(folder, "pids");
-      if (existsSync(pids)) spawnSync("kill", ["-KILL", ...readFileSync(pids, "utf8").trim().split("\n")]);
+    async close() {
       holder.stdin.end();
+      await once(holder, "exit");
     },
   };
   const started = sandbox.run([...new Set(providers.map((name) => MOCKS[name]))].join("\n"), folder);
   if (started.ok) return sandbox;
-  sandbox.close();
+  await sandbox.close();
   throw new Error(`a mock did not start: ${started.output}`);
 }

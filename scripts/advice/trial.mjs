@@ -35,7 +35,7 @@ export class Trial {
       trial.prepare();
       return trial;
     } catch (error) {
-      sandbox.close();
+      await sandbox.close();
       throw error;
     }
   }
