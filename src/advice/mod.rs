@@ -80,9 +80,16 @@ impl Situation<'_> {
             unblock: self.usual_remedies(true),
             prevent: self.usual_remedies(false),
         };
+        let is_stuck = moment == Moment::Foreseen || matches!(advice.rerun, Some((Rerun::No, _)));
+        let (workarounds, first_general) = (self.workarounds(&advice), advice.prevent.len());
         advice.unblock.extend(self.remedies(self.unblock_recipes()));
         advice.prevent.extend(self.remedies(pattern.map_or(&general::UNEXPLAINED_PREVENT, |pattern| pattern.prevent)));
-        self.add_known_issues(&mut advice);
+        if is_stuck {
+            advice.unblock.extend(workarounds);
+        } else {
+            advice.prevent.splice(first_general..first_general, workarounds);
+        }
+        self.add_upgrade(&mut advice, is_stuck);
         advice.unblock.extend(self.untaint());
         if moment.has_applied() && !advice.makes_a_plan() {
             advice.unblock.extend(blanks.remedy(&general::REPLAN));
@@ -159,13 +166,14 @@ impl Situation<'_> {
             .collect()
     }
 
-    fn add_known_issues(&self, advice: &mut Advice) {
-        // An upgrade is first aid only where nothing else gets the change through, and no migration comes with it.
-        let is_stuck = self.moment == Moment::Foreseen || matches!(advice.rerun, Some((Rerun::No, _)));
-        if !self.has_fix() {
-            let workarounds = known::workarounds(self.finding, advice);
-            if is_stuck { &mut advice.unblock } else { &mut advice.prevent }.extend(workarounds);
-        }
+    /// Someone who is known to lack a fix needs that, and no workaround.
+    fn workarounds(&self, advice: &Advice) -> Vec<Remedy> {
+        let needs_fix = self.fix.as_ref().is_some_and(|fix| fix.is_exact() && fix.is_lacking());
+        if needs_fix { Vec::new() } else { known::workarounds(self.finding, advice) }
+    }
+
+    /// An upgrade is first aid only where nothing else gets the change through, and no migration comes with it.
+    fn add_upgrade(&self, advice: &mut Advice, is_stuck: bool) {
         let Some(fix) = &self.fix else { return };
         let remedy = fix.remedy(self.setting.tool);
         match (fix.is_exact() && fix.is_lacking(), is_stuck && !fix.is_major()) {
@@ -230,7 +238,7 @@ impl Advice {
 fn blame_why(blame: Blame, pattern: Option<&Pattern>) -> &'static str {
     match (blame, pattern) {
         (_, Some(pattern)) if pattern.blame == blame => pattern.blame_why,
-        (Blame::Provider, _) => "It contradicted its own plan.",
+        (Blame::Provider, _) => "Its answer breaks the rules that {{engine}} holds every provider to.",
         (Blame::Engine, _) => "The fault is in {{engine}} itself, not in the provider.",
         (Blame::Configuration, _) => "The configuration gave the provider different values at plan and at apply.",
     }
