@@ -172,14 +172,15 @@ impl Situation<'_> {
         if needs_fix { Vec::new() } else { known::workarounds(self.finding, advice) }
     }
 
-    /// An upgrade is first aid only where nothing else gets the change through, and no migration comes with it.
+    /// An upgrade comes first only if it is sure to be needed, and is no major one, which may reject the configuration.
+    /// It is first aid only where nothing else gets the change through.
     fn add_upgrade(&self, advice: &mut Advice, is_stuck: bool) {
         let Some(fix) = &self.fix else { return };
         let remedy = fix.remedy(self.setting.tool);
-        match (fix.is_exact() && fix.is_lacking(), is_stuck && !fix.is_major()) {
-            (true, true) => advice.unblock.insert(0, remedy),
-            (true, false) => advice.prevent.insert(0, remedy),
-            (false, _) => advice.prevent.push(remedy),
+        if !fix.is_exact() || !fix.is_lacking() || fix.is_major() {
+            advice.prevent.push(remedy);
+        } else {
+            if is_stuck { &mut advice.unblock } else { &mut advice.prevent }.insert(0, remedy);
         }
     }
 

@@ -63,11 +63,14 @@ pub fn rewrites(symptoms: &[&Symptom]) -> Option<String> {
     })
 }
 
-/// The quoted paths below the attribute that holds a whole document, as `computed_fields` takes them.
+/// The quoted paths below the attribute that holds a whole document, as `computed_fields` takes them. Each ends
+/// before any key of a map: given a key, the Kubernetes provider leaves that entry out of what it sends.
 pub fn fields(symptoms: &[&Symptom]) -> Option<String> {
-    let mut fields = Vec::new();
+    // A list of its own takes the place of the provider's default, which is these two.
+    let mut fields = vec![r#""metadata.labels""#.to_owned(), r#""metadata.annotations""#.to_owned()];
     for symptom in symptoms {
-        let field = hcl_string(&hcl_path(symptom.path.get(1..)?)?)?;
+        let path = symptom.path.get(1..)?.split(|step| matches!(step, Step::Key(_))).next()?;
+        let field = hcl_string(&hcl_path(path)?)?;
         if !fields.contains(&field) {
             fields.push(field);
         }
@@ -75,5 +78,5 @@ pub fn fields(symptoms: &[&Symptom]) -> Option<String> {
             return None;
         }
     }
-    (!fields.is_empty()).then(|| fields.join(", "))
+    Some(fields.join(", "))
 }
