@@ -1,1 +1,0 @@
-generation = 2
