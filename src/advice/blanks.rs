@@ -4,9 +4,9 @@ use semver::Version;
 
 use super::quoting::{hcl_literal, hcl_path, is_identifier, is_resource, shell_address};
 use super::setting::Setting;
-use super::{Code, Remedy, values};
+use super::{Code, Remedy, places, values};
 use crate::catalogue::{Place, Recipe, When};
-use crate::explain::{Cause, Finding, Link, Symptom};
+use crate::explain::{Cause, Declared, Finding, Link, Symptom};
 use crate::model::{Action, Address, Engine, Mode, Path, Step};
 use crate::redact::is_masked;
 
@@ -25,6 +25,8 @@ pub struct Blanks<'a> {
     upstream_attribute: Option<Path>,
     /// The other resource that a remedy is about: the cause, unless [`Self::about`] picks another.
     source: Option<Cause>,
+    chain: &'a [Link],
+    declared: Option<&'a Declared>,
 }
 
 impl<'a> Blanks<'a> {
@@ -42,6 +44,8 @@ impl<'a> Blanks<'a> {
             upstream: onward.map(|(source, _)| source.address.clone()),
             upstream_attribute: certain.map(|(source, _)| source.path.clone()),
             source: finding.cause.clone().filter(|cause| is_other(&cause.address)),
+            chain: &finding.chain,
+            declared: finding.declared.as_ref(),
         }
     }
 
@@ -57,13 +61,15 @@ impl<'a> Blanks<'a> {
             upstream: Some(source.address.clone()),
             upstream_attribute: Some(Path::default()),
             source: Some(source),
+            chain: &[],
+            declared: None,
         }
     }
 
     /// These blanks with their source at `place`, if the finding's value passes through there.
-    pub fn about(&self, place: &Place, finding: &Finding) -> Option<Self> {
-        let causes = finding.cause.iter().map(|cause| (&cause.address, &cause.attribute));
-        let mut steps = causes.chain(finding.chain.iter().map(|link| (&link.address, &link.path)));
+    pub fn about(&self, place: &Place) -> Option<Self> {
+        let causes = self.cause.iter().map(|cause| (&cause.address, &cause.attribute));
+        let mut steps = causes.chain(self.chain.iter().map(|link| (&link.address, &link.path)));
         let (address, attribute) = steps.find(|(address, path)| {
             Some(*address) != self.address.as_ref() && place.covers(address.resource_type(), path)
         })?;
@@ -78,6 +84,12 @@ impl<'a> Blanks<'a> {
     pub fn remedy(&self, recipe: &Recipe) -> Option<Remedy> {
         let (mut text, tool) = (self.prose(recipe.text), self.setting.tool);
         let code = recipe.code.and_then(|(language, template)| {
+            let is_protected = |it: &Declared| it.lifecycle_settings.iter().any(|name| name == "prevent_destroy");
+            if self.declared.is_some_and(is_protected)
+                && ["-replace=", "replace_triggered_by = [{{trigger"].iter().any(|it| template.contains(it))
+            {
+                text += " Its `prevent_destroy` forbids that, and must be taken out first.";
+            }
             let filled = fill(&tool.adapt(template), &|name| self.code(name));
             if filled.is_none() && self.hides_address(template) {
                 text += " No command is given, because a part of the address is masked or was edited.";
@@ -108,7 +120,7 @@ impl<'a> Blanks<'a> {
         match name {
             "command" => Some(self.setting.tool.command().into()),
             "resource" => self.block_header(),
-            "lifecycle" => Some("lifecycle {".into()),
+            "lifecycle" => Some(places::lifecycle_opening(self.declared)),
             "attribute" => hcl_path(&self.attribute),
             "ignored" => self.ignored(),
             "trigger" => self.trigger(),
@@ -119,7 +131,7 @@ impl<'a> Blanks<'a> {
             "source" => reference(&source?.address),
             "source_name" => Some(type_and_name(&source?.address)?.1.into()),
             "source_value" => Some(format!("{}.{}", reference(&source?.address)?, hcl_path(&source?.attribute)?)),
-            "source_place" => Some(module_comment(&source?.address)),
+            "source_place" => self.source_place(),
             "updated_source" => reference(&source?.address)
                 .filter(|_| self.action(source.map(|it| &it.address)) == Some(Action::Update)),
             _ => shell_address(self.address_for(name).filter(|address| address.mode() == Mode::Managed)?),
@@ -154,7 +166,17 @@ impl<'a> Blanks<'a> {
     fn block_header(&self) -> Option<String> {
         let address = self.address.as_ref().filter(|address| address.mode() == Mode::Managed)?;
         let (resource_type, name) = type_and_name(address)?;
-        Some(format!("{}resource \"{resource_type}\" \"{name}\"", module_comment(address)))
+        Some(format!(
+            "{}resource \"{resource_type}\" \"{name}\"",
+            places::comment(self.declared.map(|it| &it.block), address)
+        ))
+    }
+
+    /// Where the reference to the source is written: in the step of the chain that follows it.
+    fn source_place(&self) -> Option<String> {
+        let source = &self.source.as_ref()?.address;
+        let user = self.chain.iter().rposition(|link| link.address == *source).and_then(|at| self.chain.get(at + 1));
+        Some(places::comment(user.and_then(|link| link.location.as_ref()), source))
     }
 
     /// The argument at fault as `ignore_changes` takes it. A plan numbers the blocks of a set like those of a list, but
@@ -190,12 +212,6 @@ fn type_and_name(address: &Address) -> Option<(&str, &str)> {
 /// How its own module refers to a resource. An instance has no such text, as the user's key may be any expression.
 fn reference(address: &Address) -> Option<String> {
     type_and_name(address).filter(|_| address.key().is_empty()).map(|_| address.in_module().into())
-}
-
-/// A line that says which module to edit. Empty for the root module.
-fn module_comment(address: &Address) -> String {
-    let calls: Vec<_> = address.modules().map(|(name, _)| name).filter(|name| is_identifier(name)).collect();
-    if calls.is_empty() { String::new() } else { format!("# In the source of module.{}:\n", calls.join(".module.")) }
 }
 
 /// One pass, so that what is filled in is never taken for a placeholder.

@@ -7,6 +7,7 @@ mod blanks;
 mod fix;
 mod general;
 mod known;
+mod places;
 mod quoting;
 mod setting;
 #[cfg(test)]
@@ -153,7 +154,7 @@ impl Situation<'_> {
         };
         let fitted = |usual: &UsualRemedy| {
             let blanks = match &usual.source {
-                Some(place) => &self.blanks.about(place, self.finding)?,
+                Some(place) => &self.blanks.about(place)?,
                 None => &self.blanks,
             };
             let remedy = blanks.remedy(&usual.recipe)?;

@@ -1,8 +1,8 @@
 use super::upstream::Upstream;
 use super::*;
 use crate::catalogue::{IssueMatch, MatchReason, Standing};
-use crate::explain::{Cause, Confidence, Link, Phrase, Symptom, Term};
-use crate::model::{Action, Address, Check, Kind, Path, Value, Versions};
+use crate::explain::{Cause, Confidence, Declared, Link, Phrase, Symptom, Term};
+use crate::model::{Action, Address, Check, Kind, Location, Path, Value, Versions};
 
 fn finding(pattern: &str, check: Check, address: &str, path: &str) -> Finding {
     let address = Address::new(address);
@@ -279,7 +279,7 @@ fn every_value_that_came_back_changed_is_mended() {
     });
     let advice = plainly(&finding);
     assert!(code(&advice)[0].contains("+ \"new\"") && code(&advice)[0].contains("- \"1024Mi\"\n+ \"1Gi\""));
-    let fields = r#""metadata.annotations", "limits[\"cpu\"]", "limits[\"memory\"]"]"#;
+    let fields = r#""metadata.annotations", "limits"]"#;
     assert!(advice.prevent[0].code.as_ref().unwrap().text.contains(fields));
 }
 
@@ -340,4 +340,29 @@ fn a_related_issue_says_so_and_hides_no_report() {
     assert!(why_matched(&found).starts_with("Only related"));
     finding.known_issues = vec![found];
     assert!(draft(&finding).is_some() && plainly(&finding).prevent.last().unwrap().text.contains("a similar error"));
+}
+
+#[test]
+fn an_edit_names_its_file_and_the_lifecycle_block_that_is_there() {
+    let at = |line| Location { file: "db/main\n.tf".into(), line, excerpt: None, place: None };
+    let mut finding = finding("unknown-forces-replace", Check::FinalPlan, "module.db.demo_item.a", ".size");
+    assert!(code(&plainly(&finding))[1].starts_with("# In the source of module.db:\nresource"));
+    let lifecycle_settings = vec!["ignore_changes".into(), "prevent_destroy".into()];
+    finding.declared = Some(Declared { block: at(3), argument: None, lifecycle: Some(at(9)), lifecycle_settings });
+    let advice = plainly(&finding);
+    let lines: Vec<_> = code(&advice)[1].lines().collect();
+    assert!(lines[0].starts_with("# At db/main") && lines[0].ends_with(".tf:3:"));
+    assert_eq!(
+        lines[3],
+        "  lifecycle { # Merge this into the one at line 9, and keep its ignore_changes and prevent_destroy."
+    );
+    assert!(advice.unblock[0].text.ends_with("must be taken out first."));
+}
+
+#[test]
+fn a_major_upgrade_comes_after_every_other_step() {
+    let mut finding = finding("null-vs-empty", Check::FinalPlan, "aws_ssm_parameter.a", ".value");
+    finding.known_issues = vec![matched("aws-42877", Standing::OlderThanFix, Some("5.100.0"))];
+    let steps = plainly(&finding).prevent;
+    assert!(steps.len() > 1 && steps.last().unwrap().text.contains("new major version"));
 }

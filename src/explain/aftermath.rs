@@ -14,7 +14,9 @@ pub fn of(apply: &Apply<'_>, case: &Case<'_>, comparison: Option<&Comparison>, s
     let records = || apply.history.records.iter().filter(|record| record.address.mode() == Mode::Managed);
     let has_progress = records().any(Record::has_events);
     let has_errors = !errors.is_empty() || !case.other_errors.is_empty();
-    if !(has_progress && has_errors || errors.iter().any(|error| !matches!(error.check, Check::InvalidPlan | Check::InvalidRead))) {
+    if !(has_progress && has_errors
+        || errors.iter().any(|error| !matches!(error.check, Check::InvalidPlan | Check::InvalidRead)))
+    {
         return None;
     }
     let named = case.other_errors.iter().filter_map(|error| error.address.as_ref());
