@@ -1,6 +1,6 @@
 // The page's handle on one analysis worker. src/web/bridge.rs decides what to send, and when to start another.
 import { compileAsset } from "./assets.ts";
-import type { Job, Report } from "./worker-messages.ts";
+import type { Content, Job, Report } from "./worker-messages.ts";
 
 // In Chromium a worker loaded by URL escapes the page's Content-Security-Policy, and a module worker fails on
 // file://. A classic worker made from a blob has neither fault.
@@ -34,7 +34,7 @@ export class AnalysisWorker {
     });
   }
 
-  send(ticket: number, request: Uint8Array, inputs?: Map<number, Blob>): void {
+  send(ticket: number, request: Uint8Array, inputs?: Map<number, Content>): void {
     void this.#worker.then((worker) => worker?.postMessage({ ticket, request, inputs } satisfies Job));
   }
 

@@ -3,6 +3,7 @@
 /** What a paste or a drop hands over. src/web/host.rs mirrors it. */
 export interface Handover {
   files: File[];
+  folders: FileSystemEntry[];
   text: string;
   dropped: boolean;
 }
@@ -13,7 +14,13 @@ const loading = new AbortController();
 export function readHandover(event: ClipboardEvent | DragEvent): Handover {
   const dropped = "dataTransfer" in event;
   const transfer = dropped ? event.dataTransfer : event.clipboardData;
-  return { files: [...(transfer?.files ?? [])], text: transfer?.getData("text/plain") ?? "", dropped };
+  const handover: Handover = { files: [], folders: [], text: transfer?.getData("text/plain") ?? "", dropped };
+  for (const item of transfer?.items ?? []) {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory) handover.folders.push(entry);
+    else if (file) handover.files.push(file);
+  }
+  return handover;
 }
 
 export function keepHandovers(): void {

@@ -1,11 +1,20 @@
 // What passes between the page and the analysis worker, after the compiled module. src/web/host.rs mirrors `Report`.
 
+/** A file of a folder, by a path that starts with the folder's name. It has no `file` if the browser could not open it. */
+export interface FolderFile {
+  path: string;
+  file?: File;
+}
+
+/** An input: a file, a text, or a folder. */
+export type Content = Blob | FolderFile[];
+
 export interface Job {
   ticket: number;
   /** A `Request`, encoded with postcard, as its reply is. */
   request: Uint8Array;
   /** For an analysis, all of its inputs by id: the worker reads those that it lacks, and forgets any others. */
-  inputs?: Map<number, Blob>;
+  inputs?: Map<number, Content>;
 }
 
 export type Report =

@@ -33,6 +33,6 @@ pub use input::MAX_INPUT_BYTES;
 #[doc(hidden)]
 pub use input::fuzzing;
 #[doc(hidden)]
-pub use input::{Folder, is_worth_reading};
+pub use input::{Folder, is_worth_entering, is_worth_reading};
 #[doc(hidden)]
 pub use session::Session;

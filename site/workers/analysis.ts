@@ -1,6 +1,6 @@
 // The analysis worker. It does the waiting and the catching; src/web/worker.rs does the work.
-import { Incoming, WorkerSession, initSync, makeRoom } from "plandiff:worker";
-import type { Job, Report } from "../worker-messages.ts";
+import { Incoming, IncomingFolder, WorkerSession, initSync, makeRoom } from "plandiff:worker";
+import type { Content, FolderFile, Job, Report } from "../worker-messages.ts";
 import { panic } from "./panic.ts";
 import { readChunks } from "./read.ts";
 
@@ -38,11 +38,27 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   };
 };
 
-async function load(session: WorkerSession, inputs: Map<number, Blob>): Promise<void> {
-  const missing = [...inputs].filter(([id]) => !held.has(id));
-  const refused = await add(session, missing, false);
+async function load(session: WorkerSession, inputs: Map<number, Content>): Promise<void> {
+  const files: [number, Blob][] = [];
+  for (const [id, content] of inputs) {
+    if (held.has(id)) continue;
+    if (Array.isArray(content)) session.addFolder(id, await readFolder(content));
+    else files.push([id, content]);
+  }
+  const refused = await add(session, files, false);
   if (refused.length > 0) await add(session, refused, true);
   held = new Set(inputs.keys());
+}
+
+async function readFolder(files: FolderFile[]): Promise<IncomingFolder> {
+  const advance = progress(files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0));
+  const folder = new IncomingFolder();
+  for (const { path, file } of files) {
+    const bytes = await file?.arrayBuffer().catch(() => undefined);
+    folder.add(path, bytes && new Uint8Array(bytes));
+    advance(file?.size ?? 0);
+  }
+  return folder;
 }
 
 /** Reads the inputs all at once, and returns those that the session wants whole. If one is unreadable, none is added. */
@@ -50,7 +66,10 @@ async function add(session: WorkerSession, inputs: [number, Blob][], whole: bool
   const total = inputs.reduce((sum, [, blob]) => sum + blob.size, 0);
   if (total > 0) makeRoom(total);
   const advance = progress(total);
-  const reads = inputs.map(([id, blob]) => ({ id, blob, incoming: new Incoming(blob.size, whole) }));
+  const reads = inputs.map(([id, blob]) => {
+    const name = blob instanceof File ? blob.name : undefined;
+    return { id, blob, incoming: new Incoming(blob.size, whole, name) };
+  });
   const results = await Promise.allSettled(reads.map(({ id, blob, incoming }) => read(id, blob, incoming, advance)));
   const failed = results.find((result) => result.status === "rejected");
   if (failed) {

@@ -5,12 +5,17 @@ declare module "plandiff:worker" {
   export function makeRoom(inputBytes: number): void;
 
   export class Incoming {
-    constructor(size: number, whole: boolean);
+    constructor(size: number, whole: boolean, name?: string);
     append(chunk: Uint8Array): void;
     free(): void;
   }
 
+  export class IncomingFolder {
+    add(path: string, bytes?: Uint8Array): void;
+  }
+
   export class WorkerSession {
+    addFolder(id: number, folder: IncomingFolder): void;
     add(id: number, input: Incoming): boolean;
     answer(request: Uint8Array): Uint8Array;
   }

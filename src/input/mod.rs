@@ -28,9 +28,7 @@ use std::rc::Rc;
 
 pub use self::content::Content;
 pub use self::error::InputError;
-#[cfg(not(target_arch = "wasm32"))]
-pub use self::folder::is_worth_entering;
-pub use self::folder::{Folder, is_worth_reading};
+pub use self::folder::{Folder, is_worth_entering, is_worth_reading};
 pub use self::planned_values::PlannedValuesFilter;
 pub use self::reading::Reading;
 use crate::sources::{Sources, configuration_in};
@@ -128,7 +126,7 @@ fn read_text(text: String) -> Result<Input, InputError> {
 fn link(text: &str) -> Option<&str> {
     let is_report_fragment = |after: &str| {
         let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
-        rest.len() < after.len() && rest.starts_with('=')
+        rest.len() < after.len() && ["=", "%3D", "%3d"].iter().any(|equals| rest.starts_with(equals))
     };
     let (hash, _) = text.match_indices("#r").find(|(at, _)| is_report_fragment(&text[at + 2..]))?;
     let preamble = text[..hash].trim_end_matches(|c: char| !c.is_whitespace() && !"<(\"'`\u{feff}".contains(c));

@@ -8,10 +8,9 @@ use js_sys::Map;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsValue, memory};
-use web_sys::Blob;
 
 use super::crash::Crash;
-use super::host::{AnalysisWorker, Report, ReportKind};
+use super::host::{AnalysisWorker, Content, Report, ReportKind};
 use super::workspace::Input;
 use crate::protocol::{InputId, Reply, Request, Setup, Summary};
 
@@ -37,7 +36,7 @@ pub enum Failure {
     Cancelled,
     #[error("The browser ran out of memory. Remove an input, or use the command line, which can use more.")]
     OutOfMemory,
-    #[error("The browser could not read this file. It may be a folder, or have changed since it was added.")]
+    #[error("The browser could not read this file. It may have changed since it was added.")]
     Unreadable(InputId),
     #[error("The analysis crashed. That is a bug in plandiff.")]
     Crashed(Crash),
@@ -96,7 +95,7 @@ impl Bridge {
     pub fn analyse(
         self,
         setup: Setup,
-        inputs: &[Input<Blob>],
+        inputs: &[Input<Content>],
     ) -> impl Future<Output = Result<Summary, Failure>> + use<> {
         let files = Map::new();
         for input in inputs {

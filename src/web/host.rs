@@ -44,9 +44,21 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn files(this: &Handover) -> Vec<File>;
     #[wasm_bindgen(method, getter)]
+    pub fn folders(this: &Handover) -> Vec<FolderEntry>;
+    #[wasm_bindgen(method, getter)]
     pub fn text(this: &Handover) -> JsString;
     #[wasm_bindgen(method, getter)]
     pub fn dropped(this: &Handover) -> bool;
+
+    /// A `FileSystemDirectoryEntry`.
+    pub type FolderEntry;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &FolderEntry) -> String;
+
+    /// An input, which the page only passes on: a `Blob`, or the files of a folder.
+    #[derive(Clone)]
+    pub type Content;
 
     /// The readable form of anything thrown.
     #[wasm_bindgen(js_name = String)]
@@ -70,6 +82,10 @@ extern "C" {
     /// Removes the page that is shown while the app loads, and returns what was handed to it.
     #[wasm_bindgen(js_name = takeOver)]
     pub fn take_over() -> Vec<Handover>;
+
+    /// A [`Content`]. `is_wanted` takes a path, which ends in a slash for a folder.
+    #[wasm_bindgen(js_name = listFolder, catch)]
+    pub async fn list_folder(folder: &FolderEntry, is_wanted: &JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = showCrash)]
     pub fn show_crash(message: &str, bug_report: &str);

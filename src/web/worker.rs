@@ -5,6 +5,7 @@ use std::panic::{self, PanicHookInfo};
 
 use wasm_bindgen::prelude::*;
 
+use crate::input::Folder;
 use crate::protocol::InputId;
 use crate::session::{Arrival, Session};
 
@@ -32,13 +33,34 @@ pub struct Incoming(Arrival);
 #[wasm_bindgen]
 impl Incoming {
     #[wasm_bindgen(constructor)]
-    pub fn new(size: usize, whole: bool) -> Self {
-        Self(if whole { Arrival::whole(size) } else { Arrival::filtered(size) })
+    pub fn new(size: usize, whole: bool, name: Option<String>) -> Self {
+        Self(if whole { Arrival::whole(size) } else { Arrival::filtered(size) }.named(name))
     }
 
     /// The chunk is copied twice, but the first copy stays in the processor's cache.
     pub fn append(&mut self, chunk: &[u8]) {
         self.0.append(chunk);
+    }
+}
+
+/// A folder that is being read, a file at a time.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct IncomingFolder(Folder);
+
+#[wasm_bindgen]
+impl IncomingFolder {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Without bytes if the browser could not read the file.
+    pub fn add(&mut self, path: &str, bytes: Option<Vec<u8>>) {
+        match bytes {
+            Some(bytes) => self.0.add(path, bytes),
+            None => self.0.add_unreadable(path),
+        }
     }
 }
 
@@ -56,6 +78,11 @@ impl WorkerSession {
     /// `false` asks for the input again, whole.
     pub fn add(&mut self, id: u32, input: Incoming) -> bool {
         self.0.receive(InputId(id), input.0)
+    }
+
+    #[wasm_bindgen(js_name = addFolder)]
+    pub fn add_folder(&mut self, id: u32, folder: IncomingFolder) {
+        self.0.add_folder(InputId(id), folder.0);
     }
 
     /// Answers a `Request` with a `Reply`, and anything else with nothing, which the page reports as a crash.

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "./harness/index.ts";
 import { MAIN_JOB } from "./harness/main-job.ts";
 import { inconsistency, plan, planJson, textFile } from "./harness/plans.ts";
@@ -32,6 +33,27 @@ test("a dropped file is analysed", async ({ app }) => {
   await app.drop("dropped.json", planJson([RESIZE]));
   await expect(app.chips).toHaveText([/dropped\.json.*plan/]);
   await expect(app.selected).toHaveText("demo_thing.web");
+});
+
+test("a dropped folder is one input, whose plans are units", async ({ app, page, context }, testInfo) => {
+  const folder = testInfo.outputPath("live");
+  for (const path of ["prod/plan.json", "staging/plan.json", "node_modules/demo/plan.json"]) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), planJson([RESIZE]));
+  }
+  const devtools = await context.newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 100, data });
+  }
+  await expect(app.chips).toHaveText([/^live\//]);
+  await expect(app.items.locator(".item-unit")).toHaveText(["prod", "staging"]);
+});
+
+test("a source file is told by its name", async ({ app }) => {
+  await app.upload([plan([RESIZE]), textFile("notes.tf", "# Nothing but a comment\n")]);
+  await expect(app.chips).toHaveCount(2);
+  await expect(app.chips.last()).toHaveClass("chip");
 });
 
 test("an error alone asks for the plan, and the plan then names the culprit", async ({ app, page }) => {

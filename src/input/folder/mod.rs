@@ -7,9 +7,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-#[cfg(not(target_arch = "wasm32"))]
-pub use self::paths::is_worth_entering;
-pub use self::paths::is_worth_reading;
+pub use self::paths::{is_worth_entering, is_worth_reading};
 use self::places::{Place, places};
 use super::{Content, Input, InputError, MAX_INPUT_BYTES, Reading, Unpacked, decode};
 use crate::hash::HashSet;

@@ -170,6 +170,11 @@ fn plans_past_the_limit_leave_a_gap() {
 }
 
 #[test]
+fn a_link_is_found_with_its_equals_sign_escaped() {
+    assert!(matches!(read(b"https://example.com/#r1%3DeJwDAAAAAAE".to_vec()), Ok(Input::Link(_))));
+}
+
+#[test]
 fn a_link_is_found_in_a_chat_message() {
     let input = read("see <https://example.com/#r1=eJwDAAAAAAE>\n".as_bytes().to_vec());
     assert!(matches!(input, Ok(Input::Link(link)) if link.starts_with("https://example.com/#r1=eJw")));

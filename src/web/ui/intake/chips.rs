@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use crate::protocol::{InputChip, InputId};
+use crate::web::host::Content;
 use crate::web::ui::browser;
 use crate::web::ui::state::{Page, Setback, Timer};
 use crate::web::ui::widgets::{If, button, icon_button, keyed, live, once, paragraph, span};
@@ -95,7 +96,7 @@ fn chip(page: &'static Page, &Chip { id, ref name, ref found }: &Chip) -> AnyVie
 }
 
 /// The button that was pressed goes away, so Undo takes the focus.
-fn remove(page: &'static Page, action: Action<web_sys::Blob>) {
+fn remove(page: &'static Page, action: Action<Content>) {
     page.apply(action);
     browser::after_render(|| browser::focus(".undo button"));
 }

@@ -35,7 +35,8 @@ pub fn listen(page: &'static Page) {
 
 fn receive(page: &'static Page, event: &Event) {
     let handover = host::read_handover(event);
-    let is_short_text = handover.files().is_empty() && handover.text().length() <= LONGEST_FIELD_TEXT;
+    let is_short_text =
+        handover.files().is_empty() && handover.folders().is_empty() && handover.text().length() <= LONGEST_FIELD_TEXT;
     let version_field = browser::source(event, "[data-component]").and_then(|it| it.get_attribute("data-component"));
     let is_for_field = is_short_text
         && browser::source(event, "input[type=text], input[type=search]").is_some()
@@ -59,13 +60,14 @@ fn is_version_output(text: &str) -> bool {
 }
 
 fn add(page: &'static Page, handover: &Handover) {
-    let (files, text) = (handover.files(), handover.text());
+    let (files, folders, text) = (handover.files(), handover.folders(), handover.text());
     // Copying from a document puts a picture of the text beside it.
     let is_picture = |file: &File| file.type_().starts_with("image/");
-    if text.length() > 0 && files.iter().all(is_picture) {
+    if text.length() > 0 && folders.is_empty() && files.iter().all(is_picture) {
         add_text(page, if handover.dropped() { "Dropped text" } else { "Pasted text" }, &text);
     } else {
         page.add_files(files);
+        page.add_folders(folders);
     }
 }
 

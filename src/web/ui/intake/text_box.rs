@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 use web_sys::HtmlTextAreaElement;
 
 use super::events::LONGEST_FIELD_TEXT;
@@ -83,7 +84,7 @@ impl Typing {
         if *self.analysed.read_value() != text {
             let content = if text.trim().is_empty() { None } else { browser::text_blob(&text.as_str().into()) };
             self.analysed.set_value(text);
-            self.page.apply(Action::Type(content));
+            self.page.apply(Action::Type(content.map(JsCast::unchecked_into)));
         }
     }
 }

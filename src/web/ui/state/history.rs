@@ -75,11 +75,7 @@ impl Page {
                 self.change(Action::Swap);
             }
             Some(_) if self.is_analysing() => {}
-            Some(_) => {
-                if self.resume(&plans, Box::new(|| ())).is_err() {
-                    self.leave_positions();
-                }
-            }
+            Some(_) => _ = self.resume(&plans, Box::new(|| ())),
             None => self.scroll_to_place(None),
         }
     }
@@ -89,13 +85,6 @@ impl Page {
         self.record_visit();
         self.history.awaited.set_value(None);
         self.router.push(route);
-    }
-
-    /// Leaves a place that is named by its position, which may not hold in another analysis.
-    pub(super) fn leave_positions(&'static self) {
-        if !self.router.in_catalogue() {
-            self.router.replace(Place::Top);
-        }
     }
 
     pub(super) fn forget_awaited_visit(&'static self) {
@@ -108,11 +97,7 @@ impl Page {
 
     /// Opens the explorer on a new analysis: as it was left, else at the current place, else at its start.
     pub(super) fn open_explorer(&'static self, summary: &Summary, then: Then) {
-        let was_visited = self.awaits_visit();
         let Err(then) = self.resume(&summary.plans, then) else { return };
-        if was_visited {
-            self.leave_positions();
-        }
         match (section_of(&self.router.place(), summary), summary.sections.first()) {
             (Some(section), _) => self.open_changes(section, None, then),
             (None, Some(first)) => self.explorer.open_section(first.section, then),
@@ -123,6 +108,10 @@ impl Page {
     /// Shows the awaited visit again. If there is none for these plans, `then` is handed back.
     fn resume(&'static self, plans: &[PlanSource], then: Then) -> Result<(), Then> {
         let Some(visit) = self.history.awaited.write_value().take() else { return Err(then) };
+        // The address names a place by its position, which says nothing about other plans.
+        if visit.plans != plans && !self.router.in_catalogue() {
+            self.router.replace(Place::Top);
+        }
         let scroll = move || browser::after_render(move || window().scroll_to_with_x_and_y(0.0, visit.scroll));
         let Some(view) = visit.explorer.filter(|_| visit.plans == plans) else {
             scroll();

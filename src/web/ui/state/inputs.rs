@@ -1,26 +1,28 @@
 //! Applies actions to the [`Workspace`], and has the address and the analysis follow.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, File};
+use web_sys::File;
 
 use super::{Page, Place, Route, Setback};
 use crate::MAX_INPUT_BYTES;
+use crate::input::{is_worth_entering, is_worth_reading};
 use crate::protocol::{InputChip, InputId, Summary};
 use crate::web::bridge::{Failure, Status};
+use crate::web::host::{self, Content, FolderEntry};
 use crate::web::samples;
 use crate::web::ui::browser;
 use crate::web::workspace::{Action, Role, Source, Workspace};
 
 impl Page {
     /// Reads the workspace, and follows its changes.
-    pub fn with_workspace<T>(&'static self, read: impl FnOnce(&Workspace<Blob>) -> T) -> T {
+    pub fn with_workspace<T>(&'static self, read: impl FnOnce(&Workspace<Content>) -> T) -> T {
         self.workspace.with(read)
     }
 
     /// Does what the user asked for.
-    pub fn apply(&'static self, action: Action<Blob>) {
+    pub fn apply(&'static self, action: Action<Content>) {
         let (is_swap, is_addition) = (
             matches!(action, Action::Swap),
             matches!(action, Action::AddFiles(_) | Action::AddText(..) | Action::Type(_) | Action::ReceiveExample(..)),
@@ -42,16 +44,35 @@ impl Page {
     }
 
     pub fn add_files(&'static self, files: Vec<File>) {
-        let (files, too_large): (Vec<_>, Vec<_>) = named(files).into_iter().partition(|(_, blob)| fits(blob));
-        self.apply(Action::AddFiles(files));
-        if let Some((name, _)) = too_large.first() {
-            self.tell(format!("{name}: This is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
+        let (files, too_large): (Vec<_>, Vec<_>) = files.into_iter().partition(fits);
+        self.apply(Action::AddFiles(named(files)));
+        if let Some(file) = too_large.first() {
+            self.tell(format!("{}: This is larger than the limit of {} MiB.", file.name(), MAX_INPUT_BYTES >> 20));
         }
+    }
+
+    /// Each folder is one input. They are added in order, as the first may hold plan A.
+    pub fn add_folders(&'static self, folders: Vec<FolderEntry>) {
+        let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| match path.strip_suffix('/') {
+            Some(folder) => folder.split('/').all(is_worth_entering),
+            None => is_worth_reading(&path),
+        });
+        spawn_local(async move {
+            for folder in folders {
+                let name = folder.name() + "/";
+                self.toast.say(format!("Looking through {name}"));
+                match host::list_folder(&folder, is_wanted.as_ref()).await {
+                    Ok(files) => self.apply(Action::AddFiles(vec![(name, files.unchecked_into())])),
+                    Err(error) => self
+                        .tell(format!("{name}: The browser could not read this folder ({}).", host::describe(&error))),
+                }
+            }
+        });
     }
 
     pub fn add_text(&'static self, kind: &'static str, text: &JsValue) {
         if let Some(blob) = browser::text_blob(text) {
-            self.apply(Action::AddText(kind, blob));
+            self.apply(Action::AddText(kind, blob.unchecked_into()));
         }
     }
 
@@ -80,18 +101,18 @@ impl Page {
             return false;
         }
         let link = payload.and_then(|payload| Some((browser::text_blob(&format!("#{payload}").into())?, payload)));
-        self.change(link.map_or(Action::LeaveLink, |(blob, payload)| Action::OpenLink(payload, blob)));
+        self.change(link.map_or(Action::LeaveLink, |(blob, payload)| Action::OpenLink(payload, blob.unchecked_into())));
         true
     }
 
     /// Applies an action and leaves the address as it is.
-    pub(super) fn change(&'static self, action: Action<Blob>) {
+    pub(super) fn change(&'static self, action: Action<Content>) {
         let mut next = self.workspace.get_untracked();
         next.apply(action);
         self.switch_to(next);
     }
 
-    fn switch_to(&'static self, next: Workspace<Blob>) {
+    fn switch_to(&'static self, next: Workspace<Content>) {
         let (setup, source, ignored) = (next.setup(), next.source(), next.ignored_paths());
         let previous = std::mem::replace(&mut *self.workspace.write(), next);
         let is_change = setup != previous.setup();
@@ -150,19 +171,19 @@ impl Page {
     }
 }
 
-fn payload_of(workspace: &Workspace<Blob>) -> Option<String> {
+fn payload_of(workspace: &Workspace<Content>) -> Option<String> {
     match workspace.source() {
         Source::Shared(payload) => payload,
         Source::Own | Source::Example(_) => None,
     }
 }
 
-fn named(files: Vec<File>) -> Vec<(String, Blob)> {
-    files.into_iter().map(|file| (file.name(), file.into())).collect()
+fn named(files: Vec<File>) -> Vec<(String, Content)> {
+    files.into_iter().map(|file| (file.name(), file.unchecked_into())).collect()
 }
 
-fn fits(blob: &Blob) -> bool {
-    blob.size() <= f64::from(u32::try_from(MAX_INPUT_BYTES).unwrap_or(u32::MAX))
+fn fits(file: &File) -> bool {
+    file.size() <= f64::from(u32::try_from(MAX_INPUT_BYTES).unwrap_or(u32::MAX))
 }
 
 fn role(chip: &InputChip, summary: &Summary) -> Role {

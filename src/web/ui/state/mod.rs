@@ -17,7 +17,6 @@ mod viewport;
 mod worker;
 
 use leptos::prelude::*;
-use web_sys::Blob;
 
 pub use self::catalogue::CatalogueState;
 pub use self::explorer::{Explorer, ITEM_HEIGHT};
@@ -31,6 +30,7 @@ pub use self::toast::Toast;
 pub use self::viewport::ROW_HEIGHT;
 pub use self::worker::{Lane, Setback, Worker};
 use crate::protocol::Scope;
+use crate::web::host::Content;
 pub use crate::web::route::{Place, Route};
 use crate::web::workspace::Workspace;
 
@@ -55,7 +55,7 @@ pub struct ShareChoices {
 
 pub struct Page {
     /// Change it with [`Page::apply`].
-    workspace: RwSignal<Workspace<Blob>, LocalStorage>,
+    workspace: RwSignal<Workspace<Content>, LocalStorage>,
     history: history::History,
     pub worker: Worker,
     pub router: Router,
