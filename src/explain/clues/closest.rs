@@ -13,7 +13,7 @@ const SAME_START: usize = 50;
 pub fn element(element: &Value, set: &Value, settled: Option<&Value>) -> Option<Value> {
     let settled: HashSet<_> = settled.and_then(Value::as_list).into_iter().flatten().map(Value::unmarked).collect();
     let is_free = |candidate: &Value| candidate.differs(element) && !settled.contains(candidate.unmarked());
-    let free = set.as_list()?.iter().enumerate().filter(|(_, candidate)| is_free(candidate)).collect::<Vec<_>>();
+    let free: Vec<_> = set.as_list()?.iter().enumerate().filter(|(_, candidate)| is_free(candidate)).collect();
     let (score, at) =
         free.iter().rev().map(|(at, candidate)| (likeness(element, candidate), *at)).max_by_key(|pair| pair.0)?;
     set.extract(&[Step::Index(at)]).filter(|_| score > 0 || free.len() == 1)

@@ -2,7 +2,7 @@
 
 use super::apply::Apply;
 use super::knowledge::{self, KnownEffect};
-use super::{configured_value, names, shape};
+use super::{configured_value, names, prefilter, shape};
 use crate::explain::{Phrase, phrase};
 use crate::model::{Change, Object, Path, Value};
 
@@ -66,7 +66,8 @@ impl StaleValue {
 
 /// The stale values of an update, within the top-level attributes that are `wanted`.
 pub fn of(apply: &Apply<'_>, change: &Change, wanted: impl Fn(&str) -> bool) -> Vec<StaleValue> {
-    let Some(update) = Update::of(apply, change) else { return Vec::new() };
+    let update = prefilter::may_have_attribute(change, &wanted).then(|| Update::of(apply, change));
+    let Some(update) = update.flatten() else { return Vec::new() };
     let mut found = Vec::new();
     for (name, attribute) in update.after.iter().filter(|(name, _)| wanted(name)) {
         attribute.for_each_leaf(&mut |inner, value| {

@@ -115,7 +115,7 @@ fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
         }
     }
     let (default, inputs) = (defaults.first()?, configured_value::unknown_inputs(apply, change));
-    let configured_inputs = inputs.iter().map(|input| ConfiguredValue::of(apply, address, input)).collect::<Vec<_>>();
+    let configured_inputs: Vec<_> = inputs.iter().map(|input| ConfiguredValue::of(apply, address, input)).collect();
     let actions = || {
         configured_inputs.iter().map(|configured| match &configured.unknown_source(apply)?.origin {
             Origin::Resource(source, _) => apply.change(source).map(|source| source.action),
