@@ -2,10 +2,7 @@
 
 use super::{Action, Address, Block, Diagnostic, Engine, Event, Operation, OtherError, Plan, Runner, Schemas};
 use super::{Sighting, Tolerated, UnitLabel, Versions};
-use crate::hash::{HashMap, HashSet};
-
-/// How many errors at one place a new one is compared with, to tell whether it is a repeat.
-const MAX_COMPARED: usize = 16;
+use crate::hash::HashSet;
 
 /// What one input holds about one unit. Each list is in the order of the input.
 #[derive(Default)]
@@ -118,14 +115,9 @@ impl<'a> Case<'a> {
 
     /// `diagnostics` without the repeats of a log that prints them twice.
     pub fn distinct_errors(&self) -> impl Iterator<Item = &'a Diagnostic> {
-        let mut by_place: HashMap<_, Vec<&Diagnostic>> = HashMap::default();
-        self.diagnostics.iter().copied().filter(move |error| {
-            let seen = by_place.entry((&error.address, error.path.to_string())).or_default();
-            let is_same = |other: &&Diagnostic| other.check == error.check && other.problem == error.problem;
-            let is_new = !seen.iter().take(MAX_COMPARED).any(is_same);
-            seen.extend(is_new.then_some(*error));
-            is_new
-        })
+        let mut seen = HashSet::default();
+        let key = |error: &'a Diagnostic| (&error.address, error.check as u8, &error.path[..], &error.problem);
+        self.diagnostics.iter().copied().filter(move |error| seen.insert(key(error)))
     }
 
     /// The resources that an apply got through after any error of theirs.

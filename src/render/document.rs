@@ -10,7 +10,12 @@ use crate::respond::words::{counted, number, prose};
 
 const GROUPS_LISTED: usize = 10;
 
-pub(super) fn parts<'a>(report: &'a Responder, folding: &'a Folding, most_rows: usize) -> Vec<Part<'a>> {
+pub(super) fn parts<'a>(
+    report: &'a Responder,
+    folding: &'a Folding,
+    most_rows: usize,
+    most_places: usize,
+) -> Vec<Part<'a>> {
     let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
     let mut opening = vec![Block::Heading(1, headline)];
     opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
@@ -21,7 +26,8 @@ pub(super) fn parts<'a>(report: &'a Responder, folding: &'a Folding, most_rows: 
     let mut parts = vec![Part::new(Subject::Overview, || opening)];
     for index in 0..finding_count {
         let state = std::mem::take(&mut state);
-        let blocks = move || report.finding(index).map(|card| finding::blocks(card, state)).unwrap_or_default();
+        let blocks =
+            move || report.finding(index).map(|card| finding::blocks(card, state, most_places)).unwrap_or_default();
         parts.push(Part::new(Subject::Finding, blocks));
     }
     parts.extend(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));

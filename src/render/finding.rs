@@ -5,10 +5,10 @@ use crate::protocol::{
     Answer, Basis, ChainNode, Confidence, EntryRef, FindingCard, MatchedIssue, Span, Step, SymptomCard, UpstreamCard,
     unified,
 };
-use crate::respond::words::prose;
+use crate::respond::words::{counted, prose};
 
 /// `state` says what the next apply would destroy, so it comes before any command.
-pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
+pub(super) fn blocks(card: FindingCard, state: Vec<Block>, most_places: usize) -> Vec<Block> {
     let basis = match card.basis {
         Basis::Reported => "from the error",
         Basis::Compared => "from the two plans",
@@ -26,13 +26,23 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(2, title), Block::Paragraph(card.verdict)];
     let written = card.source.map(|source| Block::Labelled("In the configuration", vec![Span::Code(source.location)]));
     if (card.basis, card.confidence) == (Basis::Predicted, Confidence::Possible) {
-        // A guess gets its reasons, but no page of advice.
+        // A guess gets its reasons and one remedy, but no page of advice.
         blocks.extend(card.evidence.into_iter().map(Block::Bullet));
+        let others = card.symptoms.iter().skip(1).map(|symptom| place(&symptom.place));
+        also_affected(&mut blocks, others.chain(card.more_places.into_iter().map(Span::Code)).collect(), most_places);
+        let remedy = card.unblock.into_iter().chain(card.prevent).take(1);
+        titled(&mut blocks, "Before you apply", remedy.enumerate().flat_map(step));
         return blocks.into_iter().chain(state).collect::<Vec<_>>();
     }
+    let is_of_shown_resource = |place: &str| {
+        let mut paths = card.symptoms.iter().filter_map(|symptom| place.strip_prefix(&symptom.place.address));
+        paths.any(|path| path.is_empty() || path.starts_with('.'))
+    };
+    let elsewhere = card.more_places.into_iter().filter(|place| !is_of_shown_resource(place)).map(Span::Code).collect();
     blocks.extend(card.symptoms.into_iter().flat_map(symptom));
     blocks.extend(card.more_symptoms.map(Block::Paragraph));
     blocks.extend(written);
+    also_affected(&mut blocks, elsewhere, most_places);
     titled(&mut blocks, "From cause to symptom", card.chain.into_iter().enumerate().map(chain_node));
     blocks.extend(state);
     blocks.extend(card.blame.map(|it| answer("Whose bug", it)));
@@ -48,6 +58,14 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>) -> Vec<Block> {
     titled(&mut blocks, "It could also be", alternatives.map(Block::Bullet));
     titled(&mut blocks, "Report it", card.upstream.into_iter().flat_map(upstream));
     blocks
+}
+
+fn also_affected(blocks: &mut Vec<Block>, places: Vec<Span>, most: usize) {
+    let left_out = places.len().saturating_sub(most);
+    let rest =
+        (left_out > 0).then(|| prose(&format!("{}, which `--format text` lists.", counted(left_out, "more place"))));
+    let listed = places.into_iter().take(most).map(|place| vec![place]);
+    titled(blocks, "Also affected", listed.chain(rest).map(Block::Bullet));
 }
 
 /// Adds a heading and its content, if there is any.

@@ -12,6 +12,8 @@ const COMMENT_LIMIT: usize = 65_536;
 const RESERVE: usize = 500;
 /// Of one resource.
 const MOST_ROWS: usize = 150;
+/// Of one finding.
+const MOST_PLACES: usize = 50;
 /// After this many parts of one subject did not fit, its others are not tried.
 const MOST_MISSES: usize = 5;
 
@@ -23,7 +25,7 @@ type LeftOut = [usize; 4];
 
 pub fn markdown(report: &Responder, folding: &Folding) -> String {
     let (mut out, mut left_out, mut is_in_changes) = (String::new(), LeftOut::default(), false);
-    for Part { subject, blocks } in document::parts(report, folding, MOST_ROWS) {
+    for Part { subject, blocks } in document::parts(report, folding, MOST_ROWS, MOST_PLACES) {
         let part = (left_out[subject as usize] < MOST_MISSES).then(|| spell(blocks()));
         let Some(part) = part.filter(|part| out.len() + part.len() + RESERVE <= COMMENT_LIMIT) else {
             left_out[subject as usize] += 1;

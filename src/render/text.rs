@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 2_000;
 
 pub fn text(report: &Responder, folding: &Folding) -> String {
     let (mut out, mut is_in_list) = (String::new(), false);
-    for block in document::parts(report, folding, MOST_ROWS).into_iter().flat_map(|part| (part.blocks)()) {
+    for block in document::parts(report, folding, MOST_ROWS, usize::MAX).into_iter().flat_map(|part| (part.blocks)()) {
         let is_item = matches!(block, Block::Bullet(_) | Block::Numbered(..));
         let continues =
             is_in_list && (is_item || matches!(block, Block::Code { .. } | Block::Links(_) | Block::BugReport(_)));

@@ -18,7 +18,6 @@ use crate::report::Entry;
 
 const CARDS_AT_ONCE: usize = 20;
 const SYMPTOMS_SHOWN: usize = 3;
-const PLACES_LISTED: usize = 200;
 const SYMPTOM_ROWS: usize = 40;
 const EXCERPT_ROWS: usize = 60;
 
@@ -59,7 +58,7 @@ impl Responder {
             verdict: say(&finding.verdict),
             symptoms,
             more_symptoms: more_symptoms(&others, finding.basis),
-            more_places: others.iter().take(PLACES_LISTED).map(place).collect(),
+            more_places: others.iter().map(place).collect(),
             chain: finding.chain.iter().map(node).collect(),
             source: unchained_location(finding).map(source_lines),
             blame: blame(&advice, engine),

@@ -116,3 +116,28 @@ fn a_closed_standard_error_changes_no_exit_status() {
     let status = Command::new(env!("CARGO_BIN_EXE_plandiff")).arg("no-such-file").stderr(writer).status().unwrap();
     assert_eq!(status.code(), Some(2));
 }
+
+#[test]
+fn text_names_every_affected_resource_and_markdown_counts_those_that_it_leaves_out() {
+    let (was, now) = (r#"cty.StringVal("zed:job:1")"#, r#"cty.StringVal("zed:job:2")"#);
+    let address = |at| format!("zed_user.u[{at}]");
+    let log: Vec<_> = (0..500).flat_map(|at| crate::support::error(&address(at), ".job", was, now)).collect();
+    let text = run(&["-"], &log).stdout;
+    assert!((0..500).all(|at| text.contains(&format!("{}.job", address(at)))), "{text}");
+    assert!(run(&["-", "--format", "markdown"], &log).stdout.contains("447 more places"));
+}
+
+#[test]
+fn sources_without_a_plan_do_not_rule_out_what_only_a_plan_could() {
+    let first = |argument: &str, path: &str, was: &str, now: &str| {
+        let block = format!("\nresource \"zed_a\" \"x\" {{\n  {argument}\n}}\n");
+        let input = [crate::support::error("zed_a.x", path, was, now), block.into()].concat();
+        let report: Value = serde_json::from_str(&run(&["-", "--format", "json"], &input).stdout).unwrap();
+        json!([report["findings"][0]["pattern"], report["findings"][0]["cause"]["address"]])
+    };
+    let [empty, one, two] = ["", "zed:job:1", "zed:job:2"].map(|text| format!("cty.StringVal({text:?})"));
+    assert_eq!(first("job = zed_job.j.id", ".job", &one, &two), json!(["upstream-value-changed", "zed_job.j"]));
+    assert_eq!(first("job = zed_job.j.id", ".job", &empty, &two), json!(["unknown-planned-as-empty", "zed_a.x"]));
+    let stamped = first("tags = { At = timestamp() }", r#".tags_all["At"]"#, &one, &two);
+    assert_eq!(stamped, json!(["merged-tags-unknown", "zed_a.x"]));
+}

@@ -100,11 +100,16 @@ impl<'a> Apply<'a> {
         self.updates().filter(|change| prefilter::may_have_unknown(change))
     }
 
+    /// Whether a resource that the plan does not list has no change.
+    pub fn plan_is_whole(&self) -> bool {
+        self.plan.is_some_and(|plan| plan.form != PlanForm::Fragment)
+    }
+
     /// Whether the error is about a resource that a whole plan has no change for.
     ///
     /// An error that is raised while planning leaves its resource out of the plan, and plan text leaves out the idle.
     pub fn is_from_another_run(&self, error: &Diagnostic) -> bool {
-        let is_whole = self.plan.is_some_and(|plan| plan.form != PlanForm::Fragment && !plan.errored);
+        let is_whole = self.plan_is_whole() && self.plan.is_some_and(|plan| !plan.errored);
         let is_of_apply = !matches!(error.check, Check::InvalidPlan | Check::InvalidRead);
         let was_idle = matches!(error.problem, Problem::ActionChanged { planned: Action::NoOp, .. });
         let is_named = !error.address.resource_type().is_empty();
@@ -139,7 +144,7 @@ impl<'a> Apply<'a> {
         let any_ran = |test: fn(Action) -> bool| {
             self.changes().any(|change| test(change.action) && self.may_have_run(&change.address))
         };
-        self.plan.is_none_or(|plan| plan.form == PlanForm::Fragment)
+        !self.plan_is_whole()
             || *self.cache.any_update_ran.get_or_init(|| any_ran(|action| action == Action::Update))
             || was_blank && *self.cache.any_create_ran.get_or_init(|| any_ran(Action::creates))
     }

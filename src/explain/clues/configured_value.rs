@@ -89,8 +89,7 @@ impl<'a> ConfiguredValue<'a> {
     /// Whether it uses a resource that the apply changes, or may.
     pub fn uses_a_change(&self, apply: &Apply<'_>) -> bool {
         self.sources().iter().any(|source| {
-            matches!(source.origin, Origin::Resource(..)) && apply.plan.is_none()
-                || source_change(apply, source).is_some_and(|used| used.action != Action::NoOp)
+            is_unseen(apply, source) || source_change(apply, source).is_some_and(|used| used.action != Action::NoOp)
         })
     }
 
@@ -112,13 +111,15 @@ pub fn is_ignored(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
         && lifecycle.is_some_and(|lifecycle| lifecycle.ignore_changes.iter().any(|ignored| path.starts_with(ignored)))
 }
 
-/// Whether the sources have a `dynamic` block at `path` whose `for_each` is not known yet.
+/// Whether the sources have a `dynamic` block at `path` whose `for_each` is not known yet, or may not be.
 pub fn is_unknown_dynamic_block(apply: &Apply<'_>, address: &Address, path: &Path) -> bool {
     let Some((tracer, block)) = apply.tracer.and_then(|tracer| Some((tracer, tracer.block(address)?))) else {
         return false;
     };
     let at_path = block.dynamic_blocks.iter().filter(|list| list.path.names().eq(path.names()));
-    at_path.flat_map(|list| tracer.sources(address, &list.expression)).any(|source| is_unknown(apply, &source))
+    at_path
+        .flat_map(|list| tracer.sources(address, &list.expression))
+        .any(|source| is_unknown(apply, &source) || is_unseen(apply, &source))
 }
 
 /// The arguments that make up the value at `path`; `None` without a configuration.
@@ -226,8 +227,13 @@ pub fn will_differ(apply: &Apply<'_>, change: &Change, input: &Path) -> bool {
     !is_flag && unknown.any(|source| functions::passes_on_changes(source) && is_new(source))
 }
 
+/// Whether it is a resource whose change no input shows, so that it may have any.
+pub fn is_unseen(apply: &Apply<'_>, source: &Source) -> bool {
+    !apply.plan_is_whole() && source.resource().is_some_and(|used| apply.change(used).is_none())
+}
+
 pub fn source_change<'a>(apply: &Apply<'a>, source: &Source) -> Option<&'a Change> {
-    if let Origin::Resource(address, _) = &source.origin { apply.change(address) } else { None }
+    apply.change(source.resource()?)
 }
 
 /// Whether what `source` leaves unknown is sure to differ from `prior`. A data source may well give the same again.

@@ -173,7 +173,10 @@ impl<'a> Inconsistency<'a> {
         match self.configured() {
             ConfiguredValue::Unseen => true,
             ConfiguredValue::Unset => self.may_be_dynamic_block(),
-            set @ ConfiguredValue::Set { .. } => set.local().is_some(),
+            set @ ConfiguredValue::Set { .. } => {
+                set.local().is_some()
+                    || set.sources().iter().any(|source| configured_value::is_unseen(self.apply, source))
+            }
         }
     }
 
@@ -191,6 +194,11 @@ impl<'a> Inconsistency<'a> {
         let find =
             || self.change.map(|change| configured_value::unknown_inputs(self.apply, change)).unwrap_or_default();
         self.unknown_inputs.get_or_init(find)
+    }
+
+    /// Whether the plan shows that every input of the resource was known.
+    pub fn had_only_known_inputs(&self) -> bool {
+        self.change.is_some() && self.unknown_inputs().is_empty()
     }
 
     /// Whether the provider may have worked the value out from another that changed, so that it tells nothing itself.

@@ -52,7 +52,10 @@ pub fn may_have_attribute(change: &Change, test: impl Fn(&str) -> bool) -> bool 
 
 /// False only if no top-level attribute that `block` may set is planned as JSON text that passes `test`.
 pub fn may_set(block: &ConfigResource, change: &Change, test: fn(&str) -> bool) -> bool {
-    after_passes(change, |after| any_member(after.value.as_str(), |name, json| block.may_set(name) && test(json)))
+    // Arguments from the sources have no JSON text.
+    let arguments = block.arguments.text();
+    let may_be_set = |name: &str| arguments.is_empty() || holds(arguments, name);
+    after_passes(change, |after| any_member(after.value.as_str(), |name, json| may_be_set(name) && test(json)))
 }
 
 /// False only if `text` is nowhere in the planned result. It must be a text that JSON writes without escapes.

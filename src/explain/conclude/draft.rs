@@ -199,7 +199,7 @@ impl Drafts {
 
     /// The most important first, and otherwise in the order of the inputs.
     pub fn finish(self, apply: &Apply<'_>, known: &KnownIssues<'_>) -> Vec<Finding> {
-        let mut findings = self.all.into_iter().map(|draft| draft.finish(apply, known)).collect::<Vec<_>>();
+        let mut findings: Vec<_> = self.all.into_iter().map(|draft| draft.finish(apply, known)).collect();
         findings.sort_by_key(Finding::rank);
         findings
     }

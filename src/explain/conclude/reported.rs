@@ -8,7 +8,7 @@ use super::examiner::Examiner;
 use crate::explain::clues::inconsistency::{self, Inconsistency};
 use crate::explain::clues::{Fit, shape};
 use crate::explain::{Basis, Symptom, patterns, phrase};
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashMap;
 use crate::model::{Case, Check, Diagnostic, Problem};
 
 /// How many symptoms of one draft get their values from the plans. The others show what their errors print.
@@ -18,7 +18,7 @@ pub fn collect(examiner: &Examiner<'_>, case: &Case<'_>, drafts: &mut Drafts) {
     let apply = examiner.apply;
     let unplanned = apply.without_plans();
     let on_its_own = Examiner::new(&unplanned);
-    for errors in by_resource(&case.diagnostics) {
+    for errors in by_resource(case.distinct_errors()) {
         if apply.is_from_another_run(errors[0]) {
             let mut found = explain_resource(&on_its_own, errors.clone(), Basis::Reported);
             for draft in &mut found {
@@ -40,16 +40,13 @@ pub fn collect(examiner: &Examiner<'_>, case: &Case<'_>, drafts: &mut Drafts) {
     }
 }
 
-/// The errors of each check on each resource, without the repeats of a log that prints them twice.
-fn by_resource<'a>(errors: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
+/// The errors of each check on each resource.
+fn by_resource<'a>(errors: impl Iterator<Item = &'a Diagnostic>) -> Vec<Vec<&'a Diagnostic>> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::default());
-    let mut seen = HashSet::default();
-    for &error in errors {
+    for error in errors {
         let at = *positions.entry((&error.address, error.check as u8)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
-        if seen.insert((at, &error.path[..], &error.problem)) {
-            groups[at].push(error);
-        }
+        groups[at].push(error);
     }
     groups
 }

@@ -94,7 +94,7 @@ fn provider_setting(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     }
     let (fit, evidence) = match inconsistency.configured() {
         set @ ConfiguredValue::Set { .. } if !set.is_fixed(inconsistency.apply) => return None,
-        ConfiguredValue::Unset | ConfiguredValue::Set { .. } if inconsistency.unknown_inputs().is_empty() => {
+        ConfiguredValue::Unset | ConfiguredValue::Set { .. } if inconsistency.had_only_known_inputs() => {
             (Fit::Traced, "Nothing in the configuration can have changed {}, and no input of the resource was unknown.")
         }
         _ => (Fit::Typical, "A resource that does not set {} takes it from the provider."),

@@ -35,6 +35,9 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         _ if configured.uses_a_change(apply) => return None,
         // The provider may have kept the old version only because it could not look up the new one yet.
         _ if !inconsistency.unknown_inputs().is_empty() => (Fit::Plausible, None),
+        _ if inconsistency.change.is_none() && !configured.is_constant() && !configured.reads_the_world() => {
+            (Fit::Typical, None)
+        }
         ConfiguredValue::Unset if inconsistency.is_computed() => {
             (Fit::Traced, Some("The configuration does not set {}."))
         }

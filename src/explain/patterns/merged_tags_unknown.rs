@@ -8,6 +8,7 @@
 
 use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
+use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{names, prefilter, shape};
@@ -36,12 +37,18 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             + unknown
             + phrase!(", and changed it during apply.")
     };
-    let hypothesis = if change.is_some_and(|change| is_unknown(change, &own)) {
+    let are_unknown = match change {
+        Some(change) => is_unknown(change, &own),
+        None => ConfiguredValue::of(apply, address, &own).unknown_source(apply).is_some(),
+    };
+    // Without the plan, known defaults leave the resource's own tags in question.
+    let defaults = DefaultTags::of(apply, address).filter(|it| change.is_some() || it.state == DefaultsState::Unknown);
+    let hypothesis = if are_unknown {
         Hypothesis::new(Fit::Traced, verdict(phrase!("{} were still unknown", &own)))
             .caused_by(address, &own)
             .fed_by_unknown(apply, address, &own, phrase!("unknown in the plan"))
             .at(address, &merged, phrase!("planned without them"))
-    } else if let Some(defaults) = DefaultTags::of(apply, address) {
+    } else if let Some(defaults) = defaults {
         let fit = match defaults.state {
             DefaultsState::Unknown => Fit::Traced,
             DefaultsState::Opaque => fit_by_shape(inconsistency),

@@ -83,9 +83,11 @@ enum Wanted {
 impl Detector {
     /// What would settle whether it is this pattern. It never asks for an input that was given.
     pub fn decided_by(&self, apply: &Apply<'_>) -> Phrase {
+        // Sources that are given without a plan come in one that has no changes.
+        let lacks_plan = apply.plan.is_none_or(|plan| plan.changes.is_empty());
         let is_missing = |wanted: Wanted| match wanted {
-            Wanted::Plan => apply.plan.is_none(),
-            Wanted::Json => !apply.tracer.is_some_and(Tracer::has_configuration),
+            Wanted::Plan => lacks_plan,
+            Wanted::Json => lacks_plan || !apply.tracer.is_some_and(Tracer::has_configuration),
             Wanted::Sources => apply.tracer.is_none_or(|tracer| tracer.plan.configuration.sources.is_none()),
             Wanted::Replan => apply.replan.is_none(),
         };

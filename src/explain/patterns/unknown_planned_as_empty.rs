@@ -78,7 +78,7 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             (Fit::Traced, beside.unwrap_or(path))
         }
         // The plan shows all that feeds the value, and none of it is unknown.
-        () if beside.is_none() && !inconsistency.has_untraced_input() && apply.plan.is_some() => return None,
+        () if inconsistency.had_only_known_inputs() && !inconsistency.has_untraced_input() => return None,
         () if inconsistency.configured().is_set() && !inconsistency.has_untraced_input() && apply.plan.is_some() => {
             return None;
         }

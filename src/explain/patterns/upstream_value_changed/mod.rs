@@ -12,10 +12,11 @@ mod stale_uses;
 
 use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
 use crate::explain::clues::apply::Apply;
-use crate::explain::clues::configured_value::ConfiguredValue;
+use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::culprit::{self, Culprit, Tie};
 use crate::explain::clues::inconsistency::{self, Inconsistency};
 use crate::explain::clues::{names, shape};
+use crate::explain::graph::{Origin, Source};
 use crate::explain::{Phrase, phrase};
 use crate::model::{Action, Kind, Step};
 
@@ -76,7 +77,7 @@ fn named(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Hypothesis {
         && configured.is_proven()
         && !configured.reads_the_world()
         && configured.unknown_source(inconsistency.apply).is_none()
-        && inconsistency.unknown_inputs().is_empty();
+        && inconsistency.had_only_known_inputs();
     let fit = if is_only_way { Fit::Shaped } else { culprit.fit };
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
@@ -92,7 +93,7 @@ fn named(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Hypothesis {
                 .then(|| phrase!("The error names {}, but that only uses the value.", inconsistency.address)),
         )
         .at(address, path, became);
-    // The guess is the step out of the culprit: a local is known to feed the blamed attribute.
+    // Only the first step is a guess. From the local on, references show the way.
     let mut hypothesis = hypothesis.through(&culprit.via).at(
         inconsistency.address,
         inconsistency.path,
@@ -119,7 +120,7 @@ fn tie_evidence(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Phrase 
     link + if holds { phrase!(", and the planned value holds its {}.", path) } else { phrase!(".") }
 }
 
-/// No input shows where the value comes from, so its shape is all there is to go by.
+/// No input shows the value in another resource, so its shape is all there is to go by.
 fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, planned, actual, path, .. } = inconsistency;
     let has_references = apply.plan.is_some() && !matches!(inconsistency.configured(), ConfiguredValue::Unseen);
@@ -138,7 +139,9 @@ fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () if are_real && is_revision && shape::moved_on(planned, actual) => {
             (Fit::Shaped, "Only a revision in the value differs, as after an update of what it names.")
         }
-        () if has_references => (Fit::Remote, "No resource in the plan was found to hold the old value."),
+        () if has_references && apply.plan_is_whole() => {
+            (Fit::Remote, "No resource in the plan was found to hold the old value.")
+        }
         () if are_real && shape::moved_on(planned, actual) => (Fit::Typical, "Only a number in the value went up."),
         () if are_real && names::is_identifier(names::last(path)) => {
             (Fit::Typical, "The attribute holds the identifier of another object.")
@@ -157,5 +160,16 @@ fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         + phrase!(" changed")
         + inconsistency.old_and_new()
         + phrase!(" during apply, because it comes from another resource, which changed it without having planned to.");
-    Some(Hypothesis::new(fit, verdict).because(phrase!(evidence)))
+    let hypothesis = Hypothesis::new(fit, verdict).because(phrase!(evidence));
+    let mut unseen =
+        inconsistency.configured().sources().iter().filter(|source| configured_value::is_unseen(apply, source));
+    Some(match (unseen.next(), unseen.next()) {
+        (Some(Source { origin: Origin::Resource(source, attribute), via, .. }), None) => hypothesis
+            .caused_by(source, attribute)
+            .because(phrase!("The only resource that feeds {} is {}.", path, source))
+            .at(source, attribute, phrase!("supplies the value"))
+            .through(via)
+            .at(inconsistency.address, path, phrase!("planned with the old value")),
+        _ => hypothesis,
+    })
 }
