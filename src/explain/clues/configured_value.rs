@@ -46,6 +46,10 @@ impl<'a> ConfiguredValue<'a> {
         self.is_proven() && !self.uses_a_change(apply) && !self.reads_the_world()
     }
 
+    fn is_surely_known(&self, apply: &Apply<'_>) -> bool {
+        self.is_proven() && !self.uses_a_change(apply) && self.call(functions::impure).is_none()
+    }
+
     /// Whether it depends on a file, the working directory, the clock or chance.
     pub fn reads_the_world(&self) -> bool {
         [functions::file_read, functions::directory_read, functions::impure]
@@ -182,7 +186,12 @@ fn is_input(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
         return change.action == Action::Update && !is_computed && names::merged_from(name).is_none();
     };
     let varies = |argument: &&Argument| !matches!(argument.expression, Expression::Constant(_));
-    arguments.iter().any(varies) || change.action == Action::Update && may_be_dynamic_block(apply, change, path)
+    // An argument that comes out as null leaves the attribute to the provider, which may plan it as unknown.
+    let is_known = || {
+        has_sources(apply, &change.address) && ConfiguredValue::of(apply, &change.address, path).is_surely_known(apply)
+    };
+    arguments.iter().any(varies) && !is_known()
+        || change.action == Action::Update && may_be_dynamic_block(apply, change, path)
 }
 
 /// The places where an update changes a known value. Null, absent and empty count as the same.

@@ -101,6 +101,16 @@ fn an_unknown_input_surely_differs_only_if_no_function_can_lose_the_difference()
 }
 
 #[test]
+fn an_argument_that_comes_out_as_null_is_no_unknown_input() {
+    let foreseen = |value: &str| {
+        let main = format!("locals {{ none = null }}\nresource \"zed_a\" \"x\" {{ value = {value} }}");
+        let values = |value| json!({"value": value, "revision": 1});
+        gists(&main, &[change("zed_a.x", "update", values("a"), values("?"))], &[]).len()
+    };
+    assert_eq!([foreseen("local.none"), foreseen("uuid()")], [0, 1]);
+}
+
+#[test]
 fn a_set_that_keeps_its_old_elements_while_it_is_unknown_will_fail() {
     let foreseen = |planned: Value| {
         let main = "resource \"zed_t\" \"t\" {}\nresource \"zed_a\" \"x\" { members = zed_t.t.ids }";
