@@ -7,6 +7,7 @@ mod blocks;
 mod directory;
 mod fit;
 mod json;
+mod lenient;
 mod load;
 mod native;
 mod prose;

@@ -12,7 +12,7 @@ use super::syntax::{Block, Body, SyntaxError, object};
 use crate::model::{Call, For, Number, Place, Selector, SourceFile, Step, Term, TermKind, Value};
 
 pub fn parse(file: &Rc<SourceFile>) -> Result<Body, SyntaxError> {
-    let body = hcl_edit::parser::parse_body(&file.text).map_err(|error| SyntaxError {
+    let body = super::lenient::parse(&file.text).map_err(|error| SyntaxError {
         line: file.line_at(error.location().offset()),
         is_too_deep: error.message().contains("depth"),
     })?;
@@ -94,9 +94,14 @@ impl Lowering<'_> {
     }
 
     fn key(&self, key: &ObjectKey, place: &Place) -> Term {
-        match key {
-            ObjectKey::Ident(name) => Term { kind: TermKind::Constant(name.as_str().into()), place: place.clone() },
-            ObjectKey::Expression(expression) => self.term(expression, place),
+        let written = key.span().filter(|_| self.within.is_none()).and_then(|span| self.file.text.get(span));
+        let name = |name: &str| Term { kind: TermKind::Constant(name.into()), place: place.clone() };
+        match (key, written.filter(|text| !text.contains(['\\', '$', '%']))) {
+            (ObjectKey::Ident(_) | ObjectKey::Expression(Expression::String(_)), Some(text)) => {
+                name(text.trim_matches('"'))
+            }
+            (ObjectKey::Ident(ident), None) => name(ident.as_str()),
+            (ObjectKey::Expression(expression), _) => self.term(expression, place),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Configuration among other text, as in an issue thread or a chat message.
 
-use hcl_edit::parser::parse_body;
+use super::lenient;
 
 /// Each kind of top-level block that is of use, with the number of its labels.
 const BLOCKS: [(&str, usize); 8] = [
@@ -68,5 +68,5 @@ fn block_at(lines: &[&str]) -> Option<String> {
     let one_line = lines[0].trim_end().ends_with('}').then_some(0);
     let ends = (0..own.len()).filter(|&at| is_end(own[at])).take(ENDS_TRIED);
     let mut candidates = one_line.into_iter().chain(ends).chain(last_brace).map(|end| own[..=end].join("\n") + "\n");
-    candidates.find(|block| parse_body(block).is_ok())
+    candidates.find(|block| lenient::parse(block).is_ok())
 }

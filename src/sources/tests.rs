@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 use super::{Sources, configuration_in};
 use crate::input::{Input, read};
 use crate::limits::Limit;
-use crate::model::{Address, ConfigResource, Module, Plan, PlanForm};
+use crate::model::{Address, ConfigResource, Expression, Module, Plan, PlanForm, Value};
 
 fn sources(files: &[(&str, &str)]) -> Rc<Sources> {
     Rc::new(Sources::new(files.iter().map(|&(path, text)| ((!path.is_empty()).then(|| path.into()), text.into()))))
@@ -201,4 +201,26 @@ provider "registry.terraform.io/a/t" {
         (1..).zip(found.lines()).filter(|(_, line)| !line.is_empty()).map(|(number, _)| number).collect();
     assert_eq!(kept, [3, 4, 6, 7, 8, 10]);
     assert_eq!(configuration_in("  + resource \"t\" \"a\" {\n}"), None);
+}
+
+#[test]
+fn line_breaks_in_a_for_and_repeated_keys_are_read() {
+    let main = r#"resource "t" "a" {
+      repeated = { key = 1, key = 2, "quoted" = 3, "quoted" = 4, key = 5 }
+      broken = {
+        for k, v in var.all : k =>
+        v.on &&
+        # a comment
+        var.on
+        ? "http://a"
+        : local.off
+      }
+      last = true
+    }"#;
+    let (block, notes) = block(&[("main.tf", main)], "t.a");
+    let arguments = block.unwrap().arguments.to_vec();
+    assert_eq!(notes, [""; 0]);
+    assert_eq!(arguments[0].expression, Expression::Constant(Value::from_json(r#"{"key": 5, "quoted": 4}"#).unwrap()));
+    assert_eq!(arguments[1].expression.references(), ["var.all", "v.on", "var.on", "local.off", "k"]);
+    assert_eq!(arguments[2].place.as_ref().unwrap().line(), 11);
 }
