@@ -13,7 +13,7 @@ use crate::model::{Change, Edited, Edits, List, ListKind, Mark, Object, Step, Va
 pub fn complete(text: &Change, other: &Change, limits: &LimitsHit) -> Change {
     let (ours, theirs) = (text.values.peek(), other.values.peek());
     let known = Known { before: Some(&theirs.before), after: Some(&theirs.after), edits: &other.edits };
-    let completer = Completer { limits, tries: Cell::new(0), other_is_whole: !other.has_gaps };
+    let completer = Completer { limits, tries: Cell::new(0), other };
     let Edited { before, after, edits } = completer.value([Some(&ours.before), Some(&ours.after)], &text.edits, known);
     Change { values: Values::new(before.unwrap_or_default(), after.unwrap_or_default()), edits, ..text.clone() }
 }
@@ -69,8 +69,7 @@ struct Completer<'a> {
     limits: &'a LimitsHit,
     /// How many pairs of elements have been tried against each other.
     tries: Cell<usize>,
-    /// What the other plan does not mark as changing is known to stay.
-    other_is_whole: bool,
+    other: &'a Change,
 }
 
 impl Completer<'_> {
@@ -86,7 +85,7 @@ impl Completer<'_> {
             [Some(Value::Object(before)), Some(Value::Object(after))] => self.object([before, after], edits, known),
             [Some(Value::List(before)), Some(Value::List(after))] => self.list([before, after], edits, known),
             [before, after] => {
-                let is_only_here = self.other_is_whole && !known.changes();
+                let is_only_here = !self.other.has_gaps && !known.changes();
                 // A secret that only this plan changes must not be taken for the one that the other keeps.
                 let exact = known.after.filter(|_| !(is_only_here && matches!(after, Some(Value::Sensitive(_)))));
                 let mut value = Edited {
@@ -182,7 +181,13 @@ impl Completer<'_> {
             let known = Known { before: element.prior, after: partner.map(|at| &results[at]), edits };
             match (element.printed, element.prior) {
                 ([None, None], Some(prior)) => known.unchanged(prior.clone()),
-                (printed, _) => self.value(printed, element.edits, known),
+                (printed @ [Some(before), Some(after)], _) if element.edits.changes() || before != after => {
+                    self.value(printed, element.edits, known)
+                }
+                (printed, _) => {
+                    let Edited { before, after, edits } = self.value(printed, element.edits, known);
+                    Edited { before: before.map(in_full), after: after.map(in_full), edits }
+                }
             }
         };
         let mut list = Edited::list(kind, elements.into_iter().map(complete));
@@ -220,14 +225,18 @@ impl Completer<'_> {
             element.prior = position.map(|at| &prior.items[at]);
             positions.push(position);
         }
-        // If the other plan lacks what this one changes, or has what this one adds, the two start from other states.
+        // The two start from other states if the other plan lacks what this one changes, or has nothing to do and
+        // already has what this one adds.
         let is_in_prior = |added: &Value| {
             let mut hidden = (0..prior.items.len()).filter(|at| !positions.contains(&Some(*at)));
             hidden.any(|at| self.agrees(added, &prior.items[at], Omitted::Unset))
         };
         let added = printed.iter().filter(|element| element.printed[0].is_none());
         let mut added = added.filter_map(Element::after).filter(|added| !added.has_unknown() && !added.has_sensitive());
-        if is_counted(before) || is_counted(prior) && positions.contains(&None) || added.any(is_in_prior) {
+        if is_counted(before)
+            || is_counted(prior) && positions.contains(&None)
+            || self.other.is_idle() && added.any(is_in_prior)
+        {
             return (before.kind, printed);
         }
 
@@ -288,6 +297,18 @@ impl Completer<'_> {
     fn agrees(&self, printed: &Value, exact: &Value, omitted: Omitted) -> bool {
         self.tries.set(self.tries.get() + 1);
         self.limits.allows(Limit::PrintedElements, self.tries.get()) && agrees(printed, exact, omitted)
+    }
+}
+
+/// Text prints an element in full unless it marks it with `~`, so nothing in such an element is hidden.
+fn in_full(value: Value) -> Value {
+    match value {
+        Value::List(list) => Value::list(list.kind, list.items.into_iter().map(in_full).collect()),
+        Value::Object(object) => {
+            let kind = object.kind;
+            Value::object(kind, object.into_entries().into_iter().map(|(name, value)| (name, in_full(value))).collect())
+        }
+        other => other,
     }
 }
 

@@ -186,9 +186,7 @@ impl Differ {
 
     /// Plan text gives JSON as a structure if it hides a part of it. The other side may still be the string.
     fn printed_documents<'a>(&'a self, sides: [Option<&'a Value>; 2], edits: &Edits) -> Option<[Option<&'a Value>; 2]> {
-        let structure = sides.into_iter().flatten().find(|side| is_collection(Some(side)))?;
-        let has_text = sides.iter().flatten().any(|side| side.as_str().is_some());
-        if !(edits.is_json || has_text && structure.hides_some()) {
+        if !edits.is_json || !sides.into_iter().any(is_collection) {
             return None;
         }
         let [left, right] = sides.map(|side| match side.and_then(Value::as_str) {

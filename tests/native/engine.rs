@@ -26,6 +26,14 @@ struct Recorded {
     changes: BTreeMap<String, Value>,
 }
 
+impl Recorded {
+    /// The text of each resource that changes.
+    fn printed(&self) -> BTreeMap<&str, &str> {
+        let resources = std::str::from_utf8(&self.text).unwrap().split("\n  # ");
+        resources.filter_map(|text| text.split("\n    }\n").next()?.split_once(' ')).collect()
+    }
+}
+
 /// Plans A and B of each run of an engine, with its name.
 fn runs() -> Vec<(String, [Recorded; 2])> {
     let root = std::env::var_os("PLANDIFF_ENGINE_PLANS").map_or_else(|| path("tests/fixtures/engine"), PathBuf::from);
@@ -233,6 +241,7 @@ fn a_text_does_not_differ_from_its_own_json() {
 fn two_plans_differ_alike_in_every_mix_of_forms() {
     let (mut judged, mut faults) = (0, Vec::new());
     for (run, [a, b]) in runs() {
+        let printed = [a.printed(), b.printed()];
         let mixes = [
             ("json json", &a.json, &b.json),
             ("json text", &a.json, &b.text),
@@ -245,10 +254,18 @@ fn two_plans_differ_alike_in_every_mix_of_forms() {
                 page.items(Filter::default()).into_iter().map(|it| (it.address.clone(), it)).collect();
             for ((address, ours), theirs) in a.changes.iter().zip(b.changes.values()) {
                 let results = [&ours["after"], &theirs["after"]];
+                let texts = printed.each_ref().map(|texts| texts.get(address.as_str()).copied().unwrap_or_default());
+                // Text does not say which of several blocks that look alike it changes, and two texts may both hide a
+                // value that moves. Then only the difference itself can be required.
+                let hides_positions =
+                    address.contains(".lists_") && texts.iter().any(|it| it.contains("unchanged block"));
+                let is_ambiguous = mix == "text text" || mix != "json json" && hides_positions;
                 let fault = match items.get(address) {
                     Some(_) if ours == theirs => Some("a difference is invented".into()),
                     // Text does not list a resource without changes, so there is no pair of results.
                     Some(_) if is_idle(ours) || is_idle(theirs) => None,
+                    Some(_) if is_ambiguous => None,
+                    None if is_ambiguous && texts[0] == texts[1] => None,
                     Some(item) => fault(address, &rows(&mut page, item, Facet::PlannedResult, &CHANGES), results),
                     None => fault(address, &[], results),
                 };

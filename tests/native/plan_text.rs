@@ -71,6 +71,19 @@ fn a_block_among_hidden_ones_is_added() {
 }
 
 #[test]
+fn a_string_of_json_that_becomes_an_object_is_one_row() {
+    let body = "\n      ~ spec = jsonencode(\n{\n- open = true\n}\n) -> {\n+ size = 1\n}";
+    assert_eq!(changed([text(body)]), [r#"- spec = "{\"open\":true}""#, r#"+ spec = {"size":1}"#]);
+}
+
+#[test]
+fn a_block_that_only_one_plan_adds_a_second_time_is_a_difference() {
+    let state = |size| json!({"rule": [{"port": 22}], "size": size});
+    let body = "\n      ~ size = 1 -> 2\n      + rule {\n          + port = 22\n        }\n        # (1 unchanged block hidden)";
+    assert_eq!(changed([plan(&[(ADDRESS, update(state(1), state(2)))]), text(body)]), ["+ [1]", "+ port = 22"]);
+}
+
+#[test]
 fn a_change_whose_sides_look_alike_is_a_changed_row() {
     let script = |lines: &str| text(&format!("\n      ~ script = <<-EOT\n{lines}            end\n        EOT"));
     let heading = ["- script: 2 lines", "+ script: 2 lines  # white space or line endings change"];
