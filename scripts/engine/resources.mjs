@@ -24,7 +24,12 @@ const statement = record({
   "Condition?": record({ StringEquals: record({ "s3:prefix?": oneOf("", "home/"), "aws:SourceVpc": word }) }),
 });
 const policy = document(record({ Version: oneOf("2012-10-17"), Statement: list(statement, 1, 4) }));
-const nested = record({ "routes?": list(route), "labels?": tags, "run?": script, "grid?": list(list(port, 0, 3), 0, 3) });
+const nested = record({
+  "routes?": list(route),
+  "labels?": tags,
+  "run?": script,
+  "grid?": list(list(port, 0, 3), 0, 3),
+});
 const mixed = anyOf(word, port, oneOf(null, "", sentence), list(word, 0, 2), route, script, document(route));
 const secret = oneOf(...["hush-hush-1", "hush-hush-2"].map((text) => `\${sensitive("${text}")}`));
 

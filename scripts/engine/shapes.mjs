@@ -96,7 +96,10 @@ export function document(shape) {
 export function heredoc(line) {
   const lines = list(line, 2, 8);
   /** @type {(items: Json) => string} */
-  const join = (items) => `${/** @type {string[]} */ (items).join("\n")}\n`;
+  const join = (items) => {
+    const texts = /** @type {string[]} */ (items);
+    return `${texts.join("\n")}\n`;
+  };
   return {
     make: (random) => join(lines.make(random)),
     edit(value, random) {

@@ -213,17 +213,17 @@ impl Completer<'_> {
         results: &[Value],
     ) -> (ListKind, Vec<Element<'a>>) {
         let is_counted = |list: &List| list.kind != ListKind::SomeBlocks;
-        let mut from = 0;
-        let mut positions = Vec::new();
-        for element in printed.iter_mut().filter(|element| element.printed[0].is_some()) {
-            let position = if is_counted(before) && is_counted(prior) && before.items.len() == prior.items.len() {
-                Some(from)
-            } else {
-                self.position(element, &prior.items, results, from)
-            };
-            from = position.map_or(from, |at| at + 1);
+        let mut positions = if is_counted(before) && is_counted(prior) && before.items.len() == prior.items.len() {
+            (0..prior.items.len()).map(Some).collect()
+        } else {
+            self.positions(&printed, &prior.items, Some(results))
+        };
+        // Following the other plan may have passed over the only place that a later element has.
+        if positions.contains(&None) {
+            positions = self.positions(&printed, &prior.items, None);
+        }
+        for (element, position) in printed.iter_mut().filter(|element| element.printed[0].is_some()).zip(&positions) {
             element.prior = position.map(|at| &prior.items[at]);
-            positions.push(position);
         }
         // The two start from other states if the other plan lacks what this one changes, or has nothing to do and
         // already has what this one adds.
@@ -251,14 +251,28 @@ impl Completer<'_> {
         (prior.kind, self.with_added(elements, added, results))
     }
 
-    /// Where a printed element stands in `prior`, from `from` on. Of several that look like it, the one that the other
-    /// plan treats in the same way comes first.
-    fn position(&self, element: &Element<'_>, prior: &[Value], results: &[Value], from: usize) -> Option<usize> {
+    /// Where in `prior` each printed element stands that is not added.
+    fn positions(&self, printed: &[Element<'_>], prior: &[Value], results: Option<&[Value]>) -> Vec<Option<usize>> {
+        let mut from = 0;
+        let next = |element| self.position(element, prior, results, from).inspect(|at| from = at + 1);
+        printed.iter().filter(|element| element.printed[0].is_some()).map(next).collect()
+    }
+
+    /// Where a printed element stands in `prior`, from `from` on. Given the other plan's `results`, one that it treats
+    /// in the same way comes before others that look alike.
+    fn position(
+        &self,
+        element: &Element<'_>,
+        prior: &[Value],
+        results: Option<&[Value]>,
+        from: usize,
+    ) -> Option<usize> {
         let [before, after] = element.printed;
         let before = before.filter(|before| **before != Value::NotShown)?;
         let omitted = if after.is_some() { Omitted::Unknown } else { Omitted::Unset };
         let mut first = None;
         for at in (from..prior.len()).filter(|&at| self.agrees(before, &prior[at], omitted)) {
+            let Some(results) = results else { return Some(at) };
             let is_treated_alike = match (after, results.get(at)) {
                 (Some(after), Some(result)) => self.agrees(after, result, omitted),
                 (Some(_), None) => false,
@@ -274,9 +288,20 @@ impl Completer<'_> {
 
     /// Text does not say where in a set an element is added, so it goes where the other plan has it, or else last.
     fn with_added<'a>(&self, kept: Vec<Element<'a>>, added: Vec<Element<'a>>, results: &[Value]) -> Vec<Element<'a>> {
-        let (mut all, mut kept, mut count) = (Vec::new(), kept.into_iter(), 0);
+        let (mut all, mut kept, mut count) = (Vec::new(), kept.into_iter().peekable(), 0);
         let mut strangers = Vec::new();
         for element in added {
+            // A place that a kept element fills is not that of an added one, even if the two look alike.
+            let fills = |kept: &Element<'_>, result: Option<&Value>| match (kept.after(), result) {
+                (Some(kept), Some(result)) => {
+                    prints_as_unchanged(kept, result) || self.agrees(kept, result, Omitted::Unknown)
+                }
+                (kept, _) => kept.is_none(),
+            };
+            while let Some(next) = kept.next_if(|next| fills(next, results.get(count))) {
+                count += usize::from(next.after().is_some());
+                all.push(next);
+            }
             let is_twin = |at: &usize| element.after().is_some_and(|it| self.agrees(it, &results[*at], Omitted::Unset));
             let Some(position) = (count..results.len()).find(is_twin) else {
                 strangers.push(element);
