@@ -1,11 +1,13 @@
 //! Turns the catalogue's data files into Rust values, which the crate includes.
 
+mod causes;
 mod check;
 mod facts;
 mod issues;
 mod names;
 mod patterns;
 mod recipes;
+mod resources;
 mod types;
 #[path = "../src/catalogue/words.rs"]
 mod words;
@@ -17,7 +19,7 @@ use self::check::Faults;
 
 pub struct Compiled {
     /// Names and contents. A data file with a fault is left out of them.
-    pub files: [(&'static str, String); 5],
+    pub files: [(&'static str, String); 7],
     pub faults: Faults,
 }
 
@@ -28,12 +30,16 @@ pub fn compile(root: &Path) -> io::Result<Compiled> {
     let issues = issues::load(&root.join("issues"), &patterns, &mut faults)?;
     let facts = facts::load(&root.join("facts"), &mut faults)?;
     let names = names::load(&root.join("names"), &mut faults)?;
+    let causes = causes::load(&root.join("causes"), &mut faults)?;
+    let resources = resources::load(&root.join("resources"), &mut faults)?;
     let files = [
         ("patterns.rs", patterns::source(&patterns)),
         ("types.rs", types::source(&types)),
         ("issues.rs", issues::source(&issues)),
         ("facts.rs", facts::source(&facts)),
         ("names.rs", names::source(&names)),
+        ("causes.rs", causes::source(&causes)),
+        ("resources.rs", resources::source(&resources)),
     ];
     Ok(Compiled { files, faults })
 }

@@ -47,6 +47,8 @@ pub enum Format {
     Json,
     /// A link to the page at this address, which carries the JSON in its fragment.
     Link(String),
+    /// Only the `moved` blocks that would spare destroys, for a file in the root module. Empty if there are none.
+    Moved,
 }
 
 /// A condition on which a pipeline may stop.
@@ -59,6 +61,8 @@ pub enum Gate {
     Possible,
     /// Two plans differ in something that is not ignored.
     Difference,
+    /// The plan, or of two the second, destroys or replaces a resource. Nothing is ignored or folded for this.
+    Destroy,
 }
 
 /// An attribute path such as `tags.Team` or `rule[*].id`, in which `*` stands for any one step.
@@ -100,6 +104,10 @@ impl Analysis {
         &self.unusable
     }
 
+    pub fn has_plan(&self) -> bool {
+        self.responder.as_ref().is_some_and(|responder| responder.latest_plan().is_some())
+    }
+
     pub fn compares_two_plans(&self) -> bool {
         self.responder.as_ref().is_some_and(|responder| responder.report.comparison().is_some())
     }
@@ -111,6 +119,7 @@ impl Analysis {
         Some(match format {
             Format::Json => SavedReport::of(&export).into_json() + "\n",
             Format::Link(base_url) => report::to_link(&SavedReport::of(&export), base_url) + "\n",
+            Format::Moved => Responder::new(Reader::shared(export.into_inner())).moved_file(),
             Format::Text => render::text(&Responder::new(Reader::shared(export.into_inner())), &folding),
             Format::Markdown => render::markdown(&Responder::new(Reader::shared(export.into_inner())), &folding),
         })
@@ -128,6 +137,7 @@ impl Analysis {
         match gate {
             Gate::Likely => confidences.any(|confidence| confidence != Confidence::Possible),
             Gate::Possible => confidences.next().is_some(),
+            Gate::Destroy => responder.latest_plan().is_some_and(|section| responder.report.may_destroy(section)),
             Gate::Difference => {
                 let folding = Folding { noise: false, ignore: self.ignored.clone() };
                 responder.report.comparison().is_some_and(|comparison| comparison.left_out > 0)

@@ -25,6 +25,7 @@ mod session;
 mod sources;
 #[doc(hidden)]
 pub mod web;
+mod why;
 
 pub use analysis::{Analysis, AttributePattern, Format, Gate, InvalidPattern, UnusableInput};
 pub use given::Input;

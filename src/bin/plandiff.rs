@@ -45,6 +45,8 @@ enum FormatName {
     Markdown,
     Json,
     Link,
+    /// Only the `moved` blocks that would spare destroys
+    Moved,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -55,6 +57,8 @@ enum GateName {
     Possible,
     /// Two plans differ in something that is not ignored
     Difference,
+    /// The plan destroys or replaces a resource
+    Destroy,
 }
 
 fn main() -> ExitCode {
@@ -76,6 +80,10 @@ fn main() -> ExitCode {
     let analysis = Analysis::of(readable).ignoring(arguments.ignore.clone());
     problems
         .extend(analysis.unusable_inputs().iter().map(|input| format!("{}: {}", names[input.position], input.reason)));
+
+    if arguments.fail_on.contains(&GateName::Destroy) && !analysis.has_plan() {
+        problems.push("--fail-on destroy needs a plan, and these inputs have none".into());
+    }
 
     let report = analysis.render(&arguments.format()).unwrap_or_default();
     match io::stdout().write_all(report.as_bytes()) {
@@ -107,6 +115,7 @@ impl Arguments {
             FormatName::Text => Format::Text,
             FormatName::Markdown => Format::Markdown,
             FormatName::Json => Format::Json,
+            FormatName::Moved => Format::Moved,
             FormatName::Link => Format::Link(self.base_url.clone()),
         }
     }
@@ -130,6 +139,7 @@ impl GateName {
             Self::Likely => Gate::Likely,
             Self::Possible => Gate::Possible,
             Self::Difference => Gate::Difference,
+            Self::Destroy => Gate::Destroy,
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Patterns, known issues and provider facts: the data in `catalogue/`, which `build.rs` checks and embeds.
 
+mod causes;
 mod facts;
 mod issue;
 mod issue_match;
 mod matcher;
 pub mod names;
 mod pattern;
+pub mod resources;
 mod standing;
 #[cfg(test)]
 mod tests;
 mod types;
 mod words;
 
+pub use causes::{CausePattern, cause_patterns};
 pub use facts::{Condition, Fact, Facts, facts};
 pub use issue::{Issue, issue, issues};
 pub use issue_match::{IssueMatch, MatchReason, Standing};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Address, Edits, ListKind, ObjectKind, Path, Unit, Value, provider_name};
+use super::{Action, Address, Edits, ListKind, ObjectKind, Path, Unit, Value, Why, provider_name};
 use crate::json::{Slice, holds};
 
 /// Cheap to clone. It is written into reports: see `docs/report-format.md`.
@@ -36,6 +36,9 @@ pub struct Change {
     /// What sets off an action. `None` for one that `-invoke` asks for, and for all that is no action.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Trigger>,
+    /// Set in an exported report, for each managed resource that changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Rc<Why>>,
     pub values: Values,
     /// How plan text pairs and marks the values.
     #[serde(default, skip_serializing_if = "Edits::is_empty")]
@@ -104,6 +107,7 @@ impl Change {
             moved_from,
             import,
             trigger,
+            why: None,
             values,
             edits,
             has_gaps,

@@ -23,6 +23,7 @@ mod unit;
 mod value;
 mod value_json;
 mod version;
+mod why;
 
 pub use action::Action;
 pub use address::{Address, Mode};
@@ -45,3 +46,4 @@ pub use term::{Call, For, Selector, Term, TermKind};
 pub use unit::{Runner, Unit, UnitLabel};
 pub use value::{List, ListKind, Object, ObjectKind, Value};
 pub use version::{Component, Engine, Sighting, VersionSource, Versions, provider_name};
+pub use why::{Why, WhyKind};

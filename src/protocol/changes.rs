@@ -23,6 +23,8 @@ pub struct Filter {
     pub module: Option<String>,
     pub resource_type: Option<String>,
     pub with_finding: bool,
+    /// [`super::CauseCard::index`], in the section of the causes.
+    pub cause: Option<usize>,
     /// Words to find, in any case, in addresses, attributes and values. Secrets are never searched.
     pub search: String,
     /// [`Group::key`].
@@ -63,6 +65,8 @@ pub struct Item {
     pub action: String,
     /// The first finding that involves it.
     pub finding: Option<usize>,
+    /// It destroys or replaces something that holds data.
+    pub loses_data: bool,
 }
 
 /// A section as a whole.

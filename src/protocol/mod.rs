@@ -4,6 +4,7 @@
 //! its worker, which are always of one release, so they are no stable format.
 
 mod catalogue;
+mod causes;
 mod changes;
 mod counts;
 mod findings;
@@ -15,6 +16,7 @@ mod summary;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalogue::*;
+pub use self::causes::*;
 pub use self::changes::*;
 pub(crate) use self::counts::{counted, number};
 pub use self::findings::*;
@@ -30,6 +32,8 @@ pub enum Request {
     Analyse(Setup),
     /// The next few findings, from this one on.
     Findings(usize),
+    /// The next few causes of the latest plan. The first call reads every change, so ask once the rows are on screen.
+    Causes(usize),
     List(ListQuery),
     /// Reads every change in a section, so ask only once the first rows are on screen.
     Review(Section, Folding),
@@ -44,6 +48,7 @@ pub enum Request {
 pub enum Reply {
     Summary(Box<Summary>),
     Findings(Vec<FindingCard>),
+    Causes(Causes),
     List(Listing),
     Review(Review),
     Detail(Box<Detail>),

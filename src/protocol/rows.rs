@@ -81,6 +81,8 @@ pub struct Detail {
     pub item: Option<Item>,
     /// Why it is replaced, where it moved from, which rules it breaks, that a diff is approximate.
     pub remarks: Vec<Sentence>,
+    /// Why the item changes. Empty until the causes have been asked for.
+    pub because: Vec<Sentence>,
     /// The ways to look at an item of a comparison. Empty where there is only one.
     pub facets: Vec<FacetTab>,
     pub columns: [String; 2],

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntryRef, FindingCard, Scope, Section, Sentence, Verb};
+use super::{Causes, EntryRef, FindingCard, Scope, Section, Sentence, Verb};
 
 /// Chosen by whoever adds the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,6 +37,8 @@ pub struct Summary {
     /// The first few; ask for more with [`super::Request::Findings`].
     pub findings: Vec<FindingCard>,
     pub finding_count: usize,
+    /// Those of a large plan are not here: ask with [`super::Request::Causes`].
+    pub causes: Option<Causes>,
     pub state: Option<State>,
     pub other_errors: Vec<OtherErrorCard>,
     /// The first is the one to open.

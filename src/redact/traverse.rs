@@ -97,6 +97,7 @@ impl Mask<'_> {
         for change in changes.iter_mut() {
             let Change {
                 unit,
+                why,
                 trigger,
                 address,
                 deposed,
@@ -130,6 +131,7 @@ impl Mask<'_> {
             import.redact(self);
             unit.redact(self);
             trigger.redact(self);
+            why.redact(self);
             sides.extend(values.sides_mut());
         }
         self.side_by_side(&name, &mut sides);

@@ -1,6 +1,6 @@
 //! What a report says, in order.
 
-use super::{Block, Part, Subject, finding};
+use super::{Block, Part, Subject, causes, finding};
 use crate::protocol::{
     DetailQuery, EntryId, Filter, Folding, OtherErrorCard, Review, Section, SectionTab, Sentence, Span, State,
     StateGroup, Summary, Target, Verb,
@@ -17,7 +17,11 @@ pub(super) fn parts<'a>(
     most_places: usize,
 ) -> Vec<Part<'a>> {
     let Summary { headline, notes, finding_count, state, other_errors, sections, .. } = report.summary();
-    let mut opening = vec![Block::Heading(1, headline)];
+    let causes = report.causes(0);
+    let mut opening = match causes.as_ref().filter(|causes| causes.leads) {
+        Some(causes) => vec![Block::Heading(1, causes.headline.clone()), Block::Paragraph(headline)],
+        None => vec![Block::Heading(1, headline)],
+    };
     opening.extend(notes.into_iter().map(|note| Block::Labelled("Note", note)));
     let mut state = state.map(aftermath).unwrap_or_default();
     if finding_count == 0 {
@@ -31,6 +35,7 @@ pub(super) fn parts<'a>(
         parts.push(Part::new(Subject::Finding, blocks));
     }
     parts.extend(other_errors.into_iter().map(|error| Part::new(Subject::OtherError, || other_error(error))));
+    parts.extend(causes.into_iter().flat_map(|found| causes::parts(report, found, most_rows)));
     let lists_plans = sections.first().is_some_and(|tab| tab.section != Section::Comparison || tab.counts.is_empty());
     for (position, tab) in sections.into_iter().enumerate() {
         // Two plans are told by their differences. Only where there are none is the plan itself listed.
@@ -74,9 +79,8 @@ fn other_error(OtherErrorCard { summary, place, detail }: OtherErrorCard) -> Vec
 
 /// "1 to destroy, 2 to create", unless nothing changes.
 fn by_verb(counts: &[(Verb, usize)]) -> Option<String> {
-    let changes = counts.iter().filter(|(verb, _)| *verb != Verb::Unchanged);
-    let counts: Vec<_> = changes.map(|(verb, count)| format!("{} {}", number(*count), verb.label())).collect();
-    (!counts.is_empty()).then(|| counts.join(", "))
+    let changes: Vec<_> = counts.iter().copied().filter(|(verb, _)| *verb != Verb::Unchanged).collect();
+    (!changes.is_empty()).then(|| crate::protocol::by_verb(&changes))
 }
 
 fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
@@ -116,8 +120,11 @@ fn change(report: &Responder, id: EntryId, folding: &Folding, most_rows: usize) 
     let query = DetailQuery { folding: folding.clone(), ..DetailQuery::new(Target::Entry(id, None), most_rows) };
     let Some(detail) = report.detail(&query) else { return Vec::new() };
     let mut lines = detail.to_lines();
-    let remarks =
-        detail.remarks.iter().map(|remark| ["# ", &remark.iter().map(Span::text).collect::<String>()].concat());
+    let remarks = detail
+        .because
+        .iter()
+        .chain(&detail.remarks)
+        .map(|remark| ["# ", &remark.iter().map(Span::text).collect::<String>()].concat());
     let [left, right] = &detail.columns;
     let legend =
         (id.section == Section::Comparison && !detail.rows.is_empty()).then(|| format!("# (-) {left}  (+) {right}"));

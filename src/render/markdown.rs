@@ -21,7 +21,7 @@ const OPEN_CHANGES: &str = "<details><summary>Show each</summary>\n\n";
 const CLOSE_DETAILS: &str = "</details>\n\n";
 
 /// How many parts of each [`Subject`] did not fit.
-type LeftOut = [usize; 4];
+type LeftOut = [usize; 5];
 
 pub fn markdown(report: &Responder, folding: &Folding) -> String {
     let (mut out, mut left_out, mut is_in_changes) = (String::new(), LeftOut::default(), false);
@@ -47,6 +47,7 @@ fn omissions(left_out: &LeftOut) -> Option<String> {
     let nouns = [
         (Subject::Finding, "finding"),
         (Subject::OtherError, "other error"),
+        (Subject::Cause, "explanation"),
         (Subject::Change, "change"),
         (Subject::Overview, "overview"),
     ];

@@ -2,6 +2,7 @@
 //!
 //! [`document`] decides what is said, from the same answers that the page gets. The other two only spell it.
 
+mod causes;
 mod document;
 mod finding;
 mod markdown;
@@ -46,5 +47,6 @@ enum Subject {
     Overview,
     Finding,
     OtherError,
+    Cause,
     Change,
 }

@@ -1,9 +1,11 @@
 //! The plans behind a report that was just made. A shared report has none.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::explain::Graph;
 use crate::model::{Evidence, Plan, Unit};
+use crate::why::{self, Account};
 
 /// A unit with its plans A and B.
 pub struct LiveUnit {
@@ -17,6 +19,7 @@ pub struct LivePlan {
     evidence: Rc<Evidence>,
     content: Content,
     pub graph: Graph,
+    account: OnceCell<Account>,
 }
 
 enum Content {
@@ -38,7 +41,7 @@ impl LivePlan {
     }
 
     fn new(evidence: &Rc<Evidence>, content: Content) -> Rc<Self> {
-        Rc::new(Self { evidence: Rc::clone(evidence), content, graph: Graph::default() })
+        Rc::new(Self { evidence: Rc::clone(evidence), content, graph: Graph::default(), account: OnceCell::new() })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -46,6 +49,11 @@ impl LivePlan {
             Content::Given(position) => &self.evidence.plans[*position],
             Content::Combined(plan, _) => plan,
         }
+    }
+
+    /// Why its changes are there. The first call reads all of them.
+    pub fn account(&self) -> &Account {
+        self.account.get_or_init(|| why::account(self.plan()))
     }
 
     /// Whether this is `other`, or was made of it.

@@ -22,12 +22,15 @@ pub use self::entry::{Breach, Difference, Entry, Part};
 pub use self::file::{ReportError, SavedReport, from_json};
 pub use self::link::{from_link, to_link};
 pub use self::live::{LivePlan, LiveUnit};
-pub use self::reader::{ComparisonOutline, Extras, PlanOutline, Reader, Unredacted};
+pub use self::reader::{
+    AffectedItem, CauseOutline, ComparisonOutline, Extras, PlanOutline, Reader, Unredacted, loses_data,
+};
 pub use self::section::{EntryId, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
 use crate::explain::{Aftermath, Finding};
 use crate::model::{Address, Change, Check, Engine, Kind, Path, PlanForm, Runner, Unit, Versions, saved};
 use crate::redact::redact_fields;
+use crate::why::{Cause, Rename};
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT: usize = 1;
@@ -104,6 +107,14 @@ struct PlanReport {
     invocations: Vec<Change>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     failed_checks: Vec<Change>,
+    /// These three are filled in when the report is exported. Until then, the [`Reader`] works them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    causes: Vec<Cause>,
+    #[serde(default)]
+    moves: Vec<Rename>,
+    /// A limit cut the search for causes short.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacks_causes: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -161,7 +172,7 @@ redact_fields!(Report { units, versions, findings, aftermath, more_aftermaths, d
     harmless { format, plandiff, scope, engine, runner });
 redact_fields!(ReportedError { unit, address, path } harmless { diagnostic, kind });
 redact_fields!(OtherError { unit, summary, detail, address, place });
-redact_fields!(PlanReport { resources, deferred, drift, outputs, invocations, failed_checks }
-    harmless { form, errored, unchanged, left_out });
+redact_fields!(PlanReport { resources, deferred, drift, outputs, invocations, failed_checks, causes, moves }
+    harmless { lacks_causes, form, errored, unchanged, left_out });
 redact_fields!(ComparisonReport { resources, outputs, invocations, failed_checks }
     harmless { relation, warnings, same, left_out });

@@ -1,8 +1,12 @@
 //! The one way to read a report, whether it was just made or came from a link.
 
+mod causes;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use self::causes::PlanCauses;
+pub use self::causes::{AffectedItem, CauseOutline, loses_data};
 use super::mentions::{Mention, Mentions};
 use super::{Entry, EntryId, LivePlan, LiveUnit, OtherError, Part, Report, Scope, Section, Verb};
 use crate::diff::{Relation, Warning};
@@ -62,6 +66,8 @@ pub struct Reader {
     findings: Vec<OnceCell<Safe<Finding>>>,
     mentions: Mentions,
     positions: [OnceCell<Positions>; 3],
+    /// Of plans A and B.
+    causes: [OnceCell<PlanCauses>; 2],
 }
 
 /// Where the items of a section are, by unit and address.
@@ -85,6 +91,7 @@ impl Reader {
             units,
             unit_positions,
             positions,
+            causes: Default::default(),
         }
     }
 
@@ -270,7 +277,7 @@ impl Reader {
 
     /// The report as it may leave this machine.
     pub fn export(&self, scope: Scope, Extras { stand_ins, source_lines }: Extras) -> Safe<Report> {
-        let mut listed = self.report.clone().listing(scope, &self.mentions);
+        let mut listed = self.report_with_causes().listing(scope, &self.mentions);
         for location in listed.findings.iter_mut().flat_map(Finding::shown_locations) {
             if source_lines { location.quote(0) } else { location.excerpt = None }
         }

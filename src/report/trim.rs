@@ -18,6 +18,9 @@ impl Report {
         }
         self.scope = scope;
         for plan in &mut self.plans {
+            // The causes name the changes that are left out.
+            (plan.causes, plan.moves) = Default::default();
+            Rc::make_mut(&mut plan.resources).iter_mut().for_each(|change| change.why = None);
             plan.left_out += plan.lists_mut().map(|changes| drop_unless(changes, is_involved)).iter().sum::<usize>();
         }
         if let Some(comparison) = &mut self.comparison {

@@ -8,7 +8,8 @@ use crate::model::Engine;
 use crate::protocol::{Answer, Catalogue, ExternalLink, IssueCard, PatternCard, Snippet, Step, Tone};
 
 pub fn catalogue() -> Catalogue {
-    let patterns = catalogue::patterns().iter().map(pattern_card).collect::<Vec<_>>();
+    let patterns =
+        catalogue::patterns().iter().map(pattern_card).chain(super::causes::pattern_cards()).collect::<Vec<_>>();
     Catalogue { patterns, issues: catalogue::issues().iter().map(issue_card).collect() }
 }
 

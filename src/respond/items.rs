@@ -5,7 +5,7 @@ use crate::explain::Neighbour;
 use crate::model::quote::visible;
 use crate::model::{Action, Address, Change, Path, Unit};
 use crate::protocol::{EntryId, EntryRef, Item, Relative, Relatives, Section};
-use crate::report::{Difference, Entry, Part};
+use crate::report::{Difference, Entry, Part, loses_data};
 
 /// A network or a key can be used by thousands of resources.
 const MOST_RELATIVES: usize = 50;
@@ -32,6 +32,7 @@ impl Responder {
             symbol: symbol.into(),
             action,
             finding: self.report.first_finding(id),
+            loses_data: matches!(&*entry, Entry::Planned(Part::Resources, change) if loses_data(change)),
         })
     }
 

@@ -32,11 +32,13 @@ impl Responder {
     }
 
     fn passes(&self, id: EntryId, filter: &Filter) -> bool {
-        let Filter { unit, module, resource_type, with_finding, group, without_noise, verbs: _, search: _ } = filter;
+        let Filter { unit, module, resource_type, with_finding, cause, group, without_noise, verbs: _, search: _ } =
+            filter;
         let address_is = |test: &dyn Fn(&Address) -> bool| self.report.address(id).is_some_and(|it| test(&it));
         let unit_name = || self.report.unit_of(id).map(|unit| visible(self.report.units()[unit].as_str()));
         let digest = || self.digest(id, without_noise.as_ref());
         (!with_finding || self.report.first_finding(id).is_some())
+            && cause.is_none_or(|wanted| self.report.causes_of(id).any(|cause| cause == wanted))
             && unit.as_ref().is_none_or(|name| unit_name().as_ref() == Some(name))
             && module.as_ref().is_none_or(|module| address_is(&|address| is_in(address, module)))
             && resource_type.as_ref().is_none_or(|name| address_is(&|address| address.resource_type() == name))

@@ -1,6 +1,7 @@
 //! Answers the questions in [`crate::protocol`] from a report. Only redacted data gets here, but for [`reveal`].
 
 mod catalogue;
+mod causes;
 mod cells;
 mod detail;
 mod digest;

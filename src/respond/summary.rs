@@ -32,6 +32,7 @@ impl Responder {
             notes,
             findings: self.findings(0),
             finding_count: report.finding_kinds().len(),
+            causes: self.quick_causes(),
             state: self.state(&report.aftermaths()),
             other_errors: report.other_errors().take(OTHER_ERRORS_SHOWN).map(|error| other_error(&error)).collect(),
             sections,

@@ -60,6 +60,7 @@ impl Session {
             Request::Analyse(setup) => Some(Reply::Summary(Box::new(self.analyse(&setup)))),
             Request::Catalogue => Some(Reply::Catalogue(respond::catalogue())),
             Request::Findings(from) => responder.map(|it| Reply::Findings(it.findings(from))),
+            Request::Causes(from) => responder.and_then(|it| it.causes(from)).map(Reply::Causes),
             Request::List(query) => responder.map(|it| Reply::List(it.list(&query))),
             Request::Review(section, folding) => responder.map(|it| Reply::Review(it.review(section, &folding))),
             Request::Detail(query) => responder.and_then(|it| it.detail(&query)).map(Box::new).map(Reply::Detail),

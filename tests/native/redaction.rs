@@ -157,7 +157,7 @@ fn stand_ins_are_consistent_across_the_report() {
     let share = page.share(Scope::All, true);
     let everything = share.file.clone() + &share.markdown;
     assert!(["111122223333", "444455556666", "10.1.2.3"].iter().all(|real| !everything.contains(real)));
-    assert_eq!(share.file.matches("198.18.0.1").count(), 3);
+    assert!(share.file.matches("198.18.0.1").count() >= 3 && !share.file.contains("198.18.0.2"));
     assert!(share.markdown.contains("::111100000002:") && share.markdown.contains("::111100000003:"));
 }
 

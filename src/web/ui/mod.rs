@@ -5,6 +5,7 @@
 
 mod browser;
 mod catalogue;
+mod causes;
 mod changes;
 mod diff;
 mod findings;
@@ -20,6 +21,7 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use self::catalogue::CataloguePage;
+use self::causes::CauseList;
 use self::changes::SideBySide;
 use self::findings::FindingList;
 use self::header::Header;
@@ -58,6 +60,7 @@ pub fn App() -> impl IntoView {
                 <Intake has_result />
                 {live(move || if has_result.get() { FindingList().into_any() } else { Landing().into_any() })}
                 <If when=move || has_result.get() && page.explorer.section().is_some()>
+                    <CauseList />
                     <SideBySide />
                 </If>
             </div>

@@ -36,7 +36,7 @@ fn index(catalogue: Arc<Catalogue>, CatalogueState { search, more_issues, .. }: 
         more_issues.set(0);
     });
     let about = format!(
-        "{} ways in which a plan and its apply come to disagree, and {}.",
+        "{} patterns of failed applies and needless changes, and {}.",
         number(catalogue.patterns.len()),
         counted(catalogue.issues.len(), "known issue"),
     );

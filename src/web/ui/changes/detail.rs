@@ -39,9 +39,11 @@ fn head(pane: Pane, toast: Toast, detail: &Detail, item: &Item) -> AnyView {
                 {icon_button("icon-copy", "Copy the address", move || toast.copy("the address", copied.clone()))}
                 {item.unit.as_deref().map(unit_badge)}
                 {span("action", &item.action)}
+                {verb::data_mark(item)}
                 {item.finding.map(finding_link)}
                 {button("plain fold-all", folds, move || pane.toggle_all_folds())}
             </div>
+            {detail.because.iter().map(|reason| paragraph("because", reason)).collect_view()}
             <div class="about">{detail.remarks.iter().map(|remark| paragraph("muted", remark)).collect_view()}</div>
             <div class="tabs facets">{detail.facets.iter().map(|tab| facet(pane, item.id, tab)).collect_view()}</div>
         </div>

@@ -7,6 +7,7 @@ use super::modules::module_tree;
 use super::noise::{IgnoredPaths, NoiseMenu};
 use super::verb;
 use crate::protocol::{Filter, Group, Review, UnitNode, Verb};
+use crate::web::ui::causes::cause_filter;
 use crate::web::ui::state::{Explorer, Page};
 use crate::web::ui::widgets::{If, Menu, SearchBox, button, code, counted, live, number, span, toggle};
 
@@ -22,7 +23,7 @@ pub fn Filters() -> impl IntoView {
     };
     view! {
         <div class="filters">
-            <div class="filter-row verbs">{live(move || verbs(page))}</div>
+            <div class="filter-row verbs">{live(move || verbs(page))} {cause_filter(page)}</div>
             <div class="filter-row">
                 <SearchBox
                     label="Search addresses, attributes, values"

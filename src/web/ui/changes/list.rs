@@ -140,7 +140,7 @@ fn item(page: &'static Page, &Listed { ref item, position, total, is_selected, s
         >
             {verb::symbol(item)}
             {span("item-name", name)}
-            {item.finding.map(|index| span("badge finding-link", format!("Finding {}", index + 1)))}
+            {item.finding.map(|index| span("badge finding-link", format!("Finding {}", index + 1))).or_else(|| verb::data_mark(item))}
             <span class="item-about">
                 {item.unit.as_ref().map(|unit| span("item-unit", unit))}
                 {span("action", &item.action)} {span("item-module", item.module.trim_end_matches('.'))}

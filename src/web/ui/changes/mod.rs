@@ -7,7 +7,7 @@ mod foot;
 mod list;
 mod modules;
 mod noise;
-mod verb;
+pub mod verb;
 
 use leptos::prelude::*;
 

@@ -20,3 +20,8 @@ pub fn class(verb: Verb) -> &'static str {
 pub fn symbol(item: &Item) -> AnyView {
     span("symbol", item.symbol.trim())
 }
+
+/// Warns of a destroy or a replacement of something that holds data.
+pub fn data_mark(item: &Item) -> Option<AnyView> {
+    item.loses_data.then(|| span("badge loses-data", "holds data"))
+}

@@ -12,8 +12,8 @@ use leptos::prelude::*;
 
 use self::card::Finding;
 use super::state::{Page, is_alarm};
-use super::widgets::{button, keyed, live, number, sentence};
-use crate::protocol::{Basis, FindingCard, Summary};
+use super::widgets::{button, keyed, live, number, paragraph, sentence};
+use crate::protocol::{Basis, Causes, FindingCard, Summary};
 
 #[component]
 pub fn FindingList() -> impl IntoView {
@@ -33,7 +33,7 @@ pub fn FindingList() -> impl IntoView {
     };
     view! {
         <section class="findings" aria-label="Findings">
-            {live(move || above(&summary.read(), &cards.read()))}
+            {live(move || above(&summary.read(), &cards.read(), report.causes.read().as_ref()))}
             {keyed(move || cards.get(), |card| card.index.to_string(), finding)}
             {live(more)}
             {live(move || below(&summary.read(), &cards.read(), teller.get().is_some()))}
@@ -41,11 +41,14 @@ pub fn FindingList() -> impl IntoView {
     }
 }
 
-fn above(summary: &Summary, cards: &[FindingCard]) -> Vec<AnyView> {
+fn above(summary: &Summary, cards: &[FindingCard], causes: Option<&Causes>) -> Vec<AnyView> {
     let is_lone_alarm = matches!(cards, [card] if is_alarm(card));
     vec![
         notices::shared(summary),
-        headline(summary, is_lone_alarm),
+        match causes.filter(|causes| causes.leads) {
+            Some(causes) => causes_headline(summary, causes),
+            None => headline(summary, is_lone_alarm),
+        },
         notices::notes(&summary.notes),
         summary.hint.as_ref().filter(|_| hint_leads(summary)).map(notices::hint).into_any(),
     ]
@@ -68,4 +71,10 @@ fn hint_leads(summary: &Summary) -> bool {
 fn headline(summary: &Summary, is_lone_alarm: bool) -> AnyView {
     let class = if is_lone_alarm { "visually-hidden" } else { "headline" };
     view! { <h1 class=class>{sentence(&summary.headline)}</h1> }.into_any()
+}
+
+/// Where the causes are the news, the verdict on the apply comes second.
+fn causes_headline(summary: &Summary, causes: &Causes) -> AnyView {
+    view! { <div><h1 class="headline">{sentence(&causes.headline)}</h1>{paragraph("muted", &summary.headline)}</div> }
+        .into_any()
 }

@@ -13,7 +13,13 @@ struct Example {
     about: &'static str,
 }
 
-const EXAMPLES: [Example; 6] = [
+const EXAMPLES: [Example; 7] = [
+    Example {
+        folder: "needless-replacement",
+        inputs: "tfplan",
+        title: "Why is my table replaced?",
+        about: "An edit to a log group in another module would destroy it.",
+    },
     Example {
         folder: "stale-arn",
         inputs: "tfplan + error",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use super::{Page, Place};
-use crate::protocol::{PlanSource, Summary};
+use crate::protocol::{Causes, PlanSource, Summary};
 use crate::web::ui::browser;
 
 /// How long a summary waits for the first rows, so that the page is laid out once and does not jump.
@@ -15,6 +15,8 @@ const ROWS_PATIENCE: Duration = Duration::from_millis(100);
 pub struct Report {
     /// Without its findings, which [`super::Findings`] has.
     pub summary: RwSignal<Summary>,
+    /// Those that have been fetched. `None` until the first have come.
+    pub causes: RwSignal<Option<Causes>>,
     /// A newer summary, whose first rows are on their way.
     waiting: StoredValue<Option<Summary>>,
     must_scroll_up: StoredValue<bool>,
@@ -48,6 +50,7 @@ impl Page {
     pub(super) fn clear_report(&'static self) {
         self.report.waiting.set_value(None);
         self.report.summary.set(Summary::default());
+        self.report.causes.set(None);
         self.findings.restart(Vec::new());
         self.explorer.close();
     }
@@ -93,6 +96,7 @@ impl Page {
         } else {
             self.findings.restart(cards);
         }
+        self.report.causes.set(summary.causes.take());
         self.report.summary.set(summary);
         if let Place::Finding(index) = self.router.place() {
             self.findings.visit(index);

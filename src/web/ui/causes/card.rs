@@ -1,0 +1,66 @@
+//! One cause: its sentence, and when open, its tree and what to do.
+
+use leptos::prelude::*;
+
+use super::{show_in_list, tree};
+use crate::protocol::{CauseAdvice, CauseCard, Section, Verb};
+use crate::web::ui::changes::verb;
+use crate::web::ui::state::{Page, Place};
+use crate::web::ui::widgets::{button, command, counted, link, number, paragraph, part, sentence, span, unit_badge};
+
+/// A card, with what it needs to know of the list that it is in.
+#[derive(Clone, PartialEq)]
+pub struct Placed {
+    pub card: CauseCard,
+    pub section: Section,
+    /// Nothing comes before the causes, so the first is open.
+    pub leads: bool,
+}
+
+pub fn draw(page: &'static Page, &Placed { ref card, section, leads }: &Placed) -> AnyView {
+    let index = card.index;
+    let show = move || show_in_list(page, section, index);
+    let class = format!("cause {}", card.counts.first().map_or("verb-none", |(verb, _)| verb::class(*verb)));
+    let count = |&(verb, count): &(Verb, usize)| {
+        let (class, words) = (format!("action {}", verb::class(verb)), format!("{} {}", number(count), verb.label()));
+        view! { <span class=class>{words}</span> }
+    };
+    let total = card.counts.iter().map(|(_, count)| count).sum();
+    let show_label =
+        if total == 0 { "Show in the list".into() } else { format!("Show {} in the list", counted(total, "change")) };
+    view! {
+        <details class=class id=format!("cause-{}", index + 1) open=leads && index == 0>
+            <summary>
+                {span("cause-number", (index + 1).to_string())}
+                <span class="cause-sentence">{sentence(&card.summary)}</span>
+                <span class="cause-meta">
+                    {span("cause-kind", &card.label)}
+                    {card.is_new.then(|| span("badge cause-new", "New in B"))}
+                    {card.unit.as_deref().map(unit_badge)}
+                    {card.counts.iter().map(count).collect_view()}
+                    {(!card.saving.is_empty()).then(|| view! { <span class="cause-saving">{sentence(&card.saving)}</span> })}
+                    {card.location.as_ref().map(|location| span("cause-location", location))}
+                </span>
+            </summary>
+            <div class="cause-body">
+                <div class="cause-effects">
+                    {card.details.iter().map(|detail| paragraph("muted", detail)).collect_view()}
+                    {tree::draw(&card.tree, show)}
+                    {button("", &show_label, show)}
+                </div>
+                {(!card.advice.is_empty())
+                    .then(|| part("cause-advice", "How to avoid it", card.advice.iter().map(advice).collect_view()))}
+            </div>
+        </details>
+    }
+    .into_any()
+}
+
+fn advice(advice: &CauseAdvice) -> AnyView {
+    let steps = advice
+        .steps
+        .iter()
+        .map(|it| (paragraph("", &it.text), it.code.as_ref().map(|code| command("the blocks", &code.text))));
+    let pattern = advice.pattern.as_ref().map(|(id, title)| link("pattern-link", &Place::Pattern(id.clone()), title));
+    (steps.collect_view(), pattern).into_any()
+}

@@ -1,0 +1,85 @@
+//! Why the changes of the plan are there.
+
+mod card;
+mod tree;
+
+use leptos::prelude::*;
+
+use super::browser;
+use super::state::{Lane, Page};
+use super::widgets::{button, keyed, live, number, paragraph, sentence, toggle};
+use crate::protocol::{Filter, Reply, Request, Section};
+
+#[component]
+pub fn CauseList() -> impl IntoView {
+    let page = Page::current();
+    let (causes, lane) = (page.report.causes, Lane::new(page.worker));
+    // The causes of a large plan are not in its summary. They follow the review, which follows the first rows.
+    Effect::new(move || {
+        if causes.read().is_some() {
+            lane.abandon();
+        } else if page.explorer.review.read().is_some() {
+            fetch(page, lane, 0);
+        }
+    });
+    let opening = move || {
+        let causes = causes.read();
+        let causes = causes.as_ref().filter(|causes| causes.total > 0)?;
+        let heading = (!causes.leads).then(|| view! { <h2 class="causes-heading">{sentence(&causes.headline)}</h2> });
+        Some((heading, causes.notes.iter().map(|note| paragraph("muted", note)).collect_view()))
+    };
+    let cards = move || {
+        let Some(causes) = causes.get() else { return Vec::new() };
+        let with_place = |card| card::Placed { card, section: causes.section, leads: causes.leads };
+        causes.cards.iter().cloned().map(with_place).collect()
+    };
+    let more = move || {
+        let (shown, total) = causes.read().as_ref().map(|causes| (causes.cards.len(), causes.total))?;
+        let label = format!("Show more causes ({} left)", number(total.saturating_sub(shown)));
+        (shown < total).then(|| button("more", &label, move || fetch(page, lane, shown)))
+    };
+    let is_empty = move || causes.read().as_ref().is_none_or(|causes| causes.total == 0);
+    view! {
+        <section class="causes" aria-label="Causes" hidden=is_empty>
+            {live(opening)}
+            <div class="cause-list card">{keyed(cards, |it| it.card.index.to_string(), move |it| card::draw(page, it))}</div>
+            {live(more)}
+        </section>
+    }
+}
+
+fn fetch(page: &'static Page, lane: Lane, from: usize) {
+    lane.ask(Request::Causes(from), move |reply| {
+        let Reply::Causes(fetched) = reply else { return };
+        page.report.causes.update(|causes| match causes {
+            Some(causes) => causes.cards.extend(fetched.cards),
+            None => *causes = Some(fetched),
+        });
+        if from == 0 {
+            // The selected resource can now say why it changes.
+            page.explorer.pane.reload(Box::new(|| ()));
+        }
+    });
+}
+
+/// Narrows the list of resources to those of one cause, and scrolls to it.
+fn show_in_list(page: &'static Page, section: Section, cause: usize) {
+    let narrow = move || {
+        page.explorer.refine(|filter| *filter = Filter { cause: Some(cause), ..Default::default() });
+        browser::after_render(|| browser::jump_to("#changes"));
+    };
+    if page.explorer.section() == Some(section) {
+        narrow();
+    } else {
+        page.explorer.open_section(section, Box::new(narrow));
+    }
+}
+
+/// Shows among the filters that the list is narrowed to a cause, and undoes that.
+pub fn cause_filter(page: &'static Page) -> AnyView {
+    live(move || {
+        let cause = page.explorer.filter.read().cause?;
+        let clear = move || page.explorer.refine(|filter| filter.cause = None);
+        Some(toggle("pill", true, format!("from cause {}", cause + 1), clear))
+    })
+}

@@ -1,0 +1,38 @@
+//! Why each change of one plan is there, and which of them can be avoided. `docs/causes.md` tells how.
+//!
+//! [`renames`] and [`shifts`] look at the plan as a whole. Then [`changes`] gives each change its direct reasons: it
+//! starts there, or it comes from another change. [`chains`] follows those to their starts and groups them by cause.
+
+mod account;
+mod attributes;
+mod chains;
+mod changes;
+mod edits;
+mod infer;
+mod inquiry;
+mod leaves;
+mod likeness;
+mod perpetual;
+mod reads;
+mod reason;
+mod renames;
+mod shifts;
+mod upstream;
+
+pub use self::account::{Account, Advice, Avoidable, Cause, Effect, MovedBlock, Rename, Sample, Shown};
+use self::changes::Examiner;
+use self::inquiry::Inquiry;
+use crate::explain::Graph;
+use crate::model::Plan;
+
+pub fn account(plan: &Plan) -> Account {
+    // The limits that this graph hits must not reach the findings' graph, where they would fail a gate.
+    let graph = Graph::default();
+    let inquiry = Inquiry::new(plan, &graph);
+    let examiner = Examiner::new(&inquiry);
+    let reasons: Vec<_> = (0..plan.changes.len()).map(|position| examiner.reasons(position)).collect();
+    let mut account = chains::follow(plan, &reasons);
+    account.moves = examiner.renames.moves(plan);
+    account.is_partial |= inquiry.is_exhausted() || !graph.limits(plan).is_empty();
+    account
+}
