@@ -16,7 +16,6 @@ async function dropFailedRun(app: App): Promise<void> {
 }
 
 test("a dropped tfplan and its log show the line at fault", async ({ app }) => {
-  await app.open();
   await dropFailedRun(app);
   const source = app.findings.first().locator(".chain .source").last();
   await expect(source.locator("figcaption")).toHaveText(/^main\.tf:\d+$/);
