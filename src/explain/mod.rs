@@ -17,7 +17,6 @@ mod tests;
 use std::collections::BTreeSet;
 
 pub use finding::{Aftermath, Alternative, Basis, Cause, Confidence, Declared, Finding, Link, Symptom};
-#[allow(unused_imports, reason = "some have no user yet")]
 pub use graph::{Graph, Neighbour, Origin, Role, Source, Tracer, Wait, block_of, shares_module_instances};
 pub(crate) use phrase::phrase;
 pub use phrase::{Phrase, Term, ToTerm};

@@ -1,14 +1,9 @@
 //! What only a binary plan knows, and how it joins its JSON.
-#![allow(dead_code, reason = "parts of it have no caller yet")]
-
-use std::collections::BTreeSet;
 
 use super::{Address, Case, Change, Mode, OnDemand, Plan, PlanForm, RawSide, Value};
 use crate::hash::HashMap;
 
 pub struct BinaryParts {
-    /// What `-replace` named.
-    pub replace_requests: BTreeSet<Address>,
     /// The state before refresh, with what each data source returned in the previous run.
     pub previous_state: OnDemand<HashMap<Address, RawSide>>,
 }

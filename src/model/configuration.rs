@@ -1,7 +1,6 @@
 //! A configuration, from plan JSON or from its sources.
 //!
-//! Plan JSON has no locals, functions, `dynamic` blocks, `lifecycle`, `moved` or places. Only the sources add those.
-#![allow(dead_code, reason = "parts of it have no caller yet")]
+//! Plan JSON has no locals, functions, `dynamic` blocks, `lifecycle` or places. Only the sources add those.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -49,8 +48,6 @@ pub struct Module {
     pub variables: Vec<Variable>,
     pub outputs: Vec<ConfigOutput>,
     pub locals: Vec<(String, Rc<Term>)>,
-    /// The `moved` blocks, in the order of the files.
-    pub moves: Vec<Move>,
 }
 
 impl Module {
@@ -166,14 +163,6 @@ pub struct ConfigOutput {
     pub name: String,
     pub expression: Expression,
     pub sensitive: bool,
-}
-
-/// A `moved` block. Its addresses are relative to its module.
-#[derive(Clone)]
-pub struct Move {
-    pub from: String,
-    pub to: String,
-    pub place: Place,
 }
 
 /// One `name = expression`. Inside nested blocks, the path leads through them: `.environment[0].variables`.

@@ -30,7 +30,7 @@ pub use address::{Address, Mode};
 pub use binary::BinaryParts;
 pub use change::{Change, Import, RawSide, Sides, Timing, Trigger, Values};
 pub use configuration::{Argument, ConfigOutput, ConfigResource, Configuration, Expression, Module, ModuleCall};
-pub use configuration::{Lifecycle, Move, ProviderConfig, Variable, without_prefixes};
+pub use configuration::{Lifecycle, ProviderConfig, Variable, without_prefixes};
 pub use diagnostic::{Check, Diagnostic, Kind, OtherError, Problem, Side};
 pub use edits::{Edited, Edits, Mark, Sign};
 pub use evidence::{Case, Evidence};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::syntax::{Block, Body};
 use crate::hash::HashMap;
-use crate::model::{Argument, ConfigOutput, ConfigResource, Expression, Lifecycle, ModuleCall, Move, Path};
+use crate::model::{Argument, ConfigOutput, ConfigResource, Expression, Lifecycle, ModuleCall, Path};
 use crate::model::{ProviderConfig, Selector, Step, Term, TermKind, Value, Variable};
 
 /// What the engine reads itself, and does not hand to a provider.
@@ -94,11 +94,6 @@ pub fn output(name: &str, body: &Body) -> Option<ConfigOutput> {
         expression: Expression::of(body.get("value")?),
         sensitive: body.flag("sensitive"),
     })
-}
-
-pub fn moved(block: &Block) -> Option<Move> {
-    let address = |name| block.body.get(name)?.reference();
-    Some(Move { from: address("from")?, to: address("to")?, place: block.place.clone() })
 }
 
 fn repetition(body: &Body) -> Option<Expression> {

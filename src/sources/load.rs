@@ -105,7 +105,6 @@ impl Loader {
                 ("variable", [name]) => module.variables.push(blocks::variable(name, block)),
                 ("output", [name]) => module.outputs.extend(blocks::output(name, &block.body)),
                 ("locals", []) => module.locals.extend_from_slice(&block.body.attributes),
-                ("moved", []) => module.moves.extend(blocks::moved(block)),
                 _ => module.resources.extend(blocks::resource(block, &position.providers)),
             }
         }

@@ -1,7 +1,6 @@
 //! The `.tf`, `.tofu` and `.tf.json` files of a configuration, from a binary plan or given beside other inputs.
 //!
 //! Each directory is parsed when a question first needs it, and once, however many calls lead to it.
-#![allow(dead_code, unused_imports, reason = "parts of it have no caller yet")]
 
 mod blocks;
 mod directory;
@@ -68,10 +67,6 @@ impl Sources {
     pub fn into_planned(mut self, modules: HashMap<String, String>) -> Configuration {
         self.manifests.insert(String::new(), modules);
         Loader::new(Rc::new(self), "").configuration(&Configuration::default())
-    }
-
-    pub fn file_count(&self) -> usize {
-        self.directories.values().map(|directory| directory.files.len()).sum()
     }
 
     /// Whole sentences on the files that have failed to parse so far.

@@ -166,17 +166,6 @@ fn modules_that_call_each_other_come_to_an_end() {
 }
 
 #[test]
-fn moves_are_kept_with_their_line() {
-    let (plan, _) = sources(&[("m.tf", "\nmoved {\nfrom = t.a[0]\nto = module.m[\"k\"].t.a\n}")]).attach(
-        &Plan::default(),
-        &[],
-        None,
-    );
-    let moved = &plan.configuration.root.moves[0];
-    assert_eq!((&*moved.from, &*moved.to, moved.place.line()), ("t.a[0]", r#"module.m["k"].t.a"#, 2));
-}
-
-#[test]
 fn configuration_is_picked_out_of_prose() {
     let thread = r#"My resource "looks" like { this }:
 ```hcl

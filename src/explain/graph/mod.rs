@@ -1,5 +1,4 @@
 //! Which resource uses which: by the references in the configuration and, where those end, by what state recorded.
-#![allow(dead_code, unused_imports, reason = "parts of it have no caller yet")]
 
 mod demand;
 mod evaluate;

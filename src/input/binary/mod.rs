@@ -24,7 +24,7 @@ use self::state::NumberPlaces;
 use super::Reading;
 use super::log::Log;
 use crate::model::{Action, Address, BinaryParts, Component, Engine, Evidence, OnDemand, Plan, RelevantAttribute};
-use crate::model::{Change, Configuration, Sighting, Value, VersionSource};
+use crate::model::{Configuration, Sighting, Value, VersionSource};
 use crate::sources::{self, Sources};
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -82,7 +82,7 @@ fn plan(stored: &wire::Plan, release: &Version, archive: &mut Archive) -> Result
         timestamp: Some(stored.timestamp.clone()).filter(|timestamp| !timestamp.is_empty()),
         errored: stored.errored,
         incomplete: is_narrowed || stored.applyable && !stored.complete,
-        binary: Some(Rc::new(binary_parts(stored, &changes, archive.clone()))),
+        binary: Some(Rc::new(binary_parts(archive.clone()))),
         changes: changes.into(),
         outputs: changes::outputs(&stored.outputs)?,
         drift,
@@ -130,12 +130,8 @@ fn relevant_attribute(encoded: &Bytes) -> Result<RelevantAttribute, Fault> {
     Ok(RelevantAttribute { resource: Address::new(&stored.resource), path: values::path(&stored.path) })
 }
 
-fn binary_parts(stored: &wire::Plan, changes: &[Change], mut archive: Archive) -> BinaryParts {
-    // Not every release fills the list.
-    let requested = changes.iter().filter(|change| change.reason.as_deref() == Some("replace_by_request"));
-    let listed = stored.replace_requests.iter().map(|address| Address::new(address));
+fn binary_parts(mut archive: Archive) -> BinaryParts {
     BinaryParts {
-        replace_requests: listed.chain(requested.map(|change| change.address.clone())).collect(),
         previous_state: OnDemand::new(move || {
             let resources = archive.text("tfstate-prev").and_then(state::read).into_iter().flatten();
             resources.map(|resource| (resource.address, resource.values)).collect()

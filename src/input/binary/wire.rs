@@ -38,8 +38,6 @@ pub struct Plan {
     /// Each is a [`RelevantAttribute`] from release 1.2. Before that, the field held the hashes of providers.
     #[prost(bytes = "bytes", repeated, tag = "15")]
     pub relevant_attributes: Vec<Bytes>,
-    #[prost(string, repeated, tag = "16")]
-    pub replace_requests: Vec<String>,
     #[prost(uint64, tag = "17")]
     pub mode: u64,
     #[prost(message, repeated, tag = "18")]
