@@ -38,7 +38,7 @@ impl Examiner<'_> {
         // Plan text says that a secret changes, and shows neither value.
         for path in change.edits.marked_paths() {
             let leaf = Leaf::at(change, path);
-            if !leaves.iter().any(|known| known.path.overlaps(&leaf.path)) && *leaf.after.unmarked() == Value::NotShown
+            if *leaf.after.unmarked() == Value::NotShown && !leaves.iter().any(|known| known.path.overlaps(&leaf.path))
             {
                 leaves.push(leaf);
             }

@@ -146,7 +146,7 @@ impl<'a> Examiner<'a> {
             Some("delete_because_no_move_target") => "was moved to an address that the configuration does not have",
             Some("delete_because_no_module") => "is in a module instance that is gone",
             Some("delete_because_no_resource_config") => "is no longer in the configuration",
-            _ => "is not to be kept",
+            _ => "is destroyed, and the plan gives no reason",
         };
         let start = match self.outermost_empty(address, 1) {
             Some("") => whole(WhyKind::Removed, "", phrase!("The plan destroys everything")),

@@ -129,7 +129,7 @@ test.describe("nothing is lost", () => {
   test("the page shows before the app has loaded, and keeps what is dropped on it", async ({ app, page }) => {
     const release = await hold(page, "**/app.wasm");
     await page.reload();
-    await expect(page.getByRole("heading", { name: "Find out why the apply failed" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Find out why it changes, or why it failed" })).toBeVisible();
     await app.drop("early.json", planJson([RETAG]));
     await expect(page.getByRole("status")).toContainText("Got it");
     release();

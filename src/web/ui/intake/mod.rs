@@ -32,10 +32,10 @@ pub fn Intake(
         <section class="intake" class:compact=move || has_result.get() aria-label="Inputs">
             // index.html shows the same words while the app loads.
             <div class="pitch">
-                <h1>"Find out why the apply failed"</h1>
+                <h1>"Find out why it changes, or why it failed"</h1>
                 <p>
-                    "plandiff names the real cause of “Provider produced inconsistent final plan” in Terraform and \
-                     OpenTofu, compares plans side by side, and warns before you apply."
+                    "plandiff traces each change in a Terraform or OpenTofu plan to its cause, shows which destroys you \
+                     can avoid, and explains “Provider produced inconsistent final plan”."
                 </p>
             </div>
             <ExampleNotice />
