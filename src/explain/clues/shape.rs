@@ -125,6 +125,16 @@ pub fn moved_on(planned: &Value, actual: &Value) -> bool {
     }
 }
 
+/// The absolute paths that two texts differ in, if they differ in nothing else.
+pub fn moved_paths<'t>(planned: &'t str, actual: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
+    let pieces = |text: &'t str| text.split(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '=' | ','));
+    let is_absolute = |piece: &str| piece.starts_with('/') || matches!(piece.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    let moved: Vec<_> = pieces(planned).zip(pieces(actual)).filter(|(old, new)| old != new).collect();
+    let are_paths =
+        moved.iter().all(|(old, new)| is_absolute(old) && is_absolute(new) && !old.eq_ignore_ascii_case(new));
+    (are_paths && !moved.is_empty() && pieces(planned).count() == pieces(actual).count()).then_some(moved)
+}
+
 /// How often `part` stands in `text` without running into a word on either side.
 pub fn occurrences(text: &str, part: &str) -> usize {
     let runs_into = |outer: Option<char>, inner: Option<char>| {

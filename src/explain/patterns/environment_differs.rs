@@ -45,7 +45,7 @@ fn verdict(inconsistency: &Inconsistency<'_>, reason: &'static str) -> Phrase {
 fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
     let configured = inconsistency.configured();
-    let moved = planned.as_str().zip(actual.as_str()).and_then(|(planned, actual)| moved_paths(planned, actual));
+    let moved = planned.as_str().zip(actual.as_str()).and_then(|(planned, actual)| shape::moved_paths(planned, actual));
     let hypothesis = |fit| {
         Hypothesis::new(fit, verdict(inconsistency, "plan and apply ran in different directories."))
             .caused_by(address, path)
@@ -70,16 +70,6 @@ fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             .through(&source.via)
             .at(address, path, phrase!("got another directory")),
     )
-}
-
-/// The absolute paths that two texts differ in, if they differ in nothing else.
-fn moved_paths<'t>(planned: &'t str, actual: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
-    let pieces = |text: &'t str| text.split(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '=' | ','));
-    let is_absolute = |piece: &str| piece.starts_with('/') || matches!(piece.as_bytes(), [_, b':', b'/' | b'\\', ..]);
-    let moved: Vec<_> = pieces(planned).zip(pieces(actual)).filter(|(old, new)| old != new).collect();
-    let are_paths =
-        moved.iter().all(|(old, new)| is_absolute(old) && is_absolute(new) && !old.eq_ignore_ascii_case(new));
-    (are_paths && !moved.is_empty() && pieces(planned).count() == pieces(actual).count()).then_some(moved)
 }
 
 /// A resource that names no region or project takes the provider's, which may come from the environment.

@@ -163,6 +163,8 @@ fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> 
         && (shape::is_blank(planned)
             || shape::is_blank(actual)
             || inconsistency.is(Kind::SetUncorrelated) && planned.has_unknown());
+    let are_paths =
+        planned.as_str().zip(actual.as_str()).is_some_and(|(old, new)| shape::moved_paths(old, new).is_some());
     let has_digests = [planned, actual].iter().any(|value| value.as_str().is_some_and(shape::is_digest));
     Some(match configured {
         ConfiguredValue::Unset if inconsistency.is_computed() && !looks_like_a_file(inconsistency) => return None,
@@ -181,6 +183,8 @@ fn fit(inconsistency: &Inconsistency<'_>, follows_command: bool) -> Option<Fit> 
                 configured.uses_a_change(apply) || may_be_provider && !inconsistency.unknown_inputs().is_empty();
             if has_other_source { Fit::Typical } else { Fit::Traced }
         }
+        // Plan JSON does not tell a function that reads a file from one that gives a directory.
+        ConfiguredValue::Set { .. } if are_paths => Fit::Plausible,
         ConfiguredValue::Set { .. } if configured.uses_a_change(apply) => {
             if has_origin(configured, |origin| *origin == Origin::Directory) { Fit::Plausible } else { Fit::Remote }
         }

@@ -36,6 +36,8 @@ fn a_region_is_the_providers_only_if_the_resource_does_not_set_it() {
 fn the_same_file_in_another_directory_is_neither_a_revision_nor_a_changed_file() {
     let moved = error(".source", "/builds/job-1/site/a.js", "/builds/job-2/site/a.js");
     assert_eq!(gists(&[&moved]), ["Reported Likely environment-differs: zed_a.x <- zed_a.x.source"]);
+    let plan = created(json!({"source": "/builds/job-1/site/a.js"}), &[("source", &["path.module"])]);
+    assert_eq!(gists(&[&plan, &moved]), gists(&[&moved]));
     assert!(gists(&[&error(".source", "/builds/a.js", "/builds/b.js")])[0].starts_with("Reported Possible"));
 }
 
