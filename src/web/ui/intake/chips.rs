@@ -78,8 +78,13 @@ fn chips(page: &'static Page) -> Vec<Chip> {
 fn chip(page: &'static Page, &Chip { id, ref name, ref found }: &Chip) -> AnyView {
     let (class, content) = match found {
         Err(unread) => ("chip pending", span("chip-found", *unread)),
-        Ok(InputChip { error: Some(error), .. }) => {
-            ("chip failed", view! { <div class="chip-error" role="alert">{paragraph("", error)}</div> }.into_any())
+        // An input that was used may still have a part that was not.
+        Ok(InputChip { error: Some(error), found, .. }) => {
+            let used = (!found.is_empty()).then(|| span("chip-found", found.join(" · ")));
+            (
+                "chip failed",
+                view! { <div class="chip-error" role="alert">{used} {paragraph("", error)}</div> }.into_any(),
+            )
         }
         Ok(InputChip { found, .. }) => ("chip", span("chip-found", found.join(" · "))),
     };

@@ -187,7 +187,7 @@ fn fits(file: &File) -> bool {
 }
 
 fn role(chip: &InputChip, summary: &Summary) -> Role {
-    if chip.error.is_some() {
+    if chip.found.is_empty() {
         Role::Unusable
     } else if summary.shared.is_some() {
         Role::Report
