@@ -14,7 +14,7 @@ pub fn of_check(check: Check) -> &'static str {
 
 pub fn of_kind(kind: Kind) -> &'static str {
     match kind {
-        Kind::ActionChanged => "changed the planned action from",
+        Kind::ActionChanged => "changed the planned action from NoOp, Update, CreateThenDelete to DeleteThenCreate",
         Kind::ValueChanged => "was, but now",
         Kind::BecameNull => "was, but now null",
         Kind::WasNull => "was null, but now",
