@@ -123,3 +123,9 @@ test("nothing of an input enters the address or the browser's storage", async ({
   expect(stored).toEqual({ cookies: [], origins: [] });
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
+
+test("a log with a damaged plan in it still shows its error", async ({ app }) => {
+  await app.upload([textFile("ci.log", `${planJson([RESIZE]).replace('"actions"', "oops")}\n\n${ERROR}`)]);
+  await expect(app.chips).toHaveText([/1 error.*A part of it was left out/]);
+  await expect(app.findings).toHaveCount(1);
+});

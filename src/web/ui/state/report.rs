@@ -25,7 +25,7 @@ pub struct Report {
 impl Report {
     /// Whether any input could be used.
     pub fn has_result(self) -> bool {
-        self.summary.read().inputs.iter().any(|input| input.error.is_none())
+        self.summary.read().inputs.iter().any(|input| !input.found.is_empty())
     }
 
     /// The plans that the explorer is open on.
