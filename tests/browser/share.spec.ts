@@ -23,7 +23,7 @@ test("a link opens the same finding and rows in a fresh profile, marked as share
 
   const other = await recipient(link);
   await expect(other.page.locator(".shared")).toContainText("Shared report");
-  for (const part of [".verdict", ".symptom", ".chain", "#detail .change"]) {
+  for (const part of [".verdict", ".symptom", ".chain :is(.reference, p, figcaption)", "#detail .change"]) {
     await expect(other.page.locator(part)).toHaveText(await app.page.locator(part).allTextContents());
   }
   await other.page.locator(".chain a").last().click();
