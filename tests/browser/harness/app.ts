@@ -96,17 +96,24 @@ export class App {
 
   async openShare(): Promise<void> {
     await this.button("Share").click();
+    await this.#prepared();
+  }
+
+  /** The buttons may change places when the report is ready, so none is looked up before. */
+  async #prepared(): Promise<void> {
     await expect(this.button("Copy link")).toBeEnabled();
   }
 
   /** From the open Share dialog. Returns the path of the file. */
   async saveReport(): Promise<string> {
+    await this.#prepared();
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Save report file").click()]);
     return download.path();
   }
 
   /** From the open Share dialog. */
-  link(): Promise<string> {
+  async link(): Promise<string> {
+    await this.#prepared();
     return this.copied(() => this.button("Copy link").click());
   }
 }
