@@ -61,7 +61,7 @@ test.describe("an example", () => {
     const release = await hold(page, "**/samples/**");
     await app.button(new RegExp(EXAMPLE.staleArn)).click();
     await app.paste(ERROR);
-    const arrived = page.waitForEvent("requestfinished", (request) => request.url().endsWith("versions.txt"));
+    const arrived = page.waitForEvent("requestfinished", (request) => request.url().endsWith("apply.log"));
     release();
     await arrived;
     await app.upload([plan([RETAG])]);
