@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cue::{self, Cue};
-use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, unfold, untangle, wrapping};
+use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, terragrunt_json, unfold, untangle, wrapping};
 use super::message::{self, Heading, Message};
 use super::plan_text::{PlanText, wrapped};
 use super::versions::Versions;
@@ -77,7 +77,7 @@ impl Log {
 
     pub fn read(&mut self, text: &str) {
         let text = html::to_text(text).map_or(Cow::Borrowed(text), Cow::Owned);
-        let text = untangle(&text).map_or(text, Cow::Owned);
+        let text = terragrunt_json::to_lines(&text).or_else(|| untangle(&text)).map_or(text, Cow::Owned);
         let joined = wrapped::join(&text);
         self.found.reading.common().notes.extend(joined.as_ref().map(|_| wrapped::NOTE.into()));
         self.found.read(joined.as_deref().unwrap_or(&text), &self.budget, 0);

@@ -158,3 +158,20 @@ fn the_text_and_the_json_of_a_plan_in_one_log_are_one_plan() {
         report([["plan.txt", "plan.json"].map(|name| file(&format!("tests/fixtures/actions/{name}"))).concat()]);
     assert_eq!((rows(&report["plans"], &["form"]), &report["units"]), (json!([["json"]]), &Value::Null));
 }
+
+#[test]
+fn terragrunts_other_log_formats_name_their_units_too() {
+    let units = [("prod", DESTROY), ("staging", UPDATE)];
+    // A record ends wherever a write of the engine did.
+    let record = |(unit, msg)| json!({"time": "10:00", "level": "stdout", "working-dir": unit, "msg": msg}).to_string();
+    let halves = [units.map(|(unit, text)| (unit, &text[..70])), units.map(|(unit, text)| (unit, &text[70..]))];
+    let as_json = halves.concat().into_iter().map(record).collect::<Vec<_>>().join("\n");
+    let with_keys = |(unit, text): (&str, &str)| {
+        let prefix = format!("time=2026-01-01T10:00:00Z level=stdout prefix={unit} tf-path=tofu msg=");
+        text.lines().map(|line| [&prefix, line, "\n"].concat()).collect::<String>()
+    };
+    for log in [as_json, units.map(with_keys).concat()] {
+        let resources = rows(&report([log.into()])["plans"][0]["resources"], &["unit", "actions"]);
+        assert_eq!(resources, json!([["prod", ["delete"]], ["staging", ["update"]]]));
+    }
+}

@@ -9,6 +9,7 @@ mod escape;
 pub mod html;
 mod lines;
 mod prefix;
+pub mod terragrunt_json;
 mod untangle;
 
 pub use block::{Block, Budget};

@@ -109,7 +109,7 @@ impl Frame {
     /// The name by which a tool that runs several configurations tells them apart.
     pub fn unit(&self) -> Option<UnitLabel> {
         let terragrunt = |name| UnitLabel::new(name, Some(Runner::Terragrunt));
-        if let Some(name) = [self.record.as_deref(), Some(&self.words)].into_iter().flatten().find_map(unit_field) {
+        if let Some(name) = unit_field(self.record.as_deref().unwrap_or(&self.words)) {
             return Some(terragrunt(name));
         }
         let mut words = self.words.split_whitespace().rev().peekable();
@@ -125,10 +125,9 @@ fn engine_named(word: &str) -> Option<Engine> {
     [Engine::Terraform, Engine::OpenTofu].into_iter().find(|engine| word.strip_suffix(':') == Some(engine.command()))
 }
 
-/// The unit in a line of Terragrunt's `json` or `key-value` log format.
+/// The unit in a line of Terragrunt's `key-value` log format.
 fn unit_field(prefix: &str) -> Option<&str> {
-    let field = |(start, end)| prefix.split_once(start)?.1.split(end).next();
-    let name = [(r#""working-dir":""#, '"'), (" prefix=", ' ')].into_iter().find_map(field)?;
+    let name = prefix.split_once(" prefix=")?.1.split(' ').next()?;
     Some(name.trim_matches(['[', ']', '"'])).filter(|name| !name.is_empty())
 }
 
