@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use crate::given::Input;
 use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
+use crate::redact::Safe;
 use crate::render;
-use crate::report::{self, Extras, Reader, SavedReport};
+use crate::report::{self, Extras, Reader, Report, SavedReport};
 use crate::respond::words::prose;
 use crate::respond::{Responder, is_ignore_pattern};
 use crate::session::Session;
@@ -27,7 +28,7 @@ pub struct Analysis {
     ignored: Vec<String>,
 }
 
-/// An input that was left out of an analysis, or a plan in which was.
+/// An input that was left out of an analysis, wholly or in part.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnusableInput {
@@ -42,6 +43,11 @@ pub struct UnusableInput {
 #[non_exhaustive]
 pub enum Format {
     Text,
+    /// Text that is wrapped to at most `width` columns, with ANSI colours if `color` is set.
+    Terminal {
+        width: usize,
+        color: bool,
+    },
     /// Within the length of a GitHub comment.
     Markdown,
     Json,
@@ -116,12 +122,14 @@ impl Analysis {
     pub fn render(&self, format: &Format) -> Option<String> {
         let export = self.responder.as_ref()?.report.export(Scope::All, Extras::default());
         let folding = Folding { noise: true, ignore: self.ignored.clone() };
+        let shared = |export: Safe<Report>| Responder::new(Reader::shared(export.into_inner()));
         Some(match format {
             Format::Json => SavedReport::of(&export).into_json() + "\n",
             Format::Link(base_url) => report::to_link(&SavedReport::of(&export), base_url) + "\n",
-            Format::Moved => Responder::new(Reader::shared(export.into_inner())).moved_file(),
-            Format::Text => render::text(&Responder::new(Reader::shared(export.into_inner())), &folding),
-            Format::Markdown => render::markdown(&Responder::new(Reader::shared(export.into_inner())), &folding),
+            Format::Moved => shared(export).moved_file(),
+            Format::Text => render::text(&shared(export), &folding, usize::MAX, false),
+            Format::Terminal { width, color } => render::text(&shared(export), &folding, *width, *color),
+            Format::Markdown => render::markdown(&shared(export), &folding),
         })
     }
 

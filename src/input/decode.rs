@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use yore::code_pages::CP1252;
 
 use super::{Content, InputError};
 use crate::gzip;
@@ -63,32 +63,32 @@ fn refuse_known_binary(bytes: &[u8]) -> Result<(), InputError> {
     SIGNATURES.into_iter().find(|(start, _)| bytes.starts_with(start)).map_or(Ok(()), |(_, error)| Err(error))
 }
 
-/// The text of UTF-16 or UTF-32, as PowerShell writes them. `encoding_rs` knows neither UTF-32 nor a missing mark.
+/// The text of UTF-16 or UTF-32, as PowerShell writes them.
 fn wide(bytes: &[u8]) -> Option<String> {
-    let utf32 = |unit: fn([u8; 4]) -> u32| {
-        let codes = bytes.as_chunks().0.iter().map(|bytes| unit(*bytes));
-        Some(codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
-    let encoding = match bytes {
-        [0xff, 0xfe, 0, 0, ..] => return utf32(u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, ..] => return utf32(u32::from_be_bytes),
-        [0xff, 0xfe, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] => UTF_16BE,
+    let utf32 = |unit: fn([u8; 4]) -> u32| {
+        let codes = bytes.as_chunks().0.iter().copied().map(unit);
+        codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    Some(match bytes {
+        [0xff, 0xfe, 0, 0, ..] => utf32(u32::from_le_bytes),
+        [0, 0, 0xfe, 0xff, ..] => utf32(u32::from_be_bytes),
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
         _ => {
-            // The zero halves of ASCII characters give it away.
+            // Without a mark, the zero halves of ASCII characters give it away.
             let head = &bytes[..bytes.len().min(512)];
             let zeros = |first: usize| head.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
             let (even, odd) = (zeros(0), zeros(1));
-            (even.abs_diff(odd) > head.len() / 4).then_some(if even > odd { UTF_16BE } else { UTF_16LE })?
+            let unit = if even > odd { u16::from_be_bytes } else { u16::from_le_bytes };
+            (even.abs_diff(odd) > head.len() / 4).then(|| utf16(unit))?
         }
-    };
-    Some(encoding.decode(bytes).0.into_owned())
+    })
 }
 
 /// UTF-8 where it is valid, and Windows-1252 elsewhere.
 fn mixed(bytes: &[u8]) -> String {
-    let parts = bytes
-        .utf8_chunks()
-        .map(|chunk| [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]);
-    parts.flatten().collect()
+    bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), CP1252.decode(chunk.invalid())]).collect()
 }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::cue::{self, Cue};
-use super::frame::{Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, terragrunt_json, unfold, untangle, wrapping};
+use super::frame::{
+    Block, Budget, Frame, Lines, Wrapping, html, split_rejoined, terragrunt_json, unfold, untangle, wrapping,
+};
 use super::message::{self, Heading, Message};
 use super::plan_text::{PlanText, wrapped};
 use super::versions::Versions;

@@ -95,6 +95,7 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
     blocks.extend(units.into_iter().filter_map(|unit| {
         Some(Block::Bullet(vec![Span::Code(unit.name), Span::Words(format!(": {}", by_verb(&unit.counts)?))]))
     }));
+    let has_more_groups = groups.len() > GROUPS_LISTED;
     for group in groups.into_iter().take(GROUPS_LISTED) {
         let mut sentence = vec![Span::Code(group.path)];
         sentence.extend(prose(&format!(" {} on {}", group.change, counted(group.count, "resource"))));
@@ -103,6 +104,9 @@ fn overview(tab: SectionTab, review: Option<Review>) -> Vec<Block> {
         }
         blocks.push(Block::Bullet(sentence));
     }
+    blocks.extend(
+        has_more_groups.then(|| Block::Bullet(prose("More changes repeat, each on as many resources or fewer."))),
+    );
     if !noise.is_empty() {
         let kinds =
             noise.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.label())).collect::<Vec<_>>();

@@ -1,15 +1,20 @@
 //! Plain text, without a single control character from the input.
 
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
 use super::{Block, document};
 use crate::model::quote::{visible, visible_line};
 use crate::protocol::{Folding, Sentence, Span};
 use crate::respond::Responder;
 
+/// Prose is hard to read in longer lines, however wide the terminal.
 const WIDTH: usize = 100;
 /// Of one resource. The JSON report has every value.
 const MOST_ROWS: usize = 2_000;
 
-pub fn text(report: &Responder, folding: &Folding) -> String {
+pub fn text(report: &Responder, folding: &Folding, width: usize, has_color: bool) -> String {
     let (mut out, mut is_in_list) = (String::new(), false);
     for block in document::parts(report, folding, MOST_ROWS, usize::MAX).into_iter().flat_map(|part| (part.blocks)()) {
         let is_item = matches!(block, Block::Bullet(_) | Block::Numbered(..));
@@ -19,12 +24,35 @@ pub fn text(report: &Responder, folding: &Folding) -> String {
             out.push('\n');
         }
         is_in_list = is_item || continues || matches!(block, Block::Heading(3, _));
-        lines(block, continues).iter().for_each(|line| out.extend([line.trim_end(), "\n"]));
+        let style_of = if has_color { styling(&block) } else { unstyled };
+        for line in lines(block, continues, width.min(WIDTH)) {
+            let style = style_of(&line);
+            writeln!(out, "{style}{}{style:#}", line.trim_end()).expect("a string can be written to");
+        }
     }
     out
 }
 
-fn lines(block: Block, is_in_list: bool) -> Vec<String> {
+/// How each line of a block is coloured. Colour only repeats what the text says.
+fn styling(block: &Block) -> fn(&str) -> Style {
+    match block {
+        Block::Heading(..) => |_| Style::new().bold(),
+        Block::Code { language, .. } if language == "diff" => |line| match line.trim_start().chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('#') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        },
+        _ => unstyled,
+    }
+}
+
+fn unstyled(_: &str) -> Style {
+    Style::new()
+}
+
+fn lines(block: Block, is_in_list: bool, width: usize) -> Vec<String> {
+    let wrap = |marker: &str, sentence: &Sentence| wrap(marker, sentence, width);
     let indent = if is_in_list { "       " } else { "" };
     match block {
         Block::Heading(3, title) => wrap("", &[title, vec![Span::Words(":".into())]].concat()),
@@ -45,7 +73,7 @@ fn lines(block: Block, is_in_list: bool) -> Vec<String> {
 }
 
 /// Code is never broken, and keeps its backticks, so that a name cannot pass for our words or start a line.
-fn wrap(marker: &str, sentence: &Sentence) -> Vec<String> {
+fn wrap(marker: &str, sentence: &Sentence, width: usize) -> Vec<String> {
     let mut words = vec![String::new()];
     for span in sentence {
         let mut pieces = match span {
@@ -57,7 +85,7 @@ fn wrap(marker: &str, sentence: &Sentence) -> Vec<String> {
     }
     let (mut lines, mut line) = (Vec::new(), marker.to_owned());
     for word in words.into_iter().filter(|word| !word.is_empty()) {
-        if line.len() > marker.len() && line.chars().count() + word.chars().count() > WIDTH {
+        if line.len() > marker.len() && line.chars().count() + word.chars().count() > width {
             lines.push(std::mem::replace(&mut line, " ".repeat(marker.len())).trim_end().to_owned());
         }
         line.extend([&word, " "]);

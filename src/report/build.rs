@@ -124,6 +124,7 @@ fn plan_report(units: &[UnitAnalysis<'_>], side: usize) -> Option<PlanReport> {
     let drift = plans.iter().flat_map(|&(analysis, plan)| {
         reported_drift(plan, analysis.case.versions.engine()).into_iter().map(move |change| listed(change, analysis))
     });
+    let drift: Vec<_> = drift.collect();
     // The form tells the reader what may be missing, so the one that shows least stands for all.
     let forms = [PlanForm::Fragment, PlanForm::Stream, PlanForm::Text];
     let least = forms.into_iter().find(|form| plans.iter().any(|(_, plan)| plan.form == *form));
@@ -137,7 +138,8 @@ fn plan_report(units: &[UnitAnalysis<'_>], side: usize) -> Option<PlanReport> {
             _ => all(|plan| &plan.changes).into(),
         },
         deferred: all(|plan| &plan.deferred),
-        drift: drift.collect(),
+        minor_drift: plans.iter().map(|(_, plan)| plan.drift.len()).sum::<usize>() - drift.len(),
+        drift,
         outputs: all(|plan| &plan.outputs).into_iter().filter(|output| !output.is_idle()).collect(),
         invocations: all(|plan| &plan.invocations),
         failed_checks: all(|plan| &plan.failed_checks),

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{FORMAT, Report};
 use crate::catalogue;
+use crate::model::quote::is_invisible;
 use crate::model::{Value, saved};
 use crate::redact::Safe;
 
@@ -31,12 +32,28 @@ pub struct SavedReport(pub(super) String);
 
 impl SavedReport {
     pub fn of(report: &Safe<Report>) -> Self {
-        Self(to_json(report))
+        Self(escape_invisible(to_json(report)))
     }
 
     pub fn into_json(self) -> String {
         self.0
     }
+}
+
+/// JSON lets a string hold characters that rearrange the text around them, which a terminal would obey.
+fn escape_invisible(json: String) -> String {
+    if !json.contains(is_invisible) {
+        return json;
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_invisible(c) {
+            escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 fn to_json(report: &Report) -> String {

@@ -100,8 +100,14 @@ struct PlanReport {
     /// Changes that are not listed, because only the findings were shared.
     left_out: usize,
     resources: Rc<Vec<Change>>,
+    /// In an export: the resources without a change that a finding names. `resources` is then the plan's alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    involved: Vec<Change>,
     deferred: Vec<Change>,
     drift: Vec<Change>,
+    /// Changes made outside that the engine does not report, and that are not listed.
+    #[serde(default)]
+    minor_drift: usize,
     outputs: Vec<Change>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     invocations: Vec<Change>,
@@ -135,9 +141,10 @@ struct ComparisonReport {
 }
 
 impl PlanReport {
-    fn parts(&self) -> [(Part, &[Change]); 6] {
+    fn parts(&self) -> [(Part, &[Change]); 7] {
         [
             (Part::Resources, &self.resources),
+            (Part::Resources, &self.involved),
             (Part::Deferred, &self.deferred),
             (Part::Drift, &self.drift),
             (Part::Outputs, &self.outputs),
@@ -146,9 +153,9 @@ impl PlanReport {
         ]
     }
 
-    fn lists_mut(&mut self) -> [&mut Vec<Change>; 6] {
-        let Self { resources, deferred, drift, outputs, invocations, failed_checks, .. } = self;
-        [Rc::make_mut(resources), deferred, drift, outputs, invocations, failed_checks]
+    fn lists_mut(&mut self) -> [&mut Vec<Change>; 7] {
+        let Self { resources, involved, deferred, drift, outputs, invocations, failed_checks, .. } = self;
+        [Rc::make_mut(resources), involved, deferred, drift, outputs, invocations, failed_checks]
     }
 }
 
@@ -172,7 +179,7 @@ redact_fields!(Report { units, versions, findings, aftermath, more_aftermaths, d
     harmless { format, plandiff, scope, engine, runner });
 redact_fields!(ReportedError { unit, address, path } harmless { diagnostic, kind });
 redact_fields!(OtherError { unit, summary, detail, address, place });
-redact_fields!(PlanReport { resources, deferred, drift, outputs, invocations, failed_checks, causes, moves }
-    harmless { lacks_causes, form, errored, unchanged, left_out });
+redact_fields!(PlanReport { resources, involved, deferred, drift, outputs, invocations, failed_checks, causes, moves }
+    harmless { lacks_causes, form, errored, minor_drift, unchanged, left_out });
 redact_fields!(ComparisonReport { resources, outputs, invocations, failed_checks }
     harmless { relation, warnings, same, left_out });

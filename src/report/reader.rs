@@ -37,6 +37,7 @@ pub struct Unredacted<T>(pub T);
 pub struct PlanOutline {
     pub form: PlanForm,
     pub errored: bool,
+    pub minor_drift: usize,
     pub unchanged: usize,
     pub left_out: usize,
 }
@@ -159,7 +160,13 @@ impl Reader {
 
     pub fn plan(&self, section: Section) -> Option<PlanOutline> {
         let plan = self.report.plan(section)?;
-        Some(PlanOutline { form: plan.form, errored: plan.errored, unchanged: plan.unchanged, left_out: plan.left_out })
+        Some(PlanOutline {
+            form: plan.form,
+            errored: plan.errored,
+            minor_drift: plan.minor_drift,
+            unchanged: plan.unchanged,
+            left_out: plan.left_out,
+        })
     }
 
     pub fn comparison(&self) -> Option<ComparisonOutline<'_>> {
@@ -278,6 +285,10 @@ impl Reader {
     /// The report as it may leave this machine.
     pub fn export(&self, scope: Scope, Extras { stand_ins, source_lines }: Extras) -> Safe<Report> {
         let mut listed = self.report_with_causes().listing(scope, &self.mentions);
+        // A shared report is passed on as it came.
+        if self.live.is_some() {
+            listed.set_involved_apart();
+        }
         for location in listed.findings.iter_mut().flat_map(Finding::shown_locations) {
             if source_lines { location.quote(0) } else { location.excerpt = None }
         }

@@ -31,10 +31,18 @@ impl Report {
         self
     }
 
+    /// Keeps the list of resources the same, whichever findings the inputs allow.
+    pub(super) fn set_involved_apart(&mut self) {
+        for plan in &mut self.plans {
+            plan.involved.extend(Rc::make_mut(&mut plan.resources).extract_if(.., |change| change.is_idle()));
+        }
+    }
+
     /// Keeps of each object only what changes, and what a finding speaks of.
     pub(super) fn trim_values(&mut self, mentions: &Mentions) {
         for plan in &mut self.plans {
-            for change in Rc::make_mut(&mut plan.resources).iter_mut().chain(&mut plan.drift) {
+            for change in Rc::make_mut(&mut plan.resources).iter_mut().chain(&mut plan.involved).chain(&mut plan.drift)
+            {
                 let mentioned = mentions.of(change.unit.as_ref(), &change.address);
                 trim_changes(vec![change], mentioned);
             }

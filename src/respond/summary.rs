@@ -155,7 +155,13 @@ fn about_plan(plan: &PlanOutline) -> Vec<Sentence> {
         )
     });
     let left_out = (plan.left_out > 0).then(|| format!("{} not shared.", are(plan.left_out, "other change")));
-    [form.map(Into::into), unchanged, left_out].into_iter().flatten().map(|text| prose(&text)).collect()
+    let minor_drift = (plan.minor_drift > 0).then(|| {
+        format!(
+            "The refresh also saw {} differ, which the engine does not report.",
+            counted(plan.minor_drift, "resource")
+        )
+    });
+    [form.map(Into::into), unchanged, minor_drift, left_out].into_iter().flatten().map(|text| prose(&text)).collect()
 }
 
 fn other_error(error: &OtherError) -> OtherErrorCard {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{file, path};
+use crate::support::{file, path, plan, update};
 
 const CASE: &str = "tests/fixtures/cases/batch-job-definition-stale-arn";
 
@@ -140,4 +140,32 @@ fn sources_without_a_plan_do_not_rule_out_what_only_a_plan_could() {
     assert_eq!(first("job = zed_job.j.id", ".job", &empty, &two), json!(["unknown-planned-as-empty", "zed_a.x"]));
     let stamped = first("tags = { At = timestamp() }", r#".tags_all["At"]"#, &one, &two);
     assert_eq!(stamped, json!(["merged-tags-unknown", "zed_a.x"]));
+}
+
+#[test]
+fn colour_is_only_added_on_request_or_for_a_terminal() {
+    let (plain, coloured) = (run(&["plan.json"], b"").stdout, run(&["plan.json", "--color", "always"], b"").stdout);
+    assert!(coloured.contains("\u{1b}[32m+") && !plain.contains('\u{1b}'));
+    assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
+}
+
+#[test]
+fn prose_is_wrapped_to_the_terminal() {
+    let analysis = plandiff::Analysis::new([file(&format!("{CASE}/plan.json"))]);
+    let text = analysis.render(&plandiff::Format::Terminal { width: 30, color: false }).unwrap();
+    let headline: Vec<_> = text.lines().take_while(|line| !line.is_empty()).collect();
+    assert!(headline.len() > 2 && headline.iter().all(|line| line.len() <= 30), "{headline:?}");
+}
+
+#[test]
+fn completions_name_the_options() {
+    assert!(run(&["--completions", "bash"], b"").stdout.contains("--fail-on"));
+}
+
+#[test]
+fn characters_that_rearrange_text_are_escaped_in_json_and_in_complaints() {
+    let hostile = "a\u{202e}b";
+    let json = run(&["-", "--format", "json"], &plan(&[("demo_item.a", update(json!({}), json!({"text": hostile})))]));
+    assert!(json.stdout.contains(r"a\u202eb"), "{}", json.stdout);
+    assert!(run(&[hostile], b"").stderr.starts_with(r"plandiff: a\u{202e}b: "));
 }

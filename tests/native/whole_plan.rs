@@ -112,3 +112,13 @@ fn a_plan_that_cannot_be_read_is_never_passed_over_in_silence() {
     let as_python_prints_it = Analysis::new([[log, &json.replace('"', "'")].concat().into()]);
     assert!(as_python_prints_it.gaps()[0].starts_with("This input holds plan JSON that could not be read."));
 }
+
+#[test]
+fn the_stream_of_applying_a_saved_plan_needs_no_totals() {
+    let stream = String::from_utf8(invocations("plan.stream.jsonl")).unwrap();
+    let changes: Vec<_> = stream.lines().filter(|line| line.contains("planned_change")).collect();
+    let start = json!({"@level": "info", "@message": "", "type": "apply_start",
+        "hook": {"resource": {"addr": "terraform_data.db"}, "action": "create"}});
+    assert_eq!(Analysis::new([changes.join("\n").into()]).gaps().len(), 1);
+    assert_eq!(Analysis::new([format!("{}\n{start}", changes.join("\n")).into()]).gaps(), [""; 0]);
+}

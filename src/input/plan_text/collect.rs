@@ -138,7 +138,9 @@ impl Printed {
         let Draft { unit, mut plan, totals, has_heading, .. } = self.all;
         let evidence = reading.about(unit.as_ref());
         evidence.engine = evidence.engine.or(plan.engine);
-        let is_cut_off = totals.is_none() && !plan.errored && (has_heading || plan.form == PlanForm::Stream);
+        // The stream of applying a saved plan lists its changes without totals, and then starts on them.
+        let is_open_stream = plan.form == PlanForm::Stream && evidence.events.is_empty();
+        let is_cut_off = totals.is_none() && !plan.errored && (has_heading || is_open_stream);
         let gap = totals.and_then(|totals| totals.disagreement(&plan)).or(is_cut_off.then(|| CUT_OFF.into()));
         plan.gaps.extend(gap);
         plan.gaps.extend(not_fully_read(&plan));
