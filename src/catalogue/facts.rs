@@ -83,8 +83,8 @@ impl Condition {
 
 /// The facts of a resource type, and those of the families of types that it belongs to.
 pub fn facts(resource_type: &str) -> impl Iterator<Item = &'static Facts> {
-    FACTS.iter().filter(move |facts| match facts.resource_type.strip_suffix('*') {
-        Some(prefix) => resource_type.starts_with(prefix),
-        None => facts.resource_type == resource_type,
+    FACTS.iter().filter(move |facts| match facts.resource_type.as_bytes() {
+        [family @ .., b'*'] => resource_type.as_bytes().starts_with(family),
+        exact => exact == resource_type.as_bytes(),
     })
 }

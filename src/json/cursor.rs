@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
         self.next_byte().is_err()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Result<Token> {
         Ok(match self.next_byte()? {
             b'{' => Token::Object,
@@ -235,7 +235,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over a comma or out of the container, and tells whether there is more in it.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, close: u8, what: &'static str) -> Result<bool> {
         if self.next_byte()? == close {
             self.at += 1;
@@ -246,7 +246,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The range of a string with its quotes, and whether it holds escapes.
-    #[inline]
+    #[inline(always)]
     fn string_range(&mut self) -> Result<(Range<usize>, bool)> {
         self.expect(b'"', "a string")?;
         let (bytes, start) = (self.text.as_bytes(), self.at - 1);
@@ -263,7 +263,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
         if self.next_byte()? != byte {
             return Err(self.fail(Fault::Expected(what)));
@@ -273,7 +273,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes over white space and returns the byte after it, unconsumed.
-    #[inline]
+    #[inline(always)]
     fn next_byte(&mut self) -> Result<u8> {
         loop {
             match self.text.as_bytes().get(self.at) {

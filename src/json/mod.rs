@@ -2,6 +2,7 @@
 //!
 //! A general parser reads every byte that it skips. Most of a plan is never looked at, so the [`Cursor`] jumps over
 //! containers 64 bytes at a time and hands out [`Slice`]s to be parsed if they are ever needed.
+#![expect(clippy::inline_always, reason = "the worker is optimised for size, and would call out for every byte")]
 
 mod cursor;
 mod scan;

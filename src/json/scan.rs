@@ -12,7 +12,7 @@ pub fn container_len(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
-#[inline]
+#[inline(always)]
 pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     while let Some(lane) = lane_at(bytes, at) {
         let found = positions(lane, b'"') | positions(lane, b'\\');
@@ -74,7 +74,7 @@ pub fn any_pair<const N: usize>(text: &[u8], pairs: [[u8; 2]; N], check: &mut dy
         .any(|at| pairs.contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
 }
 
-#[inline]
+#[inline(always)]
 fn pair_at([firsts, seconds]: [u8x16; 2], [first, second]: [u8; 2]) -> u8x16 {
     firsts.simd_eq(u8x16::splat(first)) & seconds.simd_eq(u8x16::splat(second))
 }
@@ -91,7 +91,7 @@ pub fn are_equal(left: &[u8], right: &[u8]) -> bool {
     left[at..] == right[at..]
 }
 
-#[inline]
+#[inline(always)]
 fn lane_at(bytes: &[u8], at: usize) -> Option<u8x16> {
     Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
 }
@@ -128,7 +128,7 @@ impl Scanner {
     }
 
     /// The offset just past the closing bracket, if it is in this block.
-    #[inline]
+    #[inline(always)]
     fn feed(&mut self, block: &[u8; BLOCK]) -> Option<usize> {
         let Marks { quotes, backslashes, opens, closes } = Marks::of(block);
         let strings = self.strings(quotes, backslashes);
@@ -150,7 +150,7 @@ impl Scanner {
     }
 
     /// One bit for each byte that lies inside a string.
-    #[inline]
+    #[inline(always)]
     fn strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
         // A running XOR turns the marks at both ends of a string into a mask over it.
         let mut inside = quotes & !self.escaped(backslashes);
@@ -168,7 +168,7 @@ impl Scanner {
     }
 
     /// One bit for each byte that a backslash escapes.
-    #[inline]
+    #[inline(always)]
     fn escaped(&mut self, backslashes: u64) -> u64 {
         let mut escaped = u64::from(self.first_byte_escaped);
         let mut pending = backslashes & !escaped;
@@ -195,7 +195,7 @@ struct Marks {
 }
 
 impl Marks {
-    #[inline]
+    #[inline(always)]
     fn of(block: &[u8; BLOCK]) -> Self {
         let [a, b, c, d] = block.as_chunks().0 else { unreachable!("a block is four lanes") };
         let lanes = [u8x16::from_array(*a), u8x16::from_array(*b), u8x16::from_array(*c), u8x16::from_array(*d)];
@@ -212,12 +212,12 @@ impl Marks {
 }
 
 /// Spelt out lane by lane, because a build for size unrolls no loop.
-#[inline]
+#[inline(always)]
 fn find([a, b, c, d]: [u8x16; 4], byte: u8) -> u64 {
     positions(a, byte) | positions(b, byte) << 16 | positions(c, byte) << 32 | positions(d, byte) << 48
 }
 
-#[inline]
+#[inline(always)]
 fn positions(lane: u8x16, byte: u8) -> u64 {
     lane.simd_eq(u8x16::splat(byte)).to_bitmask().into()
 }

@@ -20,9 +20,11 @@ extern "C" {
 /// it 64 KiB at a time, and each step is a call into the browser.
 #[wasm_bindgen(js_name = makeRoom)]
 pub fn make_room(input_bytes: usize) {
+    /// What explaining a plan of a few thousand changes takes. Pages that are never touched cost nothing.
+    const ANALYSIS_BYTES: usize = 32 << 20;
     let mut room = Vec::<u8>::new();
     // Failure is no error yet: the inputs may still fit one by one.
-    let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4));
+    let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4 + ANALYSIS_BYTES.min(input_bytes)));
     black_box(room);
 }
 

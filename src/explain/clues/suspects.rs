@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::apply::Apply;
 use super::text_index::TextIndex;
 use super::{configured_value, knowledge, names, shape, stale_values};
+use crate::hash::HashMap;
 use crate::model::{Action, Address, Change, Operation, Path, RelevantAttribute, Stage, Value};
 
 /// Each index is built on first use, and serves all the errors of an apply.
@@ -42,14 +43,20 @@ impl<'a> Suspects<'a> {
                     moves.iter().filter_map(|moved| Some((shape::scalar_text(&moved.was)?, (*address).clone()))),
                 );
             }
+            // Thousands of resources have the same few names of attributes.
+            let mut volatile: HashMap<String, bool> = HashMap::default();
             for address in self.updated() {
                 let planned = self.apply.change(address).map(Change::after);
                 let Some(object) = planned.or_else(|| Some(self.apply.later_change(address)?.before())) else {
                     continue;
                 };
                 let effects = knowledge::changed_by_update(self.apply, address);
-                let is_prone = |path: &Path| {
-                    names::is_volatile(names::last(path)) || effects.iter().any(|effect| effect.is_about(path))
+                let mut is_prone = |path: &Path| {
+                    let name = names::last(path);
+                    if !volatile.contains_key(name) {
+                        volatile.insert(name.to_owned(), names::is_volatile(name));
+                    }
+                    volatile[name] || effects.iter().any(|effect| effect.is_about(path))
                 };
                 object.for_each_leaf(&mut |path, value| {
                     if let Some(text) = shape::scalar_text(value)
