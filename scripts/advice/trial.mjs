@@ -1,15 +1,13 @@
 // One case in a sandbox of its own, with the releases that its versions.txt names.
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { arch, platform } from "node:os";
 import { basename, join } from "node:path";
 
-import { install, newest } from "./releases.mjs";
+import { addToMirror, install, newest } from "../lib/releases.mjs";
 import { openSandbox } from "./sandbox.mjs";
 import { applyDiff, constrain, patchBlock } from "./steps.mjs";
 
 /** What a captured case holds besides its sources. */
 const CAPTURED = /^(control.*|also-.*|indistinguishable|tfplan|(re)?(plan|apply)\..*|\.?terraform\.lock\.hcl)$/;
-const PLATFORM = `${platform()}_${arch() === "x64" ? "amd64" : arch()}`;
 
 /** The step cannot be tried here, which says nothing against it. */
 export class Untried extends Error {}
@@ -71,12 +69,7 @@ export class Trial {
    */
   addProvider(name, version) {
     const host = this.engine === "opentofu" ? "registry.opentofu.org" : "registry.terraform.io";
-    const folder = join(this.root, "mirror", host, "hashicorp", name, version, PLATFORM);
-    mkdirSync(folder, { recursive: true });
-    const program = `terraform-provider-${name}`;
-    // A script in place of the program, because the engine hashes all of this folder on every run.
-    const path = install(this.cache, program, version);
-    writeFileSync(join(folder, `${program}_v${version}`), `#!/bin/sh\nexec '${path}' "$@"\n`, { mode: 0o755 });
+    addToMirror(join(this.root, "mirror", host), this.cache, name, version);
   }
 
   /** Applies the case with each `FILE.before` in place of `FILE`, if it has any, and then puts the real files back. */

@@ -1,9 +1,11 @@
 // Releases of the engines and of providers, from conda-forge.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { arch, platform } from "node:os";
 import { basename, join } from "node:path";
 
 const CHANNEL = ["--override-channels", "--channel", "conda-forge"];
+const PLATFORM = `${platform()}_${arch() === "x64" ? "amd64" : arch()}`;
 
 /** @type {(a: string, b: string) => number} */
 const compare = (a, b) => a.localeCompare(b, "en", { numeric: true });
@@ -40,4 +42,20 @@ export function newest(name, constraint) {
   );
   const allowed = versions.filter((it) => compare(it, lowest) >= 0 && (bound === undefined || compare(it, bound) < 0));
   return allowed.sort(compare).at(-1);
+}
+
+/**
+ * Puts a release of a provider in a mirror that the engine can install from.
+ * @param {string} registry The mirror's folder for one registry.
+ * @param {string} cache
+ * @param {string} name
+ * @param {string} version
+ */
+export function addToMirror(registry, cache, name, version) {
+  const folder = join(registry, "hashicorp", name, version, PLATFORM);
+  mkdirSync(folder, { recursive: true });
+  const program = `terraform-provider-${name}`;
+  // A script in place of the program, because the engine hashes all of this folder on every run.
+  const path = install(cache, program, version);
+  writeFileSync(join(folder, `${program}_v${version}`), `#!/bin/sh\nexec '${path}' "$@"\n`, { mode: 0o755 });
 }
