@@ -12,7 +12,7 @@ use super::patterns::Pattern;
 use super::words::IssueBasis;
 
 const DIAGNOSTICS: [&str; 4] = ["final_plan", "result_after_apply", "invalid_plan", "invalid_result"];
-const KINDS: [&str; 16] = [
+pub const KINDS: [&str; 16] = [
     "action_changed",
     "value_changed",
     "became_null",

@@ -8,6 +8,7 @@ mod names;
 mod patterns;
 mod recipes;
 mod resources;
+mod tables;
 mod types;
 #[path = "../src/catalogue/words.rs"]
 mod words;
@@ -19,7 +20,7 @@ use self::check::Faults;
 
 pub struct Compiled {
     /// Names and contents. A data file with a fault is left out of them.
-    pub files: [(&'static str, String); 7],
+    pub files: [(&'static str, String); 9],
     pub faults: Faults,
 }
 
@@ -40,6 +41,8 @@ pub fn compile(root: &Path) -> io::Result<Compiled> {
         ("names.rs", names::source(&names)),
         ("causes.rs", causes::source(&causes)),
         ("resources.rs", resources::source(&resources)),
+        ("reproduced.txt", tables::reproduced(&root.join("reproduced"), &patterns, &mut faults)?),
+        ("schemas.txt", tables::schemas(&root.join("schemas"))?),
     ];
     Ok(Compiled { files, faults })
 }

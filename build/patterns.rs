@@ -15,6 +15,8 @@ pub struct Pattern {
     title: String,
     summary: String,
     in_error: String,
+    /// An error as the engine prints it. Only the plain page of the pattern shows it.
+    example: String,
     in_plan: String,
     blame: Blame,
     blame_why: String,
@@ -42,6 +44,7 @@ impl Pattern {
             check::sentence(field, text)?;
             placeholders(field, text, &[])?;
         }
+        require(self.example.starts_with("Error: "), "`example` is an error as the engine prints it")?;
         prose("blame_why", &self.blame_why)?;
         self.rerun_after_apply.iter().chain([&self.rerun]).try_for_each(|outlook| prose("why", &outlook.why))?;
         self.unblock.iter().chain(&self.prevent).try_for_each(Recipe::validate)

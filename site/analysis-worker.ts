@@ -1,6 +1,6 @@
 // The page's handle on one analysis worker. src/web/bridge.rs decides what to send, and when to start another.
 import { compileAsset } from "./assets.ts";
-import type { Content, Job, Report } from "./worker-messages.ts";
+import type { Content, Job, ReadRequest, Report } from "./worker-messages.ts";
 
 // In Chromium a worker loaded by URL escapes the page's Content-Security-Policy, and a module worker fails on
 // file://. A classic worker made from a blob has neither fault.
@@ -47,7 +47,14 @@ export class AnalysisWorker {
   async #start(): Promise<Worker> {
     const module = await compileWorker();
     const worker = new Worker(scriptUrl, { name: "plandiff analysis" });
-    worker.onmessage = ({ data }: MessageEvent<Report>) => {
+    worker.onmessage = ({ data, ports: [port] }: MessageEvent<Report | ReadRequest>) => {
+      if (data.kind === "read") {
+        void data.blob
+          .arrayBuffer()
+          .catch(() => null)
+          .then((bytes) => port?.postMessage(bytes));
+        return;
+      }
       if (data.kind === "reply") this.#markMemory(data.memory);
       this.#report(data);
     };

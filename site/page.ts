@@ -13,7 +13,8 @@ startApp({ module_or_path: compileAsset(BUILD.appWasm) }).catch((error: unknown)
   const message = document.createElement("p");
   message.setAttribute("role", "alert");
   message.textContent =
-    "plandiff could not start. Reload the page, and check that this browser is recent and has WebAssembly turned on. " +
+    "plandiff could not start. Reload the page. It needs Chrome or Edge 111, Firefox 121 or Safari 16.4, with " +
+    "WebAssembly turned on. " +
     `The browser said: ${String(error)}`;
   document.body.replaceChildren(message);
 });

@@ -17,6 +17,12 @@ export interface Job {
   inputs?: Map<number, Content>;
 }
 
+/** Asks the page to read a blob. It answers on the port that comes with this: with the bytes, or null. */
+export interface ReadRequest {
+  kind: "read";
+  blob: Blob;
+}
+
 export type Report =
   | { kind: "reading"; done: number; total: number }
   | { kind: "analysing" }

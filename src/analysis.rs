@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::advice::Shell;
 use crate::given::Input;
 use crate::protocol::{Confidence, Folding, InputId, Scope, Section, Setup, Span};
 use crate::redact::Safe;
@@ -26,6 +27,7 @@ pub struct Analysis {
     responder: Option<Responder>,
     unusable: Vec<UnusableInput>,
     ignored: Vec<String>,
+    shell: Shell,
 }
 
 /// An input that was left out of an analysis, wholly or in part.
@@ -96,7 +98,8 @@ impl Analysis {
         let chips = session.analyse(&setup).inputs.into_iter().enumerate();
         let unusable =
             chips.filter_map(|(position, chip)| Some(UnusableInput { position, reason: plain(&chip.error?) }));
-        Self { unusable: unusable.collect(), responder: session.into_responder(), ignored: Vec::new() }
+        let (unusable, responder) = (unusable.collect(), session.into_responder());
+        Self { responder, unusable, ignored: Vec::new(), shell: Shell::default() }
     }
 
     /// Folds the differences at these paths in text and Markdown, and keeps them from meeting [`Gate::Difference`].
@@ -104,6 +107,12 @@ impl Analysis {
     pub fn ignoring(mut self, paths: impl IntoIterator<Item = AttributePattern>) -> Self {
         self.ignored.extend(paths.into_iter().map(|path| path.0));
         self
+    }
+
+    /// Writes the commands in text and Markdown for this shell.
+    #[must_use]
+    pub fn for_shell(self, shell: Shell) -> Self {
+        Self { shell, ..self }
     }
 
     pub fn unusable_inputs(&self) -> &[UnusableInput] {
@@ -122,7 +131,11 @@ impl Analysis {
     pub fn render(&self, format: &Format) -> Option<String> {
         let export = self.responder.as_ref()?.report.export(Scope::All, Extras::default());
         let folding = Folding { noise: true, ignore: self.ignored.clone() };
-        let shared = |export: Safe<Report>| Responder::new(Reader::shared(export.into_inner()));
+        let shared = |export: Safe<Report>| {
+            let mut responder = Responder::new(Reader::shared(export.into_inner()));
+            responder.shell = self.shell;
+            responder
+        };
         Some(match format {
             Format::Json => SavedReport::of(&export).into_json() + "\n",
             Format::Link(base_url) => report::to_link(&SavedReport::of(&export), base_url) + "\n",

@@ -27,6 +27,7 @@ mod sources;
 pub mod web;
 mod why;
 
+pub use advice::Shell;
 pub use analysis::{Analysis, AttributePattern, Format, Gate, InvalidPattern, UnusableInput};
 pub use given::Input;
 pub use input::MAX_INPUT_BYTES;

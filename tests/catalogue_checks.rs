@@ -23,7 +23,8 @@ fn compile(files: &[(&str, &str)]) -> build::Compiled {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     let name = format!("catalogue-{}-{}", std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed));
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    for folder in ["patterns", "issues/demo", "facts", "names", "types", "causes", "resources"] {
+    for folder in ["patterns", "issues/demo", "facts", "names", "types", "causes", "resources", "reproduced", "schemas"]
+    {
         fs::create_dir_all(root.join(folder)).unwrap();
     }
     for (path, text) in files {

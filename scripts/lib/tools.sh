@@ -55,8 +55,10 @@ need_wasm_bindgen() {
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"$/\1/p;}' Cargo.lock)
   PATH="$cache/wasm-bindgen-$version/bin:$PATH"
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version"* ]] && return
-  say "Installing wasm-bindgen $version (a few minutes, once)"
-  cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$cache/wasm-bindgen-$version"
+  say "Installing wasm-bindgen $version (about a minute, once)"
+  # Its default features are a TLS stack, which only its test runner uses.
+  cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --no-default-features --debug \
+    --root "$cache/wasm-bindgen-$version"
 }
 
 # Trunk downloads wasm-bindgen itself, which a machine that only reaches package registries cannot do. So where
@@ -127,4 +129,12 @@ find_firefox() {
   PLANDIFF_FIREFOX=$(find_program firefox-esr firefox) && return
   apt_install firefox-esr && PLANDIFF_FIREFOX=$(find_program firefox-esr) && return
   PLANDIFF_FIREFOX=
+}
+
+# Sets PLANDIFF_WEBKIT to WebKitGTK's driver, or leaves it empty where that cannot be had. It needs a display.
+find_webkit() {
+  export PLANDIFF_WEBKIT
+  [[ -n ${PLANDIFF_WEBKIT+set} ]] && return
+  { have WebKitWebDriver && have Xvfb; } || apt_install webkit2gtk-driver xvfb || true
+  PLANDIFF_WEBKIT=$(have Xvfb && find_program WebKitWebDriver) || PLANDIFF_WEBKIT=
 }

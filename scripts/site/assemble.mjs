@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { bundleScript, bundleStyle } from "./bundle.mjs";
+import { readCatalogue } from "./catalogue.mjs";
+import { patternPages } from "./pattern-pages.mjs";
 import { hostedPage, singleFilePage } from "./pages.mjs";
 import { checkDownload } from "./download.mjs";
 
@@ -30,7 +32,9 @@ const appFiles = readFiles("site", ["manifest.webmanifest", ...listVisible("site
 
 const version = hash(release ? releaseSite(UNVERSIONED) : hostedSite(UNVERSIONED));
 const site = release ? releaseSite(version) : hostedSite(version);
-replaceStaging(site);
+// The app has the same content, so these are not stored for offline use.
+const plainPages = patternPages(readCatalogue(workerWasm, options), `assets/${version}/style.css`);
+replaceStaging(new Map([...site, ...plainPages]));
 if (release) checkDownload(site);
 
 /**

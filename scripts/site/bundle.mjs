@@ -3,6 +3,9 @@ import { resolve } from "node:path";
 
 /** @typedef {{ staging: string, minify: boolean }} Options */
 
+/** Set by `color-mix()`, by `:has()` and by SIMD in wasm. index.html and docs/hosting.md name them too. */
+const OLDEST_BROWSERS = ["chrome111", "firefox121", "safari16.4"];
+
 /**
  * A classic script holding `entry` and all that it imports.
  * @param {string} entry
@@ -15,7 +18,7 @@ export function bundleScript(entry, constants, { staging, minify }) {
     entryPoints: [entry],
     minify,
     format: "iife",
-    target: "es2022",
+    target: OLDEST_BROWSERS,
     // wasm-bindgen lists an imported module once for each function.
     logOverride: { "duplicate-object-key": "silent" },
     // wasm-bindgen reads `import.meta.url` only to find a module that it was not given.
@@ -38,7 +41,7 @@ export function bundleStyle(entry, { minify }) {
   return bundle({
     entryPoints: [entry],
     minify,
-    target: ["chrome111", "firefox115", "safari16.4"],
+    target: OLDEST_BROWSERS,
     loader: { ".svg": "dataurl" },
   });
 }

@@ -23,6 +23,7 @@ export function hostedPage(template, folder) {
       `<link rel="stylesheet" href="${folder}style.css" />`,
       `<script defer src="${folder}app.js"></script>`,
     ],
+    links: [`<a href="patterns/index.html">Patterns</a>`],
     body: [],
   });
 }
@@ -47,6 +48,7 @@ export function singleFilePage(template, { script, style, icon, embedded }) {
       `<link rel="icon" href="data:image/svg+xml;base64,${icon.toString("base64")}" />`,
       `<style>${style}</style>`,
     ],
+    links: [],
     body: [...files, `<script>${script}</script>`],
   });
 }
@@ -64,7 +66,7 @@ function hashSource(text) {
 
 /**
  * @param {string} template
- * @param {Record<"policy" | "head" | "body", string[]>} markers
+ * @param {Record<"policy" | "head" | "links" | "body", string[]>} markers
  */
 function fill(template, markers) {
   // Trunk leaves its own link in place when it injects no script.

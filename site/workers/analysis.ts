@@ -2,7 +2,7 @@
 import { Incoming, IncomingFolder, WorkerSession, initSync, makeRoom } from "plandiff:worker";
 import type { Content, FolderFile, Job, Report } from "../worker-messages.ts";
 import { panic } from "./panic.ts";
-import { readChunks } from "./read.ts";
+import { readChunks, readWhole } from "./read.ts";
 
 declare const self: DedicatedWorkerGlobalScope;
 
@@ -54,8 +54,7 @@ async function readFolder(files: FolderFile[]): Promise<IncomingFolder> {
   const advance = progress(files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0));
   const folder = new IncomingFolder();
   for (const { path, file } of files) {
-    const bytes = await file?.arrayBuffer().catch(() => undefined);
-    folder.add(path, bytes && new Uint8Array(bytes));
+    folder.add(path, file && (await readWhole(file).catch(() => undefined)));
     advance(file?.size ?? 0);
   }
   return folder;

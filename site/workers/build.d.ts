@@ -4,6 +4,8 @@ declare module "plandiff:worker" {
 
   export function makeRoom(inputBytes: number): void;
 
+  export function catalogueJson(): string;
+
   export class Incoming {
     constructor(size: number, whole: boolean, name?: string);
     append(chunk: Uint8Array): void;

@@ -1,3 +1,10 @@
+import type { ReadRequest } from "../worker-messages.ts";
+
+declare const self: DedicatedWorkerGlobalScope;
+
+/** On file://, WebKit lets only the page read a blob. */
+const READS_THROUGH_PAGE = !location.href.startsWith("blob:http");
+
 // Large enough to make the cost per chunk negligible, small enough to stay in the processor's cache.
 const CHUNK_BYTES = 1 << 20;
 
@@ -9,10 +16,10 @@ const CHUNK_BYTES = 1 << 20;
  */
 export async function readChunks(blob: Blob, use: (chunk: Uint8Array) => void): Promise<void> {
   if (blob.size <= CHUNK_BYTES) {
-    use(new Uint8Array(await blob.arrayBuffer()));
+    use(await readWhole(blob));
     return;
   }
-  const reader = reusingReader(blob);
+  const reader = READS_THROUGH_PAGE ? undefined : reusingReader(blob);
   if (!reader) return readSlices(blob, use);
   let buffer = new ArrayBuffer(CHUNK_BYTES);
   for (;;) {
@@ -21,6 +28,23 @@ export async function readChunks(blob: Blob, use: (chunk: Uint8Array) => void): 
     use(value);
     buffer = value.buffer;
   }
+}
+
+export async function readWhole(blob: Blob): Promise<Uint8Array> {
+  const bytes = await (READS_THROUGH_PAGE ? askPage(blob) : blob.arrayBuffer());
+  if (!bytes) throw new Error("the page could not read it");
+  return new Uint8Array(bytes);
+}
+
+function askPage(blob: Blob): Promise<ArrayBuffer | null> {
+  const { port1, port2 } = new MessageChannel();
+  self.postMessage({ kind: "read", blob } satisfies ReadRequest, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }: MessageEvent<ArrayBuffer | null>) => {
+      port1.close();
+      resolve(data);
+    };
+  });
 }
 
 function reusingReader(blob: Blob): ReadableStreamBYOBReader | undefined {
@@ -33,6 +57,6 @@ function reusingReader(blob: Blob): ReadableStreamBYOBReader | undefined {
 
 async function readSlices(blob: Blob, use: (chunk: Uint8Array) => void): Promise<void> {
   for (let start = 0; start < blob.size; start += CHUNK_BYTES) {
-    use(new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer()));
+    use(await readWhole(blob.slice(start, start + CHUNK_BYTES)));
   }
 }

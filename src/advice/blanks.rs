@@ -2,7 +2,7 @@
 
 use semver::Version;
 
-use super::quoting::{hcl_literal, hcl_path, is_identifier, is_resource, shell_address};
+use super::quoting::{hcl_literal, hcl_path, is_identifier, is_resource};
 use super::setting::Setting;
 use super::{Code, Remedy, places, values};
 use crate::catalogue::{Place, Recipe, When};
@@ -90,7 +90,8 @@ impl<'a> Blanks<'a> {
             {
                 text += " Its `prevent_destroy` forbids that, and must be taken out first.";
             }
-            let filled = fill(&tool.adapt(template), &|name| self.code(name));
+            let adapted = if language == "shell" { tool.adapt(template) } else { template.into() };
+            let filled = fill(&adapted, &|name| self.code(name));
             if filled.is_none() && self.hides_address(template) {
                 text += " No command is given, because a part of the address is masked or was edited.";
             }
@@ -134,7 +135,11 @@ impl<'a> Blanks<'a> {
             "source_place" => self.source_place(),
             "updated_source" => reference(&source?.address)
                 .filter(|_| self.action(source.map(|it| &it.address)) == Some(Action::Update)),
-            _ => shell_address(self.address_for(name).filter(|address| address.mode() == Mode::Managed)?),
+            _ => self
+                .setting
+                .tool
+                .shell
+                .address(self.address_for(name).filter(|address| address.mode() == Mode::Managed)?),
         }
     }
 

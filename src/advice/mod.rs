@@ -10,6 +10,7 @@ mod known;
 mod places;
 mod quoting;
 mod setting;
+mod shell;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -21,6 +22,7 @@ use self::fix::Fix;
 pub use self::known::{standing, why_matched};
 use self::setting::Moment;
 pub use self::setting::{Setting, Tool};
+pub use self::shell::Shell;
 pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
 use crate::catalogue::{self, Blame, Pattern, Place, Recipe, UsualRemedy, When};

@@ -1,4 +1,4 @@
-//! The user's text inside commands and HCL. What cannot be written faithfully gives `None`.
+//! The user's text inside HCL. What cannot be written faithfully gives `None`.
 
 use std::fmt::Write;
 
@@ -20,20 +20,6 @@ pub fn is_resource(address: &Address) -> bool {
     let is_whole = Address::parse_prefix(address.as_str()).is_some_and(|(_, rest)| rest.is_empty());
     let resource_type = address.resource_type();
     is_whole && is_identifier(resource_type) && !matches!(resource_type, "var" | "local" | "output" | "module")
-}
-
-/// An address as one word of a POSIX shell.
-pub fn shell_address(address: &Address) -> Option<String> {
-    shell_word(address.as_str()).filter(|_| is_resource(address))
-}
-
-/// Text as one word of a POSIX shell, which no command takes for an option.
-pub fn shell_word(text: &str) -> Option<String> {
-    if is_masked(text) || text.contains(is_invisible) || text.starts_with('-') {
-        return None;
-    }
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte));
-    Some(if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) })
 }
 
 pub fn hcl_string(text: &str) -> Option<String> {
@@ -88,37 +74,6 @@ pub fn hcl_literal(value: &Value) -> Option<String> {
 mod tests {
     use super::*;
     use crate::model::Path;
-
-    fn shell(address: &str) -> Option<String> {
-        shell_address(&Address::new(address))
-    }
-
-    #[test]
-    fn an_address_is_one_word_of_the_shell() {
-        assert_eq!(shell("module.a.demo_item.b-1").unwrap(), "module.a.demo_item.b-1");
-        assert_eq!(shell("demo_item.a[0]").unwrap(), "'demo_item.a[0]'");
-        assert_eq!(shell(r#"demo_item.a["it's $(id)"]"#).unwrap(), r#"'demo_item.a["it'\''s $(id)"]'"#);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_shell_reads_back_the_same_address() {
-        for key in ["a b", "'", "''", r"\\", r#"\""#, "$HOME", "`echo`", "$(echo)", "; echo", "!", "*", "é"] {
-            let address = format!(r#"module.m["{key}"].demo_item.a["{key}"]"#);
-            let script = format!("printf %s {}", shell(&address).unwrap());
-            let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
-            assert_eq!(String::from_utf8(output.stdout).unwrap(), address);
-        }
-    }
-
-    #[test]
-    fn what_is_not_plainly_a_resource_gets_no_command() {
-        let others = ["", "-destroy", "demo_item.a -destroy", "demo_item.a; echo", "var.a", "local.a", "module.a"];
-        let unfaithful = ["demo_item.a[\"\n\"]", "demo_item.a[\"\u{202e}\"]", r#"demo_item.a["(sensitive)"]"#];
-        for address in others.into_iter().chain(unfaithful) {
-            assert_eq!(shell(address), None, "{address}");
-        }
-    }
 
     #[test]
     fn a_string_never_becomes_a_template() {

@@ -2,7 +2,7 @@
 
 use semver::Version;
 
-use super::quoting::shell_word;
+use super::Shell;
 use crate::explain::{Basis, Confidence, Finding};
 use crate::model::{Action, Address, Check, Engine};
 
@@ -18,7 +18,7 @@ pub struct Setting<'a> {
 impl Setting<'_> {
     /// An engine that is run directly, and no plan.
     pub fn of(engine: Engine) -> Self {
-        Self { tool: Tool { engine, terragrunt: None }, provider_version: None, action: &|_| None }
+        Self { tool: Tool { engine, terragrunt: None, shell: Shell::Posix }, provider_version: None, action: &|_| None }
     }
 }
 
@@ -28,6 +28,7 @@ pub struct Tool<'a> {
     pub engine: Engine,
     /// Terragrunt runs the engine, in the unit with this path. The path is empty for the current folder.
     pub terragrunt: Option<&'a str>,
+    pub shell: Shell,
 }
 
 impl Tool<'_> {
@@ -39,15 +40,15 @@ impl Tool<'_> {
     pub(super) fn adapt(self, template: &str) -> String {
         match self.terragrunt {
             // Terragrunt has a shortcut for each of the other commands in use here.
-            Some(_) => template.replace("{{command}} untaint", "{{command}} run -- untaint"),
-            None => template.into(),
+            Some(_) => self.shell.template(&template.replace("{{command}} untaint", "{{command}} run -- untaint")),
+            None => self.shell.template(template),
         }
     }
 
     /// A command line that runs in the unit's folder, and leaves the shell where it was.
     pub(super) fn in_unit(self, line: String) -> String {
         match self.terragrunt.filter(|unit| !matches!(*unit, "" | ".")) {
-            Some(unit) => format!("(cd {} && {line})", shell_word(unit).unwrap_or_else(|| "UNIT".into())),
+            Some(unit) => self.shell.in_folder(unit, &line),
             None => line,
         }
     }

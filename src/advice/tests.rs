@@ -306,7 +306,7 @@ fn only_a_new_object_is_untainted() {
 #[test]
 fn terragrunt_gets_its_own_commands_in_the_units_folder() {
     let commands = |unit| {
-        let tool = Tool { engine: Engine::OpenTofu, terragrunt: Some(unit) };
+        let tool = Tool { engine: Engine::OpenTofu, terragrunt: Some(unit), shell: super::Shell::Posix };
         let finding = finding("not-read-back", Check::ResultAfterApply, "demo_item.a", ".size");
         code(&advise(&finding, Setting { tool, ..Setting::of(Engine::OpenTofu) })).join("\n")
     };

@@ -1,7 +1,7 @@
 //! HCL made from the values in a finding's errors. It covers every error, so that no second run finds the next one.
 
 use super::quoting::{hcl_literal, hcl_path, hcl_string, is_identifier};
-use crate::catalogue;
+use crate::catalogue::{self, KnownSchema};
 use crate::explain::Symptom;
 use crate::model::{Check, Kind, Step, Value};
 
@@ -17,7 +17,9 @@ fn written_and_returned(symptom: &Symptom) -> (&Value, &Value) {
 /// Whether the catalogue knows the attribute as one that only the provider sets.
 pub fn is_computed(symptom: &Symptom) -> bool {
     let mut computed = catalogue::facts(symptom.address.resource_type()).flat_map(|facts| facts.changes_on_update);
-    symptom.path.names().eq(["id"]) || computed.any(|fact| symptom.path.names().eq(fact.attribute.split('.')))
+    symptom.path.names().eq(["id"])
+        || KnownSchema::of(symptom.address.resource_type()).is_read_only(&symptom.path)
+        || computed.any(|fact| symptom.path.names().eq(fact.attribute.split('.')))
 }
 
 /// An error does not say whether an attribute is read-only. One that had a value to begin with is taken to be an argument.

@@ -7,8 +7,11 @@ mod issue_match;
 mod matcher;
 pub mod names;
 mod pattern;
+pub mod reproduced;
 pub mod resources;
+mod schema;
 mod standing;
+mod table;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -20,5 +23,6 @@ pub use issue::{Issue, issue, issues};
 pub use issue_match::{IssueMatch, MatchReason, Standing};
 pub use matcher::{Query, Subject, matching};
 pub use pattern::{Pattern, Recipe, pattern, patterns};
+pub use schema::KnownSchema;
 pub use types::{Kinship, Place, UsualRemedy, kinship, usual_remedies};
 pub use words::{Blame, IssueBasis, Rerun, When};

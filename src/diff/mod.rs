@@ -21,5 +21,5 @@ pub use compare::compare;
 pub use comparison::{Aspect, Compared, Comparison, Relation, Status, Violation, Warning};
 pub use drift::reported_drift;
 pub use noise::Noise;
-pub use sets::note_sets;
+pub use sets::{note_known_sets, note_sets};
 pub use tree::{Delta, Differ, Form, Inside, Node, Unseen};

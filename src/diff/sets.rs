@@ -1,11 +1,22 @@
 //! Which lists of a resource are sets, by its provider's schema.
 
+use crate::catalogue::KnownSchema;
 use crate::model::{Action, Block, Change, Edits, Nesting, Step, Type, Value};
 
 /// Notes the sets in the result of a change, so that their order is known to mean nothing also in a saved report.
 pub fn note_sets(change: &mut Change, schema: &Block) {
     if !matches!(change.action, Action::Read | Action::Delete | Action::Forget) {
         in_block(schema, &change.values.peek().after, &mut change.edits);
+    }
+}
+
+/// The same for the sets that the catalogue knows of. It takes no schema, but covers only top-level ones.
+pub fn note_known_sets(change: &mut Change) {
+    for name in KnownSchema::of(change.address.resource_type()).sets() {
+        let has_order = |value: &Value| value.as_list().is_some_and(|items| items.len() > 1);
+        if change.action.is_replanned() && change.after().get(name).is_some_and(has_order) {
+            change.edits.update(Step::named(name), |edits| edits.is_set = true);
+        }
     }
 }
 

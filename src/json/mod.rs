@@ -9,10 +9,10 @@ mod scan;
 mod slice;
 
 pub use cursor::{Cursor, Error, Fault, MAX_DEPTH, Token};
-pub use scan::{Scanner, any_pair, first_occurrence, holds, occurrences};
+pub use scan::{Scanner, any_pair, are_equal, first_occurrence, holds, needs_escapes, occurrences};
 pub use slice::{Lazy, Slice};
 
 /// `text` as a JSON string, quotes included.
 pub fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).expect("any text can be written")
 }

@@ -24,6 +24,19 @@ pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\'))
 }
 
+/// Whether a string must be escaped to be written as JSON.
+pub fn needs_escapes(text: &str) -> bool {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while let Some(lane) = lane_at(bytes, at) {
+        let controls = lane.min(u8x16::splat(b' ' - 1)).simd_eq(lane);
+        if controls.any() || positions(lane, b'"') | positions(lane, b'\\') != 0 {
+            return true;
+        }
+        at += LANE;
+    }
+    bytes[at..].iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'))
+}
+
 /// `text.contains(needle)`, for many short searches: there is nothing to set up, and wasm gets SIMD.
 pub fn holds(text: &str, needle: &str) -> bool {
     first_occurrence(text.as_bytes(), needle.as_bytes()).is_some()
@@ -57,11 +70,14 @@ pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
 }
 
 /// Whether `check` passes at any offset where one of the pairs of letters stands, in either case. It takes one pass.
-pub fn any_pair<const N: usize>(text: &[u8], pairs: [[u8; 2]; N], check: &mut dyn FnMut(usize) -> bool) -> bool {
+pub fn any_pair(text: &[u8], pairs: [[u8; 2]; 6], check: &mut dyn FnMut(usize) -> bool) -> bool {
+    // Spelt out pair by pair, because a build for size unrolls no loop.
+    let [ab, cd, ef, gh, ij, kl] = pairs;
     let mut at = 0;
     while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
         let lanes = [firsts | u8x16::splat(CASE_BIT), seconds | u8x16::splat(CASE_BIT)];
-        let mut found = pairs.iter().fold(u8x16::ZERO, |found, &pair| found | pair_at(lanes, pair)).to_bitmask();
+        let found = pair_at(lanes, ab) | pair_at(lanes, cd) | pair_at(lanes, ef);
+        let mut found = (found | pair_at(lanes, gh) | pair_at(lanes, ij) | pair_at(lanes, kl)).to_bitmask();
         while found != 0 {
             if check(at + found.trailing_zeros() as usize) {
                 return true;
@@ -239,9 +255,14 @@ mod tests {
         }
 
         #[test]
+        fn knows_which_strings_need_escapes(text in "[aé ]{0,40}[\\x00\\x1f\"\\\\~]?[aé]{0,20}") {
+            prop_assert_eq!(needs_escapes(&text), crate::json::quote(&text) != format!("\"{text}\""));
+        }
+
+        #[test]
         fn finds_each_pair_in_either_case(text in "[abAB_]{0,70}", wanted in 0..70_usize) {
             let pair = text.get(wanted..wanted + 2).unwrap_or_default().to_ascii_lowercase();
-            let is_found = any_pair(text.as_bytes(), [*b"ab", *b"bb", *b"cd"], &mut |at| at == wanted);
+            let is_found = any_pair(text.as_bytes(), [*b"cd", *b"ab", *b"ef", *b"gh", *b"ij", *b"bb"], &mut |at| at == wanted);
             prop_assert_eq!(is_found, pair == "ab" || pair == "bb");
         }
 

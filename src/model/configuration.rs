@@ -111,6 +111,11 @@ pub struct ConfigResource {
 }
 
 impl ConfigResource {
+    /// Whether `ignore_changes` covers the value at `path`.
+    pub fn ignores(&self, path: &Path) -> bool {
+        self.lifecycle.iter().flat_map(|lifecycle| &lifecycle.ignore_changes).any(|ignored| path.starts_with(ignored))
+    }
+
     /// The expressions that the engine reads itself: `count` or `for_each`, `depends_on` and `replace_triggered_by`.
     pub fn settings(&self) -> impl Iterator<Item = &Expression> {
         let triggers = self.lifecycle.iter().flat_map(|lifecycle| &lifecycle.replace_triggered_by);

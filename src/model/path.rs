@@ -149,6 +149,12 @@ impl Path {
         self.iter().filter_map(Step::name)
     }
 
+    /// Whether it is, or lies within, an attribute as the catalogue writes it: with dots, and without indexes.
+    pub fn is_within(&self, dotted: &str) -> bool {
+        let mut names = self.names();
+        dotted.split('.').all(|name| names.next() == Some(name))
+    }
+
     /// Whether one of the two paths lies within the other.
     pub fn overlaps(&self, other: &[Step]) -> bool {
         self.starts_with(other) || other.starts_with(self)

@@ -8,6 +8,8 @@ use super::{Answer, ExternalLink, Sentence, Step};
 pub struct Catalogue {
     pub patterns: Vec<PatternCard>,
     pub issues: Vec<IssueCard>,
+    /// The faults that were reproduced with real providers, and that no known issue covers.
+    pub reproduced: Vec<IssueCard>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +38,7 @@ pub struct IssueCard {
     pub pattern_is_guess: bool,
     pub summary: Sentence,
     pub workaround: Option<Sentence>,
-    /// "Fixed in aws 5.47.0", or "No fix known".
+    /// "Fixed in aws 5.47.0", or "No fix recorded".
     pub releases: String,
     pub is_fixed: bool,
     pub links: Vec<ExternalLink>,

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::assignments::Genre;
 use super::harvest::Harvest;
 use super::looks::is_plain;
-use super::{Mask, Secrets, prefilter};
+use super::{FIRST_WITH_MARKS, Mask, Secrets, prefilter};
+use crate::catalogue::KnownSchema;
 use crate::hash::HashSet;
 use crate::json::{self, Cursor, Token};
 use crate::model::{
@@ -56,7 +57,27 @@ impl Secrets {
                 });
             }
         }
+        let has_no_marks =
+            |plan: &&Plan| plan.lacks_schema_marks || case.versions.engine().is_some_and(|it| *it < FIRST_WITH_MARKS);
+        for change in case.plans().filter(has_no_marks).flat_map(|plan| [&*plan.changes, &plan.drift]).flatten() {
+            by_known_schema(change, &mut harvest);
+        }
         harvest.found
+    }
+}
+
+/// Collects the attributes that the catalogue knows to be sensitive.
+fn by_known_schema(change: &Change, harvest: &mut Harvest) {
+    let resource_type = change.address.resource_type();
+    let schema = KnownSchema::of(resource_type);
+    let Some(sides) = schema.has_sensitive().then(|| change.values.peek()) else { return };
+    for side in [&sides.before, &sides.after] {
+        side.for_each_leaf(&mut |path, leaf| {
+            if schema.is_sensitive(path) && !leaf.is_unset() {
+                harvest.all_of(leaf, true);
+                harvest.found.add_attribute(resource_type, path);
+            }
+        });
     }
 }
 
@@ -84,6 +105,7 @@ struct Collector {
     harvest: Harvest,
     /// The latest mask, as text and parsed. Resources of one type come together, and mostly share it.
     mask: (String, Value),
+    verdicts: prefilter::Verdicts,
 }
 
 impl Collector {
@@ -155,7 +177,9 @@ impl Collector {
     fn side(&mut self, side: &RawSide, is_changing: bool) {
         self.marked_in(side);
         let json = side.value.as_str();
-        match prefilter::named_strings(json).filter(|_| !(is_changing && prefilter::may_hold_encoded(json))) {
+        match prefilter::named_strings(json, &mut self.verdicts)
+            .filter(|_| !(is_changing && prefilter::may_hold_encoded(json)))
+        {
             Some(named) => named.iter().for_each(|(name, value)| self.harvest.search(name, value)),
             None => self.harvest.search("", &Value::from_json(json).unwrap_or_default()),
         }
@@ -183,7 +207,9 @@ impl Collector {
             term.literal().iter().for_each(|value| self.declared(name, false, value));
         }
         for call in &module.calls {
-            let has_name = || call.place.is_some() || prefilter::named_strings(call.arguments.text()).is_none();
+            let mut has_name = || {
+                call.place.is_some() || prefilter::named_strings(call.arguments.text(), &mut self.verdicts).is_none()
+            };
             if call.module.variables.iter().any(|variable| variable.sensitive) || has_name() {
                 self.passed(constants(&call.arguments), &call.module);
             }

@@ -21,6 +21,8 @@ mod yaml;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use semver::Version;
+
 use self::mask::Extra;
 pub use self::mask::Mask;
 pub use self::secrets::Secrets;
@@ -31,6 +33,9 @@ pub(crate) use self::traverse::redact_fields;
 
 /// How the text starts that replaces a secret inside a string: `(sensitive)` or `(sensitive #2)`.
 const PLACEHOLDER: &str = "(sensitive";
+
+/// The first release whose plan JSON has sensitivity masks.
+pub const FIRST_WITH_MARKS: Version = Version::new(0, 15, 0);
 
 /// The secrets of a few inputs are searched apart, so that each keeps its automaton from one analysis to the next.
 const MAX_SEPARATE: usize = 3;
@@ -97,7 +102,7 @@ impl Redactor {
 
     /// Also replaces each of `identifiers`, with the same stand-in wherever it occurs.
     pub fn anonymise<T: Redact>(&self, mut data: T, identifiers: Identifiers) -> Safe<T> {
-        data.redact(&mut Mask::new(&self.known, Extra::Replace(StandIns::new(identifiers))));
+        data.redact(&mut Mask::new(&self.known, Extra::Replace(StandIns::new(identifiers).into())));
         Safe(data)
     }
 }

@@ -1,12 +1,25 @@
 //! A quick look at JSON text that spares parsing most of a plan. It asks the same matchers as the full search.
 
-use super::names::{self, MAX_NAME_LEN, is_secret_name};
+use super::names::{self, MAX_NAME_LEN};
 use super::shapes;
+use crate::hash::HashMap;
 use crate::json::{self, Cursor};
 use crate::model::Value;
 
+/// What the matcher said about each name so far. Thousands of resources have the same few.
+#[derive(Default)]
+pub struct Verdicts(HashMap<String, bool>);
+
+impl Verdicts {
+    fn is_secret_name(&mut self, name: &str) -> bool {
+        let known = self.0.get(name).copied();
+        known.unwrap_or_else(|| *self.0.entry(name.into()).or_insert(names::is_secret_name(name)))
+    }
+}
+
 /// The strings that a secret's name is the key of, with those names. `None` if only a parse can tell what is secret.
-pub fn named_strings(json: &str) -> Option<Vec<(&str, Value)>> {
+pub fn named_strings<'a>(json: &'a str, verdicts: &mut Verdicts) -> Option<Vec<(&'a str, Value)>> {
+    let mut is_secret_name = |name: &str| verdicts.is_secret_name(name);
     let (mut found, mut done) = (Vec::new(), 0);
     let needs_parse = names::any_stem(json, &mut |at| {
         if at < done {
@@ -56,7 +69,10 @@ mod tests {
     #[test]
     fn reads_named_strings_in_place_and_asks_for_a_parse_otherwise() {
         let json = r#"{"DB_PASS": "a", "kms_key_id":"b", "password":null, "tags":{"API Key":"c"}}"#;
-        assert_eq!(named_strings(json), Some(vec![("DB_PASS", "a".into()), ("API Key", "c".into())]));
+        assert_eq!(
+            named_strings(json, &mut Verdicts::default()),
+            Some(vec![("DB_PASS", "a".into()), ("API Key", "c".into())])
+        );
         for json in [
             r#"{"name":"API Key","value":"a"}"#,
             r#"{"doc":"{\"token\":\"a\"}"}"#,
@@ -64,7 +80,7 @@ mod tests {
             r#"{"run":"login --password a"}"#,
             r#"{"url":"amqp://u:a@host"}"#,
         ] {
-            assert_eq!(named_strings(json), None, "{json}");
+            assert_eq!(named_strings(json, &mut Verdicts::default()), None, "{json}");
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::noncontiguous::NFA;
 
 use super::escapes;
 use super::looks::is_common;
@@ -86,7 +87,7 @@ type Tails = HashMap<usize, HashSet<Vec<u8>>>;
 
 struct Matcher {
     /// The short secrets, then the starts of the long ones. All are [`squeezed`].
-    starts: AhoCorasick,
+    starts: NFA,
     short_count: usize,
     tails: Vec<Tails>,
 }
@@ -110,8 +111,7 @@ impl Matcher {
         }
         let (heads, tails): (Vec<_>, _) = long.into_iter().unzip();
         // This kind is the quickest to build, and most sessions search only the rows on screen.
-        let starts = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        let starts = NFA::builder()
             .dense_depth(2)
             .prefilter(false)
             .build(short.iter().chain(&heads))
@@ -126,7 +126,8 @@ impl Matcher {
         let mut bytes = Vec::with_capacity(text.len());
         bytes.extend(squeezed(text).map(|(_, byte)| byte));
         let mut matches = Vec::new();
-        for head in self.starts.find_overlapping_iter(&bytes) {
+        let heads = self.starts.try_find_overlapping_iter((&bytes).into());
+        for head in heads.expect("this kind of automaton can search for overlaps") {
             let Some(long) = head.pattern().as_usize().checked_sub(self.short_count) else {
                 matches.push(head.range());
                 continue;

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::MatchKind;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::noncontiguous::NFA;
 
 use super::names::{is_among, words};
 use super::{encoded, escapes};
@@ -182,7 +184,7 @@ fn certain(id: Identifier, name: &str, [before, spelt, after]: [&str; 3]) -> Opt
 
 pub(super) struct StandIns {
     identifiers: Vec<Identifier>,
-    spellings: AhoCorasick,
+    spellings: NFA,
     /// For each pattern, the positions of its identifier and of its spelling.
     patterns: Vec<(usize, usize)>,
     /// Given out in the order of use, so that they tell nothing of the originals.
@@ -196,7 +198,7 @@ impl StandIns {
             identifier.spellings().into_iter().enumerate().map(move |(spelling, text)| ((id, spelling), text))
         });
         let (patterns, texts): (_, Vec<_>) = all.unzip();
-        let spellings = AhoCorasick::builder()
+        let spellings = NFA::builder()
             .match_kind(MatchKind::LeftmostLongest)
             .ascii_case_insensitive(true)
             .build(texts)
@@ -228,7 +230,8 @@ impl StandIns {
     }
 
     fn find(&self, text: &str) -> Vec<(Range<usize>, (usize, usize))> {
-        let found = self.spellings.find_iter(text).map(|found| (found.range(), self.patterns[found.pattern()]));
+        let found = self.spellings.try_find_iter(text.into()).expect("this kind of automaton can search from anywhere");
+        let found = found.map(|found| (found.range(), self.patterns[found.pattern()]));
         let is_whole = |(range, (id, _)): &(Range<usize>, (usize, usize))| {
             let before = &text.as_bytes()[..range.start];
             let is_after_digit = before.last().is_some_and(u8::is_ascii_digit) && !matches!(before, [.., b'%', _, _]);

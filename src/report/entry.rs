@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{EntryId, PlanReport, Report, Section, Verb};
-use crate::diff::{Aspect, Status};
+use crate::diff::{Aspect, Status, note_known_sets};
 use crate::model::{Action, Address, Change, Kind, Path, Unit, Values, saved};
 use crate::redact::{Mask, Redact, redact_fields};
 
@@ -93,6 +93,18 @@ impl Entry<'_> {
             Self::Planned(Part::Resources, change) => planned_verb(change),
             Self::Compared(_, difference) => compared_verb(difference),
         }
+    }
+
+    /// A copy in which the sets that the catalogue knows of are noted. That parses its values.
+    pub(super) fn with_known_sets(mut self) -> Self {
+        match &mut self {
+            Self::Planned(_, change) => note_known_sets(change.to_mut()),
+            Self::Compared(_, difference) => {
+                let Difference { a, b, .. } = difference.to_mut();
+                a.iter_mut().chain(b).for_each(note_known_sets);
+            }
+        }
+        self
     }
 
     /// A copy without values, which is quick to redact.

@@ -198,7 +198,7 @@ impl Reader {
     }
 
     pub fn entry(&self, id: EntryId) -> Option<Safe<Entry<'_>>> {
-        Some(self.redactor.redact(self.report.entry(id)?))
+        Some(self.redactor.redact(self.report.entry(id)?.with_known_sets()))
     }
 
     /// The item for the current object at a redacted address, in the unit with that redacted name.

@@ -1,7 +1,7 @@
 //! Patterns, known issues and advice, as cards.
 
-use super::engine_words;
 use super::words::prose;
+use super::{engine_words, reproduced};
 use crate::advice::{self, Advice, Remedy};
 use crate::catalogue::{self, Blame, Issue, IssueBasis, Pattern, Rerun};
 use crate::model::Engine;
@@ -10,7 +10,11 @@ use crate::protocol::{Answer, Catalogue, ExternalLink, IssueCard, PatternCard, S
 pub fn catalogue() -> Catalogue {
     let patterns =
         catalogue::patterns().iter().map(pattern_card).chain(super::causes::pattern_cards()).collect::<Vec<_>>();
-    Catalogue { patterns, issues: catalogue::issues().iter().map(issue_card).collect() }
+    Catalogue {
+        patterns,
+        issues: catalogue::issues().iter().map(issue_card).collect(),
+        reproduced: reproduced::cards(),
+    }
 }
 
 fn pattern_card(pattern: &Pattern) -> PatternCard {

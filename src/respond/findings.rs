@@ -94,7 +94,7 @@ impl Responder {
             }
         };
         let terragrunt = (report.runner() == Some(Runner::Terragrunt)).then(|| unit.map_or("", Unit::as_str));
-        let (tool, versions) = (Tool { engine: report.engine(), terragrunt }, report.versions());
+        let (tool, versions) = (Tool { engine: report.engine(), terragrunt, shell: self.shell }, report.versions());
         let provider_version = finding.provider.as_deref().and_then(|source| versions.provider(provider_name(source)));
         advice::advise(finding, Setting { tool, provider_version, action: &action })
     }

@@ -15,6 +15,7 @@ mod list;
 mod marks;
 mod place;
 mod remarks;
+mod reproduced;
 mod reveal;
 mod review;
 mod rows;
@@ -30,6 +31,7 @@ pub use self::catalogue::catalogue;
 use self::digest::Digests;
 pub use self::folds::is_ignore_pattern;
 use self::search::ItemText;
+use crate::advice::Shell;
 use crate::hash::HashMap;
 use crate::protocol::{Detail, DetailQuery, EntryId};
 use crate::report::Reader;
@@ -37,6 +39,8 @@ use crate::report::Reader;
 /// A report, and what has been worked out about it so far.
 pub struct Responder {
     pub report: Reader,
+    /// What the commands in advice are written for.
+    pub shell: Shell,
     digests: RefCell<Digests>,
     /// The text of the items that have been searched.
     searchable: RefCell<HashMap<EntryId, ItemText>>,
@@ -46,6 +50,7 @@ pub struct Responder {
 
 impl Responder {
     pub fn new(report: Reader) -> Self {
-        Self { report, digests: RefCell::default(), searchable: RefCell::default(), scrolled: RefCell::default() }
+        let (shell, digests, searchable, scrolled) = Default::default();
+        Self { report, shell, digests, searchable, scrolled }
     }
 }

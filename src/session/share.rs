@@ -1,10 +1,9 @@
 //! A report in the forms that leave the machine, and an account of what they hold.
 
-use semver::Version;
-
 use crate::explain::Finding;
 use crate::model::{Component, PlanForm, Sighting};
 use crate::protocol::{Scope, Section, Share, ShareOptions};
+use crate::redact::FIRST_WITH_MARKS;
 use crate::render;
 use crate::report::{self, Extras, Reader, SavedReport};
 use crate::respond::Responder;
@@ -13,9 +12,6 @@ use crate::respond::words::{counted, number};
 /// From the shortest: a length that a link should stay within, and what it is too long for beyond that.
 const LINK_LIMITS: [(usize, &str); 3] =
     [(4_000, "many chat apps"), (65_536, "a chat or a GitHub comment"), (2_000_000, "a browser's address bar")];
-
-/// The first release whose plan JSON has sensitivity masks.
-const FIRST_WITH_MARKS: Version = Version::new(0, 15, 0);
 
 pub fn share(report: &Reader, options: &ShareOptions) -> Share {
     let export =

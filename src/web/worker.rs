@@ -21,11 +21,17 @@ extern "C" {
 #[wasm_bindgen(js_name = makeRoom)]
 pub fn make_room(input_bytes: usize) {
     /// What explaining a plan of a few thousand changes takes. Pages that are never touched cost nothing.
-    const ANALYSIS_BYTES: usize = 32 << 20;
+    const ANALYSIS_BYTES: usize = 16 << 20;
     let mut room = Vec::<u8>::new();
     // Failure is no error yet: the inputs may still fit one by one.
     let _ = room.try_reserve_exact(input_bytes.saturating_add(input_bytes / 4 + ANALYSIS_BYTES.min(input_bytes)));
     black_box(room);
+}
+
+/// The catalogue, from which the build writes the plain pages of the patterns.
+#[wasm_bindgen(js_name = catalogueJson)]
+pub fn catalogue_json() -> String {
+    serde_json::to_string(&crate::respond::catalogue()).expect("the catalogue has no maps")
 }
 
 /// An input that is being read into the buffer that its evidence will own.

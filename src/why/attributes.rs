@@ -92,7 +92,8 @@ impl Examiner<'_> {
             return Evidence::of(shift.clone());
         }
         let is_set = self.inquiry.argument(&change.address, &leaf.path).is_some();
-        if is_incidental && !is_set {
+        // A new object starts without what `ignore_changes` kept in the old one.
+        if is_incidental && (!is_set || self.inquiry.is_ignored(&change.address, &leaf.path)) {
             return Evidence::NONE;
         }
         if let Some(rivalry) = self.rivalry(change, leaf) {

@@ -80,6 +80,10 @@ impl<'a> Inquiry<'a> {
         self.tracer.block(address).is_some_and(|block| block.place.is_some())
     }
 
+    pub fn is_ignored(&self, address: &Address, path: &Path) -> bool {
+        self.tracer.block(address).is_some_and(|block| block.ignores(path))
+    }
+
     pub fn sources_at(&self, address: &Address, path: &Path) -> Vec<Source> {
         let sources = self.tracer.sources_at(address, path);
         self.spend(1 + sources.len());

@@ -218,3 +218,18 @@ fn the_destroy_gate_ignores_nothing_and_reasons_meet_no_other() {
     let analysis = Analysis::new([plan(&[("t_disk.a", replacement)])]).ignoring(["size".parse().unwrap()]);
     assert!(analysis.meets(Gate::Destroy) && !analysis.meets(Gate::Possible));
 }
+
+#[test]
+fn what_ignore_changes_kept_until_a_replacement_is_no_edit() {
+    let change = update(json!({"zone": "a", "members": ["x"]}), json!({"members": null}));
+    let forced = json!({"actions": ["delete", "create"], "after_unknown": {"zone": true}, "replace_paths": [["zone"]]});
+    let changes = [("demo_zone.b", create(&json!({}))), ("demo_item.a", with(change, &forced))];
+    let causes = |lifecycle: &str| {
+        let item =
+            format!("resource \"demo_item\" \"a\" {{\n  zone = demo_zone.b.id\n  members = null\n{lifecycle}}}\n");
+        let source = item + "resource \"demo_zone\" \"b\" {\n}\n";
+        report([plan(&changes), source.into()])["plans"][0]["causes"].to_string()
+    };
+    assert!(causes("").contains("members"));
+    assert!(!causes("  lifecycle {\n    ignore_changes = [members]\n  }\n").contains("members"));
+}

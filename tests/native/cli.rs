@@ -169,3 +169,12 @@ fn characters_that_rearrange_text_are_escaped_in_json_and_in_complaints() {
     assert!(json.stdout.contains(r"a\u202eb"), "{}", json.stdout);
     assert!(run(&[hostile], b"").stderr.starts_with(r"plandiff: a\u{202e}b: "));
 }
+
+#[test]
+fn commands_are_quoted_for_the_shell_that_is_asked_for() {
+    let error = "When expanding the plan for demo_item.a[\"it's\"] to include new values learned so far during apply, \
+                 provider \"demo\" changed the planned action from Update to DeleteThenCreate.";
+    let advice = |shell| run(&["-", "--shell", shell], error.as_bytes()).stdout;
+    assert!(advice("posix").contains(r#"plan -replace='demo_item.a["it'\''s"]' -out"#));
+    assert!(advice("powershell").contains(r#"plan '-replace=demo_item.a["it''s"]' -out"#));
+}

@@ -114,3 +114,14 @@ fn drift_counts_only_where_the_engine_reports_it_and_never_in_a_group() {
     assert_eq!(page.summary.sections[0].counts, [(Verb::Update, 2), (Verb::Drift, 1)]);
     assert_eq!(page.review(Folding::default()).groups[0].count, 2);
 }
+
+#[test]
+fn a_set_that_the_catalogue_knows_is_folded_without_a_schema() {
+    let reasons = |address| {
+        let groups = |ids| json!({"vpc_security_group_ids": ids});
+        let mut page = Page::open([plan(&[(address, update(groups(["a", "b"]), groups(["b", "a"])))])]);
+        page.lines(address).join("\n")
+    };
+    assert!(reasons("aws_instance.a").contains("only reordered"));
+    assert!(!reasons("demo_item.a").contains("only reordered"));
+}

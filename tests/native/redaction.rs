@@ -298,3 +298,15 @@ fn a_schema_masks_a_secret_that_is_too_short_to_follow() {
     let mut page = Page::open([plan, schemas.to_string().into()]);
     assert_eq!(page.lines("demo_item.a"), ["+ pin = (sensitive)", "+ size = \"3\""]);
 }
+
+#[test]
+fn a_plan_from_before_the_marks_is_masked_by_the_catalogue() {
+    let exports = |address| {
+        let change = update(json!({"value": "first-plain-word"}), json!({"value": "second-plain-word"}));
+        let mut old: Value = serde_json::from_slice(&plan(&[(address, change)])).unwrap();
+        old["terraform_version"] = "0.14.11".into();
+        Page::open([old.to_string().into()]).exports()
+    };
+    assert!(!exports("aws_ssm_parameter.a").contains("plain-word"));
+    assert!(exports("demo_item.a").contains("plain-word"));
+}

@@ -5,8 +5,7 @@ use std::io;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::{Parser, ValueEnum};
-use clap_complete::Shell;
-use plandiff::{Analysis, AttributePattern, Format, Gate};
+use plandiff::{Analysis, AttributePattern, Format, Gate, Shell};
 use terminal_size::terminal_size_of;
 
 const AFTER_HELP: &str = "\
@@ -48,9 +47,13 @@ pub struct Arguments {
     #[arg(long, value_enum, value_name = "WHEN", default_value = "auto")]
     color: clap::ColorChoice,
 
+    /// The shell that the commands in advice are quoted for
+    #[arg(long, value_enum, default_value = "posix")]
+    shell: ShellName,
+
     /// Print the completions for a shell, and do nothing else
     #[arg(long, value_enum, value_name = "SHELL", exclusive = true)]
-    pub completions: Option<Shell>,
+    pub completions: Option<clap_complete::Shell>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -61,6 +64,13 @@ enum FormatName {
     Link,
     /// Only the `moved` blocks that would spare destroys
     Moved,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ShellName {
+    Posix,
+    /// 7.3 or later
+    Powershell,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -89,6 +99,13 @@ impl Arguments {
             FormatName::Json => Format::Json,
             FormatName::Moved => Format::Moved,
             FormatName::Link => Format::Link(self.base_url.clone()),
+        }
+    }
+
+    pub fn shell(&self) -> Shell {
+        match self.shell {
+            ShellName::Posix => Shell::Posix,
+            ShellName::Powershell => Shell::PowerShell,
         }
     }
 

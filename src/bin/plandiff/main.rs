@@ -35,7 +35,7 @@ fn main() -> ExitCode {
         names.push(name(input));
         Some(given)
     });
-    let analysis = Analysis::of(readable).ignoring(arguments.ignore.clone());
+    let analysis = Analysis::of(readable).ignoring(arguments.ignore.clone()).for_shell(arguments.shell());
     problems
         .extend(analysis.unusable_inputs().iter().map(|input| format!("{}: {}", names[input.position], input.reason)));
 

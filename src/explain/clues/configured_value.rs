@@ -2,6 +2,7 @@
 
 use super::apply::Apply;
 use super::{functions, names, prefilter, shape};
+use crate::catalogue::KnownSchema;
 use crate::catalogue::names::OWN_NAME;
 use crate::explain::graph::{Origin, Source};
 use crate::model::{Action, Address, Argument, Change, Expression, Path, Step, Value};
@@ -9,7 +10,7 @@ use crate::model::{Action, Address, Argument, Change, Expression, Path, Step, Va
 pub enum ConfiguredValue<'a> {
     /// No input describes the configuration.
     Unseen,
-    /// The configuration leaves the attribute to the provider. Plan JSON also says so of a `dynamic` block.
+    /// The configuration leaves the attribute to the provider, or has to. Plan JSON also says so of a `dynamic` block.
     Unset,
     Set {
         arguments: Vec<&'a Argument>,
@@ -22,7 +23,11 @@ pub enum ConfiguredValue<'a> {
 impl<'a> ConfiguredValue<'a> {
     pub fn of(apply: &Apply<'a>, address: &Address, path: &Path) -> Self {
         let (Some(tracer), Some(arguments)) = (apply.tracer, arguments_at(apply, address, path)) else {
-            return Self::Unseen;
+            return if KnownSchema::of(address.resource_type()).is_read_only(path) {
+                Self::Unset
+            } else {
+                Self::Unseen
+            };
         };
         if arguments.is_empty() {
             return Self::Unset;
@@ -110,9 +115,8 @@ pub fn has_sources(apply: &Apply<'_>, address: &Address) -> bool {
 
 /// Whether `ignore_changes` keeps the value at `path` as it is. It has no effect on a new object.
 pub fn is_ignored(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
-    let lifecycle = apply.tracer.and_then(|tracer| tracer.block(&change.address)?.lifecycle.as_ref());
-    !change.action.creates()
-        && lifecycle.is_some_and(|lifecycle| lifecycle.ignore_changes.iter().any(|ignored| path.starts_with(ignored)))
+    let block = apply.tracer.and_then(|tracer| tracer.block(&change.address));
+    !change.action.creates() && block.is_some_and(|block| block.ignores(path))
 }
 
 /// Whether the sources have a `dynamic` block at `path` whose `for_each` is not known yet, or may not be.
@@ -183,7 +187,11 @@ fn is_input(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
     let Some(arguments) = arguments_at(apply, &change.address, path) else {
         let is_computed =
             path.len() == 1 && (names::is_volatile(name) && !names::is_from_file(name) || names::is_own_address(name));
-        return change.action == Action::Update && !is_computed && names::merged_from(name).is_none();
+        let is_read_only = || KnownSchema::of(change.address.resource_type()).is_read_only(path);
+        return change.action == Action::Update
+            && !is_computed
+            && names::merged_from(name).is_none()
+            && !is_read_only();
     };
     let varies = |argument: &&Argument| !matches!(argument.expression, Expression::Constant(_));
     // An argument that comes out as null leaves the attribute to the provider, which may plan it as unknown.

@@ -57,6 +57,13 @@ pub fn forcing_replacement_at_times(apply: &Apply<'_>, address: &Address) -> Vec
     effects(apply, address, |facts| facts.may_force_replacement, apply.change(address))
 }
 
+/// Whether a written fact says that a change at `path` replaces the resource, on whatever condition.
+pub fn has_replacement_fact(resource_type: &str, path: &Path) -> bool {
+    let mut facts =
+        catalogue::facts(resource_type).flat_map(|it| it.forces_replacement.iter().chain(it.may_force_replacement));
+    facts.any(|fact| path.is_within(fact.attribute))
+}
+
 /// Whether a new plan is known to replace the resource once the value at `path` differs.
 pub fn is_replaced_on_change(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
     let address = &change.address;
@@ -103,7 +110,8 @@ fn is_hidden(change: &Change, condition: &Condition) -> bool {
     change.after().get(name) == Some(&Value::NotShown)
 }
 
-fn release<'a>(apply: &Apply<'a>, address: &Address) -> Option<&'a Version> {
+/// The release in use of a resource's provider.
+pub fn release<'a>(apply: &Apply<'a>, address: &Address) -> Option<&'a Version> {
     apply.versions.provider(provider_name(apply.provider_of(address)))
 }
 
@@ -113,7 +121,7 @@ pub fn is_reported(apply: &Apply<'_>, address: &Address, path: &Path, pattern: &
     catalogue::issues().iter().any(|issue| {
         issue.pattern == Some(pattern)
             && issue.resource_types.contains(&resource_type)
-            && issue.attributes.iter().any(|dotted| names::is_within(path, dotted))
+            && issue.attributes.iter().any(|dotted| path.is_within(dotted))
             && version.zip(issue.fixed_in.as_ref()).is_none_or(|(version, fixed)| version < fixed)
             && version.zip(issue.introduced_in.as_ref()).is_none_or(|(version, first)| version >= first)
     })

@@ -13,6 +13,7 @@ pub mod knock_on;
 pub mod knowledge;
 pub mod names;
 pub mod prefilter;
+pub mod reproduced;
 pub mod roles;
 pub mod shape;
 pub mod stale_values;

@@ -25,12 +25,6 @@ pub fn overlap(left: &Path, right: &Path) -> bool {
     left.names().zip(right.names()).all(|(left, right)| left == right)
 }
 
-/// Whether the path is, or lies within, an attribute that the catalogue names.
-pub fn is_within(path: &Path, dotted: &str) -> bool {
-    let mut names = path.names();
-    dotted.split('.').all(|name| names.next() == Some(name))
-}
-
 pub fn share_word(left: &str, right: &str) -> bool {
     words(left).any(|word| word.len() >= SHORTEST_WORD && words(right).any(|other| other.eq_ignore_ascii_case(word)))
 }

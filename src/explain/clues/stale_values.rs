@@ -24,6 +24,8 @@ pub enum Staleness {
     Revision,
     /// It has in it the old value of that attribute, which changes.
     MadeFrom(Path),
+    /// It is the id, and nothing but the old value of that attribute. A provider could not find the object by it.
+    Renamed(Path),
     /// It refers to the same object as that attribute, which changes.
     OtherFormOf(Path),
     /// It counts that collection, which grows or shrinks.
@@ -40,7 +42,11 @@ pub struct StaleValue {
 
 impl StaleValue {
     pub fn is_certain(&self) -> bool {
-        matches!(self.why, Staleness::KnownEffect { is_certain: true, .. } | Staleness::TwinOf { is_certain: true, .. })
+        match self.why {
+            Staleness::KnownEffect { is_certain, .. } | Staleness::TwinOf { is_certain, .. } => is_certain,
+            Staleness::Renamed(_) => true,
+            _ => false,
+        }
     }
 
     pub fn evidence(&self) -> Phrase {
@@ -55,6 +61,9 @@ impl StaleValue {
                 phrase!("{} looks like a version that each update raises, and the configuration does not set it.", path)
             }
             Staleness::MadeFrom(input) => phrase!("{} still holds the old {}, which changes.", path, input),
+            Staleness::Renamed(input) => {
+                phrase!("{} is the old {}, which changes, and no other attribute.", path, input)
+            }
             Staleness::OtherFormOf(input) => {
                 phrase!("By its name, {} refers to the same object as {}, which changes.", path, input)
             }
@@ -66,8 +75,12 @@ impl StaleValue {
 
 /// The stale values of an update, within the top-level attributes that are `wanted`.
 pub fn of(apply: &Apply<'_>, change: &Change, wanted: impl Fn(&str) -> bool) -> Vec<StaleValue> {
-    let update = prefilter::may_have_attribute(change, &wanted).then(|| Update::of(apply, change));
-    let Some(update) = update.flatten() else { return Vec::new() };
+    if !prefilter::may_have_attribute(change, &wanted) {
+        return Vec::new();
+    }
+    let narrowed = prefilter::without_unchanged(change, &wanted);
+    let change = narrowed.as_ref().unwrap_or(change);
+    let Some(update) = Update::of(apply, change) else { return Vec::new() };
     let mut found = Vec::new();
     for (name, attribute) in update.after.iter().filter(|(name, _)| wanted(name)) {
         attribute.for_each_leaf(&mut |inner, value| {
@@ -118,7 +131,7 @@ impl<'a> Update<'a> {
             return None;
         }
         if !self.effects.iter().any(|effect| effect.is_about(path)) {
-            return self.twin(value, false).or_else(|| self.by_shape(path, text));
+            return self.renamed(path, value).or_else(|| self.twin(value, false)).or_else(|| self.by_shape(path, text));
         }
         let in_force = self.effects.iter().filter(|effect| {
             effect.is_about(path) && !effect.is_fixed && (!effect.fact.when_blank || shape::is_blank(value))
@@ -144,6 +157,18 @@ impl<'a> Update<'a> {
         let mut pairs = self.before.zip(self.after);
         let (other, ..) = pairs.find(|(_, old, new)| *old == Some(value) && new.is_some_and(Value::is_unknown))?;
         Some(Staleness::TwinOf { other: Path::attribute(other), is_certain })
+    }
+
+    fn renamed(&self, path: &Path, id: &Value) -> Option<Staleness> {
+        let is_id = path.names().eq(["id"]) && id.as_str().is_some_and(|text| text.len() >= MIN_NAME_LEN);
+        let input =
+            self.edits.iter().find(|edit| is_id && edit.len() == 1 && self.change.before().at(edit) == Some(id))?;
+        // An attribute that keeps the value may be the real name, and the edited one only a title.
+        let whole = self.apply.change(&self.change.address)?.after().as_object()?;
+        let is_kept = whole
+            .iter()
+            .any(|(name, value)| name != "id" && (value.any(&|part| part == id) || !shape::is_shown(value)));
+        (!is_kept && !whole.partial).then(|| Staleness::Renamed(input.clone()))
     }
 
     fn by_shape(&self, path: &Path, text: &str) -> Option<Staleness> {

@@ -1,6 +1,7 @@
 //! The changes that write a file during apply.
 
-use super::prefilter;
+use super::apply::Apply;
+use super::{configured_value, names, prefilter};
 use crate::catalogue::names::{FILE_BODY, FILE_NAME, OUTPUT_FILE};
 use crate::hash::HashMap;
 use crate::model::{Action, Address, Change, Path};
@@ -38,10 +39,18 @@ impl Writer {
         FILE_BODY.exact.iter().find_map(|name| self.change.before().get(name)?.as_str())
     }
 
-    /// Whether the plan shows other content than the file had.
-    pub fn changes_content(&self) -> bool {
+    /// Whether the plan shows other content than the file had, or content that is sure to be new.
+    pub fn changes_content(&self, apply: &Apply<'_>) -> bool {
         let new = FILE_BODY.exact.iter().find_map(|name| self.change.after().get(name)?.as_str());
-        self.old_content().zip(new).is_some_and(|(old, new)| old != new)
+        let is_new = || {
+            let unknown = configured_value::unknown_inputs(apply, &self.change);
+            let mut bodies = unknown.iter().filter(|path| FILE_BODY.exact.contains(&names::first(path)));
+            bodies.any(|body| {
+                configured_value::has_sources(apply, &self.change.address)
+                    && configured_value::will_differ(apply, &self.change, body)
+            })
+        };
+        self.old_content().zip(new).is_some_and(|(old, new)| old != new) || is_new()
     }
 
     /// Whether `path` names the same file. Either may lack the directories that the other starts with.

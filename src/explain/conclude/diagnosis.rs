@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::draft::Draft;
 use super::known::{self, KnownIssues};
+use super::reproduced::{self, Backing};
 use crate::catalogue::{self, MatchReason, Standing};
 use crate::explain::clues::Fit;
 use crate::explain::clues::inconsistency::Inconsistency;
@@ -29,6 +30,7 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
     // Every pattern is about a plan, and a read has none.
     let has_plan = inconsistency.error.check != Check::InvalidRead;
     let mut contenders: Vec<_> = patterns::ALL.into_iter().filter(|_| has_plan).filter_map(explained).collect();
+    back_with_reproduction(&mut contenders, inconsistency);
     back_with_known_issues(&mut contenders, &symptom, known);
 
     let rank = |contender: &Contender| (contender.hypothesis.fit, contender.is_known);
@@ -57,6 +59,26 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
     draft.decided_by = draft.pattern.map(|pattern| pattern.decided_by(inconsistency.apply));
     draft.symptoms.push(symptom);
     draft
+}
+
+fn back_with_reproduction(contenders: &mut Vec<Contender>, inconsistency: &Inconsistency<'_>) {
+    let Some((pattern, backing)) = reproduced::backing(inconsistency) else { return };
+    let held = contenders.iter_mut().map(|it| (it.pattern.id, &mut it.hypothesis)).find(|(id, _)| *id == pattern.id);
+    match (held.map(|(_, hypothesis)| hypothesis), backing) {
+        (Some(held), Backing::Alike(evidence)) => {
+            held.fit = held.fit.max(Fit::Typical);
+            held.evidence.push(evidence);
+        }
+        (None, Backing::Alike(_)) => {}
+        (Some(held), Backing::Traced(traced)) if held.cause == traced.cause && held.fit >= traced.fit => {
+            held.evidence.extend(traced.evidence.into_iter().take(1));
+        }
+        // The pattern has its own reasons to blame another input, or to doubt.
+        (Some(held), Backing::Traced(_))
+            if held.fit >= Fit::Traced || held.covers.is_none() && inconsistency.path.is_empty() => {}
+        (Some(held), Backing::Traced(traced)) => *held = traced,
+        (None, Backing::Traced(hypothesis)) => contenders.push(Contender { pattern, hypothesis, is_known: false }),
+    }
 }
 
 /// An issue can tip the balance among the patterns that fit. It never makes one fit, and never outweighs the plan.

@@ -7,6 +7,7 @@ mod examiner;
 mod known;
 mod predicted;
 mod reported;
+mod reproduced;
 mod silent;
 
 use self::draft::Drafts;

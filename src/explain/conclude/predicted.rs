@@ -1,7 +1,9 @@
 //! Findings from a plan that is yet to be applied, and what is left of them once it has been.
 
 use super::draft::{Draft, Drafts};
+use super::reproduced;
 use crate::explain::clues::apply::Apply;
+use crate::explain::clues::names;
 use crate::explain::graph::block_of;
 use crate::explain::patterns::{self, Prediction};
 use crate::explain::{Basis, Confidence, Finding, Symptom, phrase};
@@ -10,10 +12,23 @@ use crate::hash::{HashMap, HashSet};
 pub const KEPT_OLD_VALUE: &str = "It has no change in the plan, so it keeps the old value without an error.";
 
 pub fn collect(apply: &Apply<'_>, drafts: &mut Drafts) {
+    let mut predictions = Vec::new();
     for pattern in patterns::ALL {
-        for Prediction { hypothesis, symptom } in pattern.foresee.map(|foresee| foresee(apply)).unwrap_or_default() {
-            drafts.add(Draft { symptoms: vec![symptom], ..Draft::new(Basis::Predicted, Some(pattern), hypothesis) });
+        let foreseen = pattern.foresee.map(|foresee| foresee(apply)).unwrap_or_default();
+        predictions.extend(foreseen.into_iter().map(|prediction| (pattern, prediction)));
+    }
+    // A resource fails once, so of a pattern's sign and a reproduced fault in the same attribute the surer is told.
+    let place = |it: &Prediction| (it.symptom.address.clone(), names::first(&it.symptom.path).to_owned());
+    let places: HashMap<_, _> = predictions.iter().enumerate().map(|(at, (_, it))| (place(it), at)).collect();
+    for found in reproduced::foresee(apply) {
+        match places.get(&place(&found.1)) {
+            Some(&at) if predictions[at].1.hypothesis.fit >= found.1.hypothesis.fit => {}
+            Some(&at) => predictions[at] = found,
+            None => predictions.push(found),
         }
+    }
+    for (pattern, Prediction { hypothesis, symptom }) in predictions {
+        drafts.add(Draft { symptoms: vec![symptom], ..Draft::new(Basis::Predicted, Some(pattern), hypothesis) });
     }
 }
 

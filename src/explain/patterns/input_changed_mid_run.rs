@@ -300,7 +300,7 @@ fn file_read<'w, 'a>(apply: &'w Apply<'a>, change: &Change, argument: &'a Argume
         Bond::Reference => Haystack::of(planned).count(writer.base_name()) == 0,
         _ => planned.as_str().is_some_and(shape::is_digest) || is_old_content(),
     };
-    let is_sure = writer.changes_content()
+    let is_sure = writer.changes_content(apply)
         && (bond == Bond::Reference && reads_a_file || is_old_content() && (reads_a_file || bond == Bond::Reference));
     is_read.then_some(FileRead { path, configured, writer, bond, is_sure })
 }

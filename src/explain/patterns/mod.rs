@@ -57,6 +57,10 @@ pub const ALL: [&Detector; 20] = [
     &core_bug::DETECTOR,
 ];
 
+pub fn by_id(id: &str) -> Option<&'static Detector> {
+    ALL.into_iter().find(|pattern| pattern.id == id)
+}
+
 /// Recognises one pattern.
 pub struct Detector {
     /// Its id in the catalogue, which holds its description and remedies.
@@ -106,7 +110,7 @@ pub struct Prediction {
 
 impl Hypothesis {
     /// The prediction that apply will stop with that kind of error at `path`.
-    fn fails(self, change: &Change, path: &Path, kind: Kind) -> Prediction {
+    pub(in crate::explain) fn fails(self, change: &Change, path: &Path, kind: Kind) -> Prediction {
         Prediction { hypothesis: self, symptom: Symptom::expected(change, path, kind) }
     }
 }

@@ -7,6 +7,7 @@ mod harness;
 mod inputs;
 mod patterns;
 mod prefilters;
+mod reproduced;
 mod scale;
 mod sources;
 mod tracing;

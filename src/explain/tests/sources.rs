@@ -120,3 +120,43 @@ fn a_set_that_keeps_its_old_elements_while_it_is_unknown_will_fail() {
     assert_eq!(foreseen(json!(["a"])), ["Predicted Likely unknown-planned-as-empty: zed_a.x <- zed_a.x.members"]);
     assert_eq!(foreseen(json!("?")), [""; 0]);
 }
+
+#[test]
+fn an_id_that_is_only_the_old_name_is_sure_to_change() {
+    let main = "resource \"zed_a\" \"x\" { path = \"new\" }\nresource \"zed_b\" \"y\" { on = zed_a.x.id }";
+    let first = |name: &str| {
+        let item = |path: &str| json!({"id": "first", "path": path, "name": name});
+        let user = change("zed_b.y", "create", json!(null), json!({"on": "first"}));
+        gists(main, &[change("zed_a.x", "update", item("first"), item("new")), user], &[]).remove(0)
+    };
+    assert!(first("other").starts_with("Predicted Likely upstream-value-changed"));
+    assert!(first("first").starts_with("Predicted Possible"));
+}
+
+#[test]
+fn a_value_that_is_planned_as_empty_is_sure_to_fail_only_if_it_cannot_end_so() {
+    let first = |expression: &str, planned: Value| {
+        let main = format!("resource \"zed_a\" \"x\" {{}}\nresource \"zed_b\" \"y\" {{ on = {expression} }}");
+        let source = change("zed_a.x", "create", json!(null), json!({"id": "?", "note": "?"}));
+        gists(&main, &[source, change("zed_b.y", "create", json!(null), json!({"on": planned}))], &[]).remove(0)
+    };
+    for (expression, planned) in
+        [("zed_a.x.id", json!("")), ("[zed_a.x.note]", json!([])), ("\"a${zed_a.x.note}\"", json!(""))]
+    {
+        assert!(first(expression, planned).starts_with("Predicted Likely unknown-planned-as-empty"), "{expression}");
+    }
+    assert!(first("zed_a.x.note", json!("")).starts_with("Predicted Possible"));
+}
+
+#[test]
+fn a_set_that_is_kept_is_suspect_only_if_its_lookup_waits_for_something_new() {
+    let main = "resource \"zed_a\" \"x\" {}\ndata \"zed_all\" \"x\" { depends_on = [zed_a.x] }\n\
+                resource \"zed_b\" \"y\" { ids = data.zed_all.x.ids }";
+    let found = |action: &str, before: Value| {
+        let read = change("data.zed_all.x", "read", json!(null), json!({"ids": "?"}));
+        let user = change("zed_b.y", "update", json!({"ids": ["a"], "size": 1}), json!({"ids": ["a"], "size": 2}));
+        gists(main, &[change("zed_a.x", action, before, json!({"size": 2})), read, user], &[])
+    };
+    assert_eq!(found("create", json!(null)), ["Predicted Possible unknown-planned-as-empty: zed_b.y <- zed_b.y.ids"]);
+    assert_eq!(found("update", json!({"size": 1})), [""; 0]);
+}

@@ -214,9 +214,11 @@ fn write_name(name: &str, json: &mut String) {
 }
 
 fn write_string(text: &str, json: &mut String) {
-    if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+    if json::needs_escapes(text) {
         json.push_str(&json::quote(text));
     } else {
-        json.extend(["\"", text, "\""]);
+        json.push('"');
+        json.push_str(text);
+        json.push('"');
     }
 }

@@ -36,7 +36,7 @@ pub(super) enum Extra<'a> {
     /// Masks every string and number.
     Withhold,
     Survey(&'a mut Identifiers),
-    Replace(StandIns),
+    Replace(Box<StandIns>),
 }
 
 /// What is shared by the values that are shown next to each other.

@@ -9,6 +9,10 @@ impl<'a> Search<'_, 'a> {
     /// Widens the search step by step, until it finds a firm culprit.
     pub(super) fn infer(&mut self) {
         let (inconsistency, apply) = (self.inconsistency, self.inconsistency.apply);
+        // Between two plans only a value that is seen to have moved counts.
+        if !inconsistency.is_reported() && !apply.history.has_moves {
+            return;
+        }
         let holders = self.holders();
         self.examine_all(holders.clone());
         if self.is_settled() || !inconsistency.is_reported() {

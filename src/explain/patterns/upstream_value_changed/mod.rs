@@ -124,8 +124,9 @@ fn tie_evidence(inconsistency: &Inconsistency<'_>, culprit: &Culprit) -> Phrase 
 fn unnamed(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, planned, actual, path, .. } = inconsistency;
     let has_references = apply.plan.is_some() && !matches!(inconsistency.configured(), ConfiguredValue::Unseen);
-    let is_ruled_out =
-        has_references && !inconsistency.has_untraced_input() || inconsistency.configured().is_constant();
+    let is_ruled_out = has_references && !inconsistency.has_untraced_input()
+        || inconsistency.configured().is_constant()
+        || inconsistency.is_computed();
     if is_ruled_out || !apply.may_have_culprit(inconsistency.may_hold_blank()) {
         return None;
     }

@@ -2,18 +2,30 @@
 
 use leptos::prelude::*;
 
-use crate::protocol::{ExternalLink, IssueCard};
-use crate::web::ui::state::{Page, Place};
-use crate::web::ui::widgets::{
-    button, code, external_link, link, list, live, number, paragraph, remark, sentence, span,
-};
+use crate::protocol::{Catalogue, ExternalLink, IssueCard};
+use crate::web::host::is_single_file;
+use crate::web::ui::state::{CatalogueState, Page, Place};
+use crate::web::ui::widgets::{button, code, external_link, link, list, live, number, paragraph, sentence, span};
 
 const AT_A_TIME: usize = 25;
 
-/// Issues under their heading, a few at a time.
-#[component]
-pub fn IssueList(issues: Vec<IssueCard>) -> impl IntoView {
-    let (total, more_issues) = (issues.len(), Page::current().catalogue.more_issues);
+/// The known issues and the reproduced faults that pass `test`, each under its heading.
+pub fn issue_lists(catalogue: &Catalogue, test: &dyn Fn(&IssueCard) -> bool) -> Vec<AnyView> {
+    let CatalogueState { more_issues, more_reproduced, .. } = Page::current().catalogue;
+    let lists = [
+        ("Known issues", &catalogue.issues, more_issues),
+        ("Reproduced, not known to be reported", &catalogue.reproduced, more_reproduced),
+    ];
+    let draw = |(heading, all, more): (_, &Vec<IssueCard>, _)| {
+        let issues: Vec<_> = all.iter().filter(|issue| test(issue)).cloned().collect();
+        (!issues.is_empty()).then(|| issue_list(heading, issues, more))
+    };
+    lists.into_iter().filter_map(draw).collect()
+}
+
+/// A few at a time.
+fn issue_list(heading: &'static str, issues: Vec<IssueCard>, more_issues: RwSignal<usize>) -> AnyView {
+    let total = issues.len();
     let content = move || {
         let shown = total.min((more_issues.get() + 1) * AT_A_TIME);
         let label = format!("Show more issues ({} left)", number(total - shown));
@@ -21,10 +33,10 @@ pub fn IssueList(issues: Vec<IssueCard>) -> impl IntoView {
         (list("issues card", issues[..shown].iter().map(|one| issue(one, subject(one)))), more)
     };
     view! {
-        <h2 class="label">"Known issues" {span("count", number(total))}</h2>
-        {(total == 0).then(|| remark("No known issue matches."))}
+        <h2 class="label">{heading} {span("count", number(total))}</h2>
         {live(content)}
     }
+    .into_any()
 }
 
 /// An issue, with the `remarks` that its place on the page calls for.
@@ -53,7 +65,9 @@ fn sources(links: &[ExternalLink]) -> Vec<AnyView> {
         }
         _ => external_link(link),
     };
-    links.iter().enumerate().map(source).collect()
+    // The one-file form has no other pages beside it.
+    let is_reachable = |link: &&ExternalLink| link.url.starts_with("https:") || !is_single_file();
+    links.iter().filter(is_reachable).enumerate().map(source).collect()
 }
 
 /// What an issue concerns, for a reader who did not come to it from a finding.

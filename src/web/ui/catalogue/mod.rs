@@ -10,8 +10,8 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 pub use self::advice::{answers, remedies};
-use self::issues::IssueList;
 pub use self::issues::issue;
+use self::issues::issue_lists;
 use self::search::Words;
 use super::state::{CatalogueState, Page, Place};
 use super::widgets::{SearchBox, counted, link, list, live, number, paragraph, remark, span};
@@ -30,10 +30,14 @@ pub fn CataloguePage() -> impl IntoView {
     view! { <div class="catalogue">{live(content)}</div> }
 }
 
-fn index(catalogue: Arc<Catalogue>, CatalogueState { search, more_issues, .. }: CatalogueState) -> AnyView {
+fn index(
+    catalogue: Arc<Catalogue>,
+    CatalogueState { search, more_issues, more_reproduced, .. }: CatalogueState,
+) -> AnyView {
     let on_search = Callback::new(move |words| {
         search.set(words);
         more_issues.set(0);
+        more_reproduced.set(0);
     });
     let about = format!(
         "{} patterns of failed applies and needless changes, and {}.",
@@ -52,15 +56,19 @@ fn index(catalogue: Arc<Catalogue>, CatalogueState { search, more_issues, .. }: 
 
 /// A pattern matches by its own words, or by those of one of its issues.
 fn matches(catalogue: &Catalogue, words: &Words) -> AnyView {
-    let issues: Vec<_> = catalogue.issues.iter().filter(|issue| words.match_issue(issue)).cloned().collect();
-    let has_issue = |pattern: &PatternCard| issues.iter().any(|issue| issue.pattern.as_ref() == Some(&pattern.id));
+    let has_issue = |pattern: &PatternCard| {
+        let mut all = catalogue.issues.iter().chain(&catalogue.reproduced);
+        all.any(|issue| issue.pattern.as_ref() == Some(&pattern.id) && words.match_issue(issue))
+    };
+    let issues = issue_lists(catalogue, &|issue| words.match_issue(issue));
     let patterns = catalogue.patterns.iter().filter(|pattern| words.match_pattern(pattern) || has_issue(pattern));
     let patterns: Vec<_> = patterns.map(|pattern| tile(catalogue, pattern)).collect();
     view! {
         <h2 class="label">"Patterns" {span("count", number(patterns.len()))}</h2>
         {patterns.is_empty().then(|| remark("No pattern matches."))}
         {list("patterns", patterns)}
-        <IssueList issues />
+        {issues.is_empty().then(|| remark("No known issue matches."))}
+        {issues}
     }
     .into_any()
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::advice::{answers, remedies};
-use super::issues::IssueList;
+use super::issues::issue_lists;
 use crate::protocol::{Catalogue, PatternCard};
 use crate::web::ui::state::Place;
 use crate::web::ui::widgets::{link, paragraph, part, remark, span};
@@ -14,9 +14,8 @@ pub fn draw(catalogue: &Catalogue, id: &str) -> AnyView {
         return view! { {back} <h1>"No such pattern"</h1> {remark("This release has no pattern at this address.")} }
             .into_any();
     };
-    let issues: Vec<_> =
-        catalogue.issues.iter().filter(|issue| issue.pattern.as_deref() == Some(id)).cloned().collect();
-    view! { {back} {description(pattern)} {(!issues.is_empty()).then(|| view! { <IssueList issues /> })} }.into_any()
+    let issues = issue_lists(catalogue, &|issue| issue.pattern.as_deref() == Some(id));
+    view! { {back} {description(pattern)} {issues} }.into_any()
 }
 
 fn description(pattern: &PatternCard) -> AnyView {

@@ -14,12 +14,14 @@ pub struct CatalogueState {
     pub search: RwSignal<String>,
     /// How often more issues were asked for.
     pub more_issues: RwSignal<usize>,
+    pub more_reproduced: RwSignal<usize>,
     worker: Worker,
 }
 
 impl CatalogueState {
     pub fn new(worker: Worker) -> Self {
-        Self { content: RwSignal::default(), search: RwSignal::default(), more_issues: RwSignal::default(), worker }
+        let (content, search, more_issues, more_reproduced) = Default::default();
+        Self { content, search, more_issues, more_reproduced, worker }
     }
 
     pub fn fetch(self) {
