@@ -13,24 +13,24 @@ const AT_A_TIME: usize = 25;
 pub fn issue_lists(catalogue: &Catalogue, test: &dyn Fn(&IssueCard) -> bool) -> Vec<AnyView> {
     let CatalogueState { more_issues, more_reproduced, .. } = Page::current().catalogue;
     let lists = [
-        ("Known issues", &catalogue.issues, more_issues),
-        ("Reproduced, not known to be reported", &catalogue.reproduced, more_reproduced),
+        ("Known issues", "issues", &catalogue.issues, more_issues),
+        ("Reproduced, not known to be reported", "faults", &catalogue.reproduced, more_reproduced),
     ];
-    let draw = |(heading, all, more): (_, &Vec<IssueCard>, _)| {
+    let draw = |(heading, noun, all, more): (_, _, &Vec<IssueCard>, _)| {
         let issues: Vec<_> = all.iter().filter(|issue| test(issue)).cloned().collect();
-        (!issues.is_empty()).then(|| issue_list(heading, issues, more))
+        (!issues.is_empty()).then(|| issue_list(heading, noun, issues, more))
     };
     lists.into_iter().filter_map(draw).collect()
 }
 
 /// A few at a time.
-fn issue_list(heading: &'static str, issues: Vec<IssueCard>, more_issues: RwSignal<usize>) -> AnyView {
+fn issue_list(heading: &'static str, noun: &'static str, issues: Vec<IssueCard>, more: RwSignal<usize>) -> AnyView {
     let total = issues.len();
     let content = move || {
-        let shown = total.min((more_issues.get() + 1) * AT_A_TIME);
-        let label = format!("Show more issues ({} left)", number(total - shown));
-        let more = (shown < total).then(|| button("more", &label, move || *more_issues.write() += 1));
-        (list("issues card", issues[..shown].iter().map(|one| issue(one, subject(one)))), more)
+        let shown = total.min((more.get() + 1) * AT_A_TIME);
+        let label = format!("Show more {noun} ({} left)", number(total - shown));
+        let show_more = (shown < total).then(|| button("more", &label, move || *more.write() += 1));
+        (list("issues card", issues[..shown].iter().map(|one| issue(one, subject(one)))), show_more)
     };
     view! {
         <h2 class="label">{heading} {span("count", number(total))}</h2>
