@@ -1,18 +1,19 @@
 // Measures the app from outside, through its file input and its performance marks.
+import { openWindow } from "./window.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
 const PATIENCE_MS = 300_000;
 
 /**
- * Opens the app in a new profile, so that no run profits from another's caches.
+ * Opens the app, and measures as soon as it has a file input. Nothing is warmed up.
  * @template T
  * @param {import("@playwright/test").Browser} browser
  * @param {string} url
  * @param {(page: Page) => Promise<T>} measure
  */
 export async function withApp(browser, url, measure) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  const page = await openWindow(browser);
   try {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(url);

@@ -1,5 +1,6 @@
 // What the app is compared with, in the same browser. Neither time includes reading the files, as the app's does.
 import { buildSync } from "esbuild";
+import { openWindow } from "./window.mjs";
 
 /** @typedef {{ resource_changes: { address: string }[] }} Plan */
 
@@ -15,7 +16,7 @@ const jsondiffpatch = buildSync({
  * @param {string[]} plans
  */
 export async function timeBaselines(browser, plans) {
-  const page = await browser.newPage();
+  const page = await openWindow(browser);
   try {
     await page.setContent("<input type=file multiple>");
     await page.addScriptTag({ content: jsondiffpatch });
