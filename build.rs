@@ -1,17 +1,49 @@
-//! Checks the data in `catalogue/` and embeds it. `catalogue/README.md` describes the files.
+//! Packs each folder of `catalogue/` into one msgpack file, from which the crate borrows its strings.
+//!
+//! Only the syntax is checked here. `cargo test catalogue` checks what the files say.
 
-#[path = "build/mod.rs"]
-mod build;
-
+use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
-fn main() -> io::Result<()> {
+use walkdir::WalkDir;
+
+/// The fields of a reproduced fault that only the page of reproductions shows. They are nine tenths of its size.
+const REPRODUCTION: [&str; 2] = ["configuration", "state"];
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=catalogue");
-    let build::Compiled { files, faults } = build::compile(Path::new("catalogue"))?;
-    for line in faults.lines() {
-        println!("cargo::error={line}");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for entry in fs::read_dir("catalogue")? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            fs::write(out.join(entry.file_name()).with_extension("msgpack"), pack_folder(&entry.path())?)?;
+        }
     }
-    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?);
-    files.iter().try_for_each(|(name, text)| fs::write(out.join(name), text))
+    Ok(())
+}
+
+/// Each file's name with its content. That is packed on its own, so that it can be read on its own.
+fn pack_folder(folder: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(id) = name.strip_suffix(".toml").filter(|id| !id.starts_with('.')) {
+            let content = pack_file(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            files.push(rmpv::Value::Array(vec![id.into(), content.into()]));
+        }
+    }
+    let mut packed = Vec::new();
+    rmpv::encode::write_value(&mut packed, &files.into())?;
+    Ok(packed)
+}
+
+fn pack_file(path: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut content: toml::Table = fs::read_to_string(path)?.replace("\r\n", "\n").parse()?;
+    let faults = content.get_mut("faults").and_then(toml::Value::as_array_mut).into_iter().flatten();
+    for fault in faults.filter_map(toml::Value::as_table_mut) {
+        fault.retain(|field, _| !REPRODUCTION.contains(&field));
+    }
+    Ok(rmp_serde::to_vec(&content)?)
 }

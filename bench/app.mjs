@@ -4,6 +4,8 @@ import { openWindow } from "./window.mjs";
 /** @typedef {import("@playwright/test").Page} Page */
 
 const PATIENCE_MS = 300_000;
+/** 10 Mbit/s, with a round trip of 40 ms. */
+const SLOW_LINE = { offline: false, latency: 40, downloadThroughput: 1_250_000, uploadThroughput: 1_250_000 };
 
 /**
  * Opens the app, and measures as soon as it has a file input. Nothing is warmed up.
@@ -20,6 +22,27 @@ export async function withApp(browser, url, measure) {
     await page.locator("input[type=file]").first().waitFor({ state: "attached" });
     await page.evaluate(markEvents);
     return await measure(page);
+  } finally {
+    await page.close();
+  }
+}
+
+/**
+ * Milliseconds from asking for the site over a slow line until it takes files, and until it has explained these.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} url
+ * @param {string[]} files
+ */
+export async function timeFirstVisit(browser, url, files) {
+  const page = await openWindow(browser);
+  try {
+    await (await page.context().newCDPSession(page)).send("Network.emulateNetworkConditions", SLOW_LINE);
+    await page.goto(url, { waitUntil: "commit" });
+    await page.locator("input[type=file]").first().waitFor({ state: "attached" });
+    const usable = await page.evaluate(() => performance.now());
+    await page.evaluate(markEvents);
+    await timeToShow(page, files);
+    return { usable, answered: await page.evaluate(() => performance.now()) };
   } finally {
     await page.close();
   }
@@ -54,6 +77,18 @@ export async function timeToShow(page, files) {
   const elapsed = timing.evaluate(({ elapsed }) => elapsed);
   await input.setInputFiles(files);
   return elapsed;
+}
+
+/**
+ * Milliseconds from handing over the files until the causes are painted. Those of a large plan follow its first rows.
+ * @param {Page} page
+ */
+export function timeToCauses(page) {
+  return page.evaluate(async () => {
+    while (!document.querySelector(".cause-list > *")) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now() - (performance.getEntriesByName("bench:handed-over").at(-1)?.startTime ?? NaN);
+  });
 }
 
 /**

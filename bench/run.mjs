@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { StaticServer } from "../scripts/site/server.mjs";
-import { longestTask, peakMemory, scroll, search, timeToShow, withApp } from "./app.mjs";
+import { longestTask, peakMemory, scroll, search, timeFirstVisit, timeToCauses, timeToShow, withApp } from "./app.mjs";
 import { timeBaselines } from "./baselines.mjs";
 import { LARGE_INPUTS, planPair, planTwins, save } from "./inputs.mjs";
 
@@ -28,12 +28,24 @@ const browser = await chromium.launch({ executablePath: process.env.PLANDIFF_CHR
 try {
   console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model ?? ""}. Medians of ${runs} runs.`);
   console.log(`\nDownload (wasm, script and style, gzipped): ${(downloadBytes() / 1000).toFixed(0)} KB.`);
+  await reportFirstVisit();
   await reportPlanPairs();
   await reportBinaryPlan(Math.min(...sizes));
   if (scale > 0) await reportLargeInputs();
 } finally {
   await browser.close();
   await server.stop();
+}
+
+async function reportFirstVisit() {
+  const host = await new StaticServer(dist, { gzip: true }).start();
+  const { error } = planPair(Math.min(...sizes));
+  const visit = () => timeFirstVisit(browser, host.url, [error]);
+  const { usable, answered } = await medians("a first visit", visit).finally(() => host.stop());
+  printTable([
+    ["First visit", "The page takes input", "An error is explained"],
+    ["At 10 Mbit/s", milliseconds(usable), milliseconds(answered)],
+  ]);
 }
 
 async function reportPlanPairs() {
@@ -76,16 +88,26 @@ async function measurePlanPair(resources) {
 
 /** @param {number} resources */
 async function reportBinaryPlan(resources) {
-  /** @type {(file: string) => Promise<number>} */
-  const time = (file) => withApp(browser, server.url, (page) => timeToShow(page, [file]));
+  /** @type {(file: string) => Promise<{ rows: number, causes: number }>} */
+  const time = (file) =>
+    withApp(browser, server.url, async (page) => ({
+      rows: await timeToShow(page, [file]),
+      causes: await timeToCauses(page),
+    }));
   const files = planTwins(resources);
-  const { json, binary } = await medians("a binary plan", async () => ({
-    json: await time(files.json),
-    binary: await time(files.binary),
-  }));
+  const { json, jsonCauses, binary, binaryCauses } = await medians("a binary plan", async () => {
+    const [json, binary] = [await time(files.json), await time(files.binary)];
+    return { json: json.rows, jsonCauses: json.causes, binary: binary.rows, binaryCauses: binary.causes };
+  });
   printTable([
-    ["One plan", "As JSON", "Binary, with 1,000 source files", "Binary ÷ JSON"],
-    [`${count(resources)} resources`, milliseconds(json), milliseconds(binary), times(binary / json)],
+    [
+      `One plan, ${count(resources)} resources`,
+      "As JSON",
+      "Binary, with 1,000 source files",
+      "÷ the JSON's first rows",
+    ],
+    ["To the first rows", milliseconds(json), milliseconds(binary), times(binary / json)],
+    ["To the causes", milliseconds(jsonCauses), milliseconds(binaryCauses), times(binaryCauses / json)],
   ]);
 }
 

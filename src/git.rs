@@ -13,7 +13,8 @@ use crate::input::{Folder, MAX_INPUT_BYTES};
 use crate::model::{OnDemand, join, relative};
 use crate::sources::is_variable_file;
 
-const SUBMODULE_MODE: &str = "160000";
+/// What `ls-tree` prints before the commit of a submodule.
+const SUBMODULE_HEADER: &str = "160000 commit ";
 
 /// Reads a file when it is called. `None` if there is none to read.
 type Source = Rc<dyn Fn() -> Option<Vec<u8>>>;
@@ -64,7 +65,7 @@ fn commit(directory: &Path, revision: &str) -> io::Result<String> {
     })
 }
 
-/// All files of a commit, by their paths from the directory with that `prefix`.
+/// All files of a commit and of its submodules, by their paths from the directory with that `prefix`.
 fn tracked(
     directory: &Path,
     commit: &str,
@@ -74,11 +75,15 @@ fn tracked(
     let objects = Rc::new(RefCell::new(Objects::open(directory)?));
     let mut files = BTreeMap::<_, Source>::new();
     for entry in git(directory, &["ls-tree", "-r", "-z", "--full-tree", commit])?.split('\0') {
-        let Some((path, in_tree)) = entry.split_once('\t').and_then(|(_, path)| Some((relative(prefix, path)?, path)))
-        else {
-            continue;
-        };
-        if entry.starts_with(SUBMODULE_MODE) || in_tree.contains('\n') || directory.join(&path).is_dir() {
+        let Some((header, in_tree)) = entry.split_once('\t') else { continue };
+        let Some(path) = relative(prefix, in_tree) else { continue };
+        if let Some(pinned) = header.strip_prefix(SUBMODULE_HEADER) {
+            // That fails if the submodule is not checked out, or lacks the commit.
+            match tracked(&directory.join(&path), pinned, "", &mut |inner| skip(&join(&path, inner))) {
+                Ok(inner) => files.extend(inner.into_iter().map(|(inner, read)| (join(&path, &inner), read))),
+                Err(_) => skip(&path),
+            }
+        } else if in_tree.contains('\n') || directory.join(&path).is_dir() {
             skip(&path);
         } else {
             let (objects, name) = (Rc::clone(&objects), format!("{commit}:{in_tree}"));

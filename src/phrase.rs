@@ -44,6 +44,20 @@ macro_rules! phrase {
 }
 pub(crate) use phrase;
 
+/// Words and phrases, one after another: `sentence!["The provider planned ", subject, "."]`.
+macro_rules! sentence {
+    ($($part:expr),+ $(,)?) => {
+        $crate::phrase::Phrase::default() $(+ $crate::phrase::Phrase::from($part))+
+    };
+}
+pub(crate) use sentence;
+
+impl From<&'static str> for Phrase {
+    fn from(words: &'static str) -> Self {
+        phrase!(words)
+    }
+}
+
 /// What can stand for a `{}` in [`phrase!`].
 pub trait ToTerm {
     fn to_term(&self) -> Term;

@@ -71,7 +71,7 @@ async function probe(provider, places) {
   const { name, releases, given = {} } = provider;
   const [newest, { types, start }] = [releases[0], await open(provider, places)];
   const supervisor = new Supervisor(start, "restart");
-  writeFileSync(`catalogue/schemas/${name}.txt`, distil(newest, types));
+  writeFileSync(`catalogue/schemas/${name}.toml`, distil(newest, types));
 
   const { coverage, hits } = await kept(`${name}-${newest}-hits`, () => survey(supervisor, types, given));
   const applies = [];

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createReadStream, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join, resolve, sep } from "node:path";
+import { createGzip } from "node:zlib";
 
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = {
@@ -24,15 +25,18 @@ export class StaticServer {
 
   #path;
   #mediaTypes;
+  #gzip;
   #server = createServer((request, response) => {
     this.#respond(request, response);
   });
 
   /**
    * @param {string} root The folder to serve. It may be changed while the server runs.
-   * @param {{ path?: string, mediaTypes?: Record<string, string> }} options `path` starts and ends with a slash.
+   * @param {{ path?: string, mediaTypes?: Record<string, string>, gzip?: boolean }} options
+   *   `path` starts and ends with a slash.
    */
-  constructor(root, { path = "/", mediaTypes = {} } = {}) {
+  constructor(root, { path = "/", mediaTypes = {}, gzip = false } = {}) {
+    this.#gzip = gzip;
     this.root = root;
     this.#path = path;
     this.#mediaTypes = { ...MEDIA_TYPES, ...mediaTypes };
@@ -82,9 +86,9 @@ export class StaticServer {
       return;
     }
     const type = this.#mediaTypes[extname(file)] ?? "application/octet-stream";
+    if (this.#gzip) response.setHeader("content-encoding", "gzip");
     response.writeHead(200, { "content-type": type, "cache-control": "no-cache" });
-    createReadStream(file)
-      .on("error", () => response.destroy())
-      .pipe(response);
+    const content = createReadStream(file).on("error", () => response.destroy());
+    (this.#gzip ? content.pipe(createGzip()) : content).pipe(response);
   }
 }

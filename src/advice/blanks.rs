@@ -83,7 +83,7 @@ impl<'a> Blanks<'a> {
     /// `None` if the recipe is nothing without its code, and that cannot be filled in.
     pub fn remedy(&self, recipe: &Recipe) -> Option<Remedy> {
         let (mut text, tool) = (self.prose(recipe.text), self.setting.tool);
-        let code = recipe.code.and_then(|(language, template)| {
+        let code = recipe.code().and_then(|(language, template)| {
             let is_protected = |it: &Declared| it.lifecycle_settings.iter().any(|name| name == "prevent_destroy");
             if self.declared.is_some_and(is_protected)
                 && ["-replace=", "replace_triggered_by = [{{trigger"].iter().any(|it| template.contains(it))

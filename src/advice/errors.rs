@@ -2,7 +2,7 @@
 
 use super::Tool;
 use super::quoting::{hcl_string, is_identifier};
-use crate::catalogue::ErrorRecipe;
+use crate::catalogue::Recipe;
 use crate::errors::{Edit, Remedy, distinct};
 use crate::model::quote::{is_invisible, unquote, visible, visible_line};
 use crate::phrase::{Phrase, Term, phrase};
@@ -15,11 +15,11 @@ pub struct ErrorStep {
 }
 
 /// One step for all errors of a card that have this remedy. Without any, it is the catalogue's own wording.
-pub fn error_step(recipe: &ErrorRecipe, remedies: &[&Remedy], tool: Tool<'_>) -> ErrorStep {
+pub fn error_step(recipe: &Recipe, remedies: &[&Remedy], tool: Tool<'_>) -> ErrorStep {
     let mut blanks = Blanks { remedies, unfilled: Vec::new() };
     let mut text = blanks.sentence(recipe.text, tool);
     let edits = distinct(remedies.iter().flat_map(|remedy| &remedy.edits).map(hunk));
-    let code = match recipe.code {
+    let code = match recipe.code() {
         _ if !edits.is_empty() => Some(("diff", edits.join("\n"))),
         Some(("shell", lines)) => {
             Some(("shell", lines.lines().map(|line| blanks.command(line, tool)).collect::<Vec<_>>().join("\n")))

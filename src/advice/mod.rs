@@ -6,7 +6,6 @@
 mod blanks;
 mod errors;
 mod fix;
-mod general;
 mod known;
 mod places;
 mod quoting;
@@ -28,7 +27,7 @@ pub use self::setting::{Setting, Tool};
 pub use self::shell::Shell;
 pub use self::upstream::upstream;
 pub use crate::catalogue::Rerun;
-use crate::catalogue::{self, Blame, Pattern, Recipe, TypeAttributes, UsualRemedy, When};
+use crate::catalogue::{self, Blame, GENERAL, Outlook, Pattern, Recipe, TypeAttributes, UsualRemedy, When};
 use crate::explain::{Basis, Confidence, Finding};
 use crate::model::{Engine, Kind, Mode, is_vendored_path};
 
@@ -83,17 +82,17 @@ impl Situation<'_> {
         let mut advice = Advice {
             blame: blame.map(|blame| (blame, blanks.prose(blame_why(blame, pattern)))),
             rerun: self.rerun().map(|(answer, why)| (answer, blanks.prose(why))),
-            unblock: self.usual_remedies(true),
-            prevent: self.usual_remedies(false),
+            unblock: self.usual_remedies(|it| it.unblock.as_ref()),
+            prevent: self.usual_remedies(|it| it.prevent.as_ref()),
         };
         let is_stuck = moment == Moment::Foreseen || matches!(advice.rerun, Some((Rerun::No, _)));
         let (workarounds, first_general) = (self.workarounds(&advice), advice.prevent.len());
         if pattern.is_none() && finding.symptoms.first().is_some_and(|first| first.kind == Some(Kind::SensitiveChanged))
         {
-            advice.unblock.extend(blanks.remedy(&general::HIDDEN_VALUE));
+            advice.unblock.extend(blanks.remedy(&GENERAL.hidden_value));
         }
         advice.unblock.extend(self.remedies(self.unblock_recipes()));
-        advice.prevent.extend(self.remedies(pattern.map_or(&general::UNEXPLAINED_PREVENT, |pattern| pattern.prevent)));
+        advice.prevent.extend(self.remedies(pattern.map_or(&GENERAL.unexplained_prevent, |pattern| &pattern.prevent)));
         if is_stuck {
             advice.unblock.extend(workarounds);
         } else {
@@ -103,7 +102,7 @@ impl Situation<'_> {
         self.add_upgrade(&mut advice, is_stuck);
         advice.unblock.extend(self.untaint());
         if moment.has_applied() && !advice.makes_a_plan() {
-            advice.unblock.extend(blanks.remedy(&general::REPLAN));
+            advice.unblock.extend(blanks.remedy(&GENERAL.replan));
         }
         if finding.basis == Basis::Reported && finding.confidence == Confidence::Possible && pattern.is_some() {
             advice.hedge(moment);
@@ -112,12 +111,13 @@ impl Situation<'_> {
     }
 
     fn rerun(&self) -> Option<(Rerun, &'static str)> {
+        let told = |Outlook { answer, why }| (answer, why);
         Some(match (self.moment, self.pattern) {
             (Moment::Foreseen | Moment::Silent, _) => return None,
             (Moment::Reading, _) => (Rerun::No, "The provider gives the same answer to the same question."),
             (Moment::Planning, _) => (Rerun::No, "The plan itself is rejected, and will be again."),
-            (Moment::FinalPlan, Some(pattern)) => pattern.rerun,
-            (Moment::AfterApply, Some(pattern)) => pattern.rerun_after_apply,
+            (Moment::FinalPlan, Some(pattern)) => told(pattern.rerun),
+            (Moment::AfterApply, Some(pattern)) => told(pattern.rerun_after_apply()),
             (Moment::FinalPlan, None) => (Rerun::Maybe, "It often helps, as values that were unknown are now known."),
             (Moment::AfterApply, None) => {
                 (Rerun::Maybe, "The change may have been made. A new plan shows what is left.")
@@ -128,10 +128,10 @@ impl Situation<'_> {
     fn unblock_recipes(&self) -> &'static [Recipe] {
         let is_data = self.finding.address.as_ref().is_some_and(|address| address.mode() != Mode::Managed);
         match (self.pattern, self.moment) {
-            (_, Moment::Reading) if is_data => &general::DATA_SOURCE_UNBLOCK,
-            (_, Moment::Reading) => &general::REFRESH_UNBLOCK,
-            (Some(pattern), _) => pattern.unblock,
-            (None, _) => &general::UNEXPLAINED_UNBLOCK,
+            (_, Moment::Reading) if is_data => &GENERAL.data_source_unblock,
+            (_, Moment::Reading) => &GENERAL.refresh_unblock,
+            (Some(pattern), _) => &pattern.unblock,
+            (None, _) => &GENERAL.unexplained_unblock,
         }
     }
 
@@ -158,20 +158,20 @@ impl Situation<'_> {
     }
 
     /// The remedies for the type that fails, or for one that the value comes from.
-    fn usual_remedies(&self, unblocks: bool) -> Vec<Remedy> {
+    fn usual_remedies(&self, recipe_of: fn(&UsualRemedy) -> Option<&Recipe>) -> Vec<Remedy> {
         let fails_at = |place: &TypeAttributes| {
             self.finding.symptoms.first().is_some_and(|first| place.covers(first.address.resource_type(), &first.path))
         };
         let fitted = |usual: &UsualRemedy| {
+            let recipe = recipe_of(usual).filter(|recipe| self.suits(recipe))?;
             let blanks = match &usual.source {
                 Some(place) => &self.blanks.about(place)?,
                 None => &self.blanks,
             };
-            let remedy = blanks.remedy(&usual.recipe)?;
+            let remedy = blanks.remedy(recipe)?;
             Some(Remedy { text: format!("{} {}", remedy.text, usual.cost), ..remedy })
         };
         catalogue::usual_remedies(self.finding.pattern.as_deref())
-            .filter(|usual| usual.unblocks == unblocks && self.suits(&usual.recipe))
             .filter(|usual| usual.resource.as_ref().is_none_or(fails_at))
             .filter_map(fitted)
             .collect()
@@ -198,7 +198,7 @@ impl Situation<'_> {
         for remedies in [&mut advice.unblock, &mut advice.prevent] {
             remedies.sort_by_key(is_foreign_edit);
             if let Some(at) = remedies.iter().position(is_foreign_edit) {
-                remedies.insert(at, Remedy { text: general::FOREIGN_MODULE.into(), code: None });
+                remedies.insert(at, Remedy { text: GENERAL.foreign_module.into(), code: None });
             }
         }
     }
@@ -225,8 +225,8 @@ impl Situation<'_> {
         let is_gone = first.kind == Some(Kind::ObjectVanished) && first.path.is_empty();
         match (self.setting.action)(&first.address) {
             _ if self.moment != Moment::AfterApply || is_gone => None,
-            Some(action) => self.blanks.remedy(&general::TAINTED).filter(|_| action.creates()),
-            None => self.blanks.remedy(&general::MAYBE_TAINTED),
+            Some(action) => self.blanks.remedy(&GENERAL.tainted).filter(|_| action.creates()),
+            None => self.blanks.remedy(&GENERAL.maybe_tainted),
         }
     }
 }
@@ -235,15 +235,15 @@ impl Situation<'_> {
 pub fn in_general(pattern: &Pattern, engine: Engine) -> Advice {
     let blanks = Blanks::example(engine);
     let remedies = |recipes: &[Recipe]| recipes.iter().filter_map(|recipe| blanks.remedy(recipe)).collect();
-    let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply) {
-        (before, after) if before == after => (before.0, before.1.to_owned()),
-        ((_, before), (_, after)) => (Rerun::Maybe, format!("For a final plan: {before} After apply: {after}")),
+    let (answer, why) = match (pattern.rerun, pattern.rerun_after_apply()) {
+        (before, after) if before == after => (before.answer, before.why.to_owned()),
+        (before, after) => (Rerun::Maybe, format!("For a final plan: {} After apply: {}", before.why, after.why)),
     };
     Advice {
         blame: Some((pattern.blame, blanks.prose(pattern.blame_why))),
         rerun: Some((answer, blanks.prose(&why))),
-        unblock: remedies(pattern.unblock),
-        prevent: remedies(pattern.prevent),
+        unblock: remedies(&pattern.unblock),
+        prevent: remedies(&pattern.prevent),
     }
 }
 

@@ -40,7 +40,7 @@ fn is_account(name: &str) -> bool {
 /// The provider's own repository on `site`, if an entry of the catalogue links into it.
 fn listed_repository(provider: &str, site: &str) -> Option<&'static str> {
     let repository = ["/terraform-provider-", provider, "/"].concat();
-    let urls = catalogue::issues().iter().filter(|issue| issue.provider == provider).flat_map(|issue| issue.urls);
+    let urls = catalogue::issues().iter().filter(|issue| issue.provider == provider).flat_map(|issue| &issue.urls);
     urls.filter(|url| url.starts_with(site)).find_map(|url| Some(&url[..url.find(&repository)? + repository.len() - 1]))
 }
 

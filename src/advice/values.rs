@@ -16,10 +16,12 @@ fn written_and_returned(symptom: &Symptom) -> (&Value, &Value) {
 
 /// Whether the catalogue knows the attribute as one that only the provider sets.
 pub fn is_computed(symptom: &Symptom) -> bool {
-    let mut computed = catalogue::facts(symptom.address.resource_type()).flat_map(|facts| facts.changes_on_update);
+    let mut computed = catalogue::facts(symptom.address.resource_type())
+        .flat_map(|facts| &facts.changes_on_update)
+        .flat_map(|fact| &fact.attributes);
     symptom.path.names().eq(["id"])
         || KnownSchema::of(symptom.address.resource_type()).is_read_only(&symptom.path)
-        || computed.any(|fact| symptom.path.names().eq(fact.attribute.split('.')))
+        || computed.any(|attribute| symptom.path.names().eq(attribute.split('.')))
 }
 
 /// An error does not say whether an attribute is read-only. One that had a value to begin with is taken to be an argument.

@@ -124,6 +124,7 @@ impl Asker {
             _ if whole.at(path).is_some_and(|part| part.is_known()) => {
                 format!("A part cannot be worked out: {obstacle}.")
             }
+            Obstacle::MissingFile => format!("This cannot be worked out: {obstacle}. Add the folder that holds it."),
             _ => format!("This cannot be worked out: {obstacle}."),
         });
         let value = Some(self.shown(whole, name, path)).filter(|shown| shown.value != model::Value::NotShown);

@@ -1,31 +1,38 @@
 //! What a provider does with a resource type that its plans do not show.
 
-use semver::Version;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use semver::Version;
+use serde::Deserialize;
+
+use super::{ByProvider, files};
 use crate::model::Value;
 
-static FACTS: &[Facts] = include!(concat!(env!("OUT_DIR"), "/facts.rs"));
+/// By resource type, which may end in `*`.
+pub(super) static FACTS: LazyLock<ByProvider<BTreeMap<&str, Facts>>> =
+    LazyLock::new(|| ByProvider::new(files!("facts")));
 
-#[derive(Debug)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, bound = "'de: 'static")]
 pub struct Facts {
-    /// May end in `*`.
-    pub resource_type: &'static str,
     /// Computed attributes that an update in place changes, although the plan may show them as unchanged.
-    pub changes_on_update: &'static [Fact],
+    pub changes_on_update: Vec<Fact>,
     /// Attributes whose change replaces the resource, although an update may be planned while they are unknown.
-    pub forces_replacement: &'static [Fact],
+    pub forces_replacement: Vec<Fact>,
     /// Attributes that do so only for some values. They can explain a replacement, but do not foretell one.
-    pub may_force_replacement: &'static [Fact],
+    pub may_force_replacement: Vec<Fact>,
     /// Arguments for which the provider plans a replacement rightly. They tell what the next apply would replace.
-    pub replaced_on_change: &'static [Fact],
+    pub replaced_on_change: Vec<Fact>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Fact {
-    /// Dotted, without indexes.
-    pub attribute: &'static str,
+    /// Those that it is about. Dotted, without indexes.
+    pub attributes: Vec<&'static str>,
     /// The attributes whose change sets it off. Empty: any but tags and labels does.
-    pub when_changed: &'static [&'static str],
+    pub when_changed: Vec<&'static str>,
     pub only_if: Option<Condition>,
     /// The provider plans it as unknown once it sees such a change, so an unknown input can fail the resource itself.
     /// Otherwise only what uses the value is misled.
@@ -35,20 +42,23 @@ pub struct Fact {
     /// The engine rejects the changed value, so the resource itself fails once it is applied.
     pub rejected: bool,
     /// The releases on which a real apply has shown it.
-    pub reproduced_in: &'static [Version],
+    pub reproduced_in: Vec<Version>,
     /// The first release that plans it wrongly, where that is known.
     pub introduced_in: Option<Version>,
     /// The release from which the plan is right.
     pub fixed_in: Option<Version>,
+    /// A link to what shows it.
+    pub(super) source: Option<&'static str>,
 }
 
 /// A test of another attribute of the same resource.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Condition {
     /// Dotted, without indexes.
     pub attribute: &'static str,
     /// The values that meet it, as text. The empty string stands for unset.
-    pub is: &'static [&'static str],
+    pub is: Vec<&'static str>,
 }
 
 impl Fact {
@@ -83,8 +93,8 @@ impl Condition {
 
 /// The facts of a resource type, and those of the families of types that it belongs to.
 pub fn facts(resource_type: &str) -> impl Iterator<Item = &'static Facts> {
-    FACTS.iter().filter(move |facts| match facts.resource_type.as_bytes() {
-        [family @ .., b'*'] => resource_type.as_bytes().starts_with(family),
-        exact => exact == resource_type.as_bytes(),
-    })
+    let covers = move |listed: &str| {
+        listed.strip_suffix('*').map_or(listed == resource_type, |family| resource_type.starts_with(family))
+    };
+    FACTS.of_type(resource_type).into_iter().flatten().filter(move |(listed, _)| covers(listed)).map(|(_, facts)| facts)
 }

@@ -1,26 +1,36 @@
 //! Bugs that others have reported.
 
-use semver::Version;
+use std::sync::LazyLock;
 
-use super::IssueBasis;
+use semver::Version;
+use serde::Deserialize;
+
+use super::{File, files};
 use crate::model::{Check, Engine, Kind};
 
-static ISSUES: &[Issue] = include!(concat!(env!("OUT_DIR"), "/issues.rs"));
+static ISSUES: LazyLock<Vec<Issue>> = LazyLock::new(|| files!("issues").map(Issue::read).collect());
 
 /// An empty list, or `None`, says that the sources do not tell.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Issue {
+    #[serde(skip)]
     pub id: &'static str,
     /// A provider's short name; `terraform` or `opentofu` for the engine.
+    #[serde(skip)]
     pub provider: &'static str,
     /// Each may end in `*`.
-    pub resource_types: &'static [&'static str],
+    #[serde(default)]
+    pub resource_types: Vec<&'static str>,
     /// Dotted and without indexes; sometimes only the last part.
-    pub attributes: &'static [&'static str],
-    /// For a stale value: the types and attributes that commonly use it, and so are named by the error.
-    pub used_by: &'static [(&'static str, &'static str)],
+    #[serde(default)]
+    pub attributes: Vec<&'static str>,
+    /// For a stale value: each `TYPE.ATTRIBUTE` that commonly uses it, and so is named by the error.
+    #[serde(default)]
+    pub used_by: Vec<&'static str>,
     pub diagnostic: Option<Check>,
-    pub kinds: &'static [Kind],
+    #[serde(default)]
+    pub kinds: Vec<Kind>,
     /// The mechanism, where a source supports it.
     pub pattern: Option<&'static str>,
     /// A guess from the shape of the error. It is never to be shown as a fact.
@@ -28,18 +38,36 @@ pub struct Issue {
     pub introduced_in: Option<Version>,
     pub fixed_in: Option<Version>,
     /// The releases of older lines that have the fix too.
-    pub backported_to: &'static [Version],
+    #[serde(default)]
+    pub backported_to: Vec<Version>,
     /// At least one; the best first.
-    pub urls: &'static [&'static str],
+    pub urls: Vec<&'static str>,
     /// `None` for a bare entry, whose source names the error and says nothing more.
     pub summary: Option<&'static str>,
     pub workaround: Option<&'static str>,
     pub basis: IssueBasis,
     /// It can be browsed, but says too little about other people's failures to be matched to them.
+    #[serde(default)]
     pub listed_only: bool,
 }
 
+/// What a known issue's entry rests on, the firmest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IssueBasis {
+    /// A changelog or a fix.
+    Changelog,
+    /// An issue's discussion.
+    Thread,
+    /// One pasted error.
+    Report,
+}
+
 impl Issue {
+    fn read(file: File) -> Self {
+        Self { id: file.id, provider: file.id.split('-').next().unwrap_or_default(), ..file.read() }
+    }
+
     /// The engine that has the bug, unless a provider has it.
     pub fn engine(&self) -> Option<Engine> {
         match self.provider {
@@ -57,7 +85,7 @@ impl Issue {
 
 /// Every entry, by provider and id.
 pub fn issues() -> &'static [Issue] {
-    ISSUES
+    &ISSUES
 }
 
 pub fn issue(id: &str) -> Option<&'static Issue> {

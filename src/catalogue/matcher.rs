@@ -158,13 +158,13 @@ impl<'a> Candidate<'a> {
     fn is_common_user(&self) -> bool {
         let Query { blamed, cause, diagnostic, pattern, is_unsure, .. } = *self.query;
         let is_traced = cause.is_some_and(|cause| cause.resource_type != blamed.resource_type);
-        let is_user = |&(name, attribute): &(&str, &str)| {
+        let is_user = |(name, attribute): (&str, &str)| {
             kinship(name, blamed.resource_type) == Some(Kinship::Same) && is_attribute(attribute, blamed.path)
         };
         diagnostic == Some(Check::FinalPlan)
             && !is_traced
             && (is_unsure || pattern == Some(STALE_VALUE[0]))
-            && self.issue.used_by.iter().any(is_user)
+            && self.issue.used_by.iter().filter_map(|place| place.split_once('.')).any(is_user)
     }
 
     fn strength_as_it_stands(&self) -> Option<Strength> {

@@ -1,18 +1,27 @@
 //! Faults that `scripts/probe-providers` found in providers, and confirmed with a real apply.
 
+use std::sync::LazyLock;
+
 use semver::Version;
 use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
 
-use super::table::{Table, columns};
-use super::{Issue, Kinship, issues, kinship};
+use super::{ByProvider, Issue, Kinship, files, issues, kinship};
 use crate::model::Kind;
 
-static FAULTS: Table = Table::new(include_str!(concat!(env!("OUT_DIR"), "/reproduced.txt")));
+pub(super) static REPRODUCED: LazyLock<ByProvider<Reproduced>> =
+    LazyLock::new(|| ByProvider::new(files!("reproduced")));
+
+#[derive(Deserialize)]
+#[serde(bound = "'de: 'static")]
+pub(super) struct Reproduced {
+    pub faults: Vec<Fault>,
+}
 
 /// While `input` is unknown, the provider plans something that it takes back once the value is known.
-#[derive(Debug, Clone)]
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Fault {
+    #[serde(rename = "type")]
     pub resource_type: &'static str,
     /// Dotted and without indexes, as the other paths here.
     pub input: &'static str,
@@ -20,14 +29,30 @@ pub struct Fault {
     pub fails: &'static str,
     /// An argument that must be true.
     pub switch: Option<&'static str>,
-    trials: &'static str,
-    pub reach: Reach,
+    pub(super) when: Vec<Trial>,
+    /// It passed when the input ended as another value.
+    #[serde(default)]
+    some_values: bool,
+    /// It passed with another value of each of these flags and choices.
+    #[serde(default)]
+    depends_on: Vec<&'static str>,
     pub kind: Kind,
     pub pattern: &'static str,
-    /// The oldest and the newest release on which it failed.
-    pub releases: [Version; 2],
-    /// The newest of the older releases on which it passed.
-    pub passed_in: Option<Version>,
+    pub(super) reproduced_in: Vec<Version>,
+    #[serde(default)]
+    passed_in: Vec<Version>,
+}
+
+/// A [`Start`] and an [`Unknown`], as the files spell them.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Trial {
+    New,
+    Changed,
+    Unset,
+    NewElement,
+    ChangedElement,
+    UnsetElement,
 }
 
 /// What the argument was before the change.
@@ -57,78 +82,61 @@ pub enum Reach {
 }
 
 impl Fault {
-    pub fn all() -> impl Iterator<Item = Self> {
-        FAULTS.lines().iter().copied().filter_map(Self::read)
+    /// In order of type and input.
+    pub fn all() -> Vec<&'static Self> {
+        let mut all: Vec<_> = REPRODUCED.all().flat_map(|(_, it)| &it.faults).collect();
+        all.sort_by_key(|fault| (fault.resource_type, fault.input));
+        all
     }
 
-    pub fn of(resource_type: &str) -> impl Iterator<Item = Self> + use<> {
-        FAULTS.about(resource_type).iter().copied().filter_map(Self::read)
+    pub fn of(resource_type: &str) -> impl Iterator<Item = &'static Self> {
+        let of_provider = REPRODUCED.of_type(resource_type).into_iter().flat_map(|it| &it.faults);
+        of_provider.filter(move |fault| fault.resource_type == resource_type)
     }
 
     /// The ways in which it was seen to fail.
-    pub fn trials(&self) -> impl Iterator<Item = (Start, Unknown)> + use<> {
-        self.trials.split(' ').map(|trial| {
-            let (start, unknown) = trial.split_once('-').map_or((trial, Unknown::Whole), |it| (it.0, Unknown::Element));
-            let start = match start {
-                "new" => Start::New,
-                "changed" => Start::Changed,
-                _ => Start::Unset,
-            };
-            (start, unknown)
+    pub fn trials(&self) -> impl Iterator<Item = (Start, Unknown)> {
+        self.when.iter().map(|trial| match trial {
+            Trial::New => (Start::New, Unknown::Whole),
+            Trial::Changed => (Start::Changed, Unknown::Whole),
+            Trial::Unset => (Start::Unset, Unknown::Whole),
+            Trial::NewElement => (Start::New, Unknown::Element),
+            Trial::ChangedElement => (Start::Changed, Unknown::Element),
+            Trial::UnsetElement => (Start::Unset, Unknown::Element),
         })
+    }
+
+    pub fn reach(&self) -> Reach {
+        match (self.some_values, self.depends_on.is_empty()) {
+            (true, _) => Reach::SomeValues,
+            (false, true) => Reach::Always,
+            (false, false) => Reach::SomeSettings,
+        }
+    }
+
+    /// The oldest and the newest release on which it failed, since it last passed.
+    pub fn releases(&self) -> [&Version; 2] {
+        let since_then = || self.reproduced_in.iter().filter(|release| !self.is_newer_than(release));
+        [since_then().min(), since_then().max()].map(|release| release.expect("it fails on the newest release"))
     }
 
     /// Whether it failed on that release, or on one on each side of it.
     pub fn is_in(&self, release: &Version) -> bool {
-        let [oldest, newest] = &self.releases;
+        let [oldest, newest] = self.releases();
         (oldest..=newest).contains(&release)
     }
 
     /// Whether it passed on that release or a later one.
     pub fn is_newer_than(&self, release: &Version) -> bool {
-        self.passed_in.as_ref().is_some_and(|passed| release <= passed)
+        self.passed_in.iter().any(|passed| release <= passed)
     }
 
     /// Whether a known issue that no older release has fixed is about this very argument or its error.
     pub fn is_reported(&self) -> bool {
-        let is_open = |issue: &&Issue| issue.fixed_in.as_ref().is_none_or(|fixed| *fixed > self.releases[1]);
+        let [_, newest] = self.releases();
+        let is_open = |issue: &&Issue| issue.fixed_in.as_ref().is_none_or(|fixed| fixed > newest);
         let is_its_type = |listed: &&str| kinship(listed, self.resource_type) == Some(Kinship::Same);
         let of_type = issues().iter().filter(|issue| issue.resource_types.iter().any(is_its_type));
-        of_type.filter(is_open).flat_map(|issue| issue.attributes).any(|it| [self.input, self.fails].contains(it))
-    }
-
-    /// The build has checked each column, and a test that no line is lost.
-    fn read(line: &'static str) -> Option<Self> {
-        let [resource_type, input, fails, switch, trials, reach, kind, pattern, oldest, newest, passed] = columns(line);
-        Some(Self {
-            resource_type,
-            input,
-            fails: if fails == "=" { input } else { fails },
-            switch: Some(switch).filter(|switch| !switch.is_empty()),
-            trials,
-            reach: match reach {
-                "always" => Reach::Always,
-                "some_settings" => Reach::SomeSettings,
-                _ => Reach::SomeValues,
-            },
-            kind: Kind::deserialize(StrDeserializer::<Error>::new(kind)).ok()?,
-            pattern,
-            releases: [oldest.parse().ok()?, newest.parse().ok()?],
-            passed_in: passed.parse().ok(),
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_line_is_read_and_found_by_its_type() {
-        assert_eq!(Fault::all().count(), FAULTS.lines().len());
-        assert!(FAULTS.lines().len() > 100);
-        for fault in Fault::all() {
-            assert!(Fault::of(fault.resource_type).any(|found| found.input == fault.input), "{fault:?}");
-        }
+        of_type.filter(is_open).flat_map(|issue| &issue.attributes).any(|it| [self.input, self.fails].contains(it))
     }
 }

@@ -10,7 +10,7 @@ use crate::sources::{Sources, join};
 
 pub struct Written<'a> {
     pub configuration: &'a Configuration,
-    pub sources: std::rc::Rc<Sources>,
+    pub sources: &'a Sources,
     /// The root module's directory.
     root: String,
     /// Each with what its addresses start with: `module.a.module.b.`. The root module is the first.
@@ -37,7 +37,7 @@ impl Site<'_> {
 
 impl<'a> Written<'a> {
     pub fn new(configuration: &'a Configuration) -> Option<Self> {
-        let sources = Sources::of(configuration)?;
+        let sources = configuration.sources.as_deref()?;
         let mut modules = vec![(String::new(), &*configuration.root)];
         let mut next = 0;
         while let Some((prefix, module)) = modules.get(next).cloned() {

@@ -1,16 +1,19 @@
 //! From evidence to findings. `docs/reference/causes.md` tells how.
 //!
-//! [`crate::graph`] follows references, [`clues`] asks questions of the evidence, each of the [`patterns`] makes a hypothesis
-//! from the answers, and [`conclude`] picks among the hypotheses and groups them by cause.
+//! [`clues`] asks questions of the evidence. From the answers, each of the [`patterns`] makes a hypothesis out of typed
+//! [`facts`]. [`conclude`] picks among the hypotheses and groups them by cause, and [`words`] writes the sentences.
 
 mod aftermath;
 mod clues;
 mod conclude;
+mod facts;
 mod finding;
 mod locate;
 mod patterns;
+mod symptom;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::collections::BTreeSet;
 

@@ -43,7 +43,7 @@ pub struct Graph {
 impl Graph {
     /// The limits that the questions so far have hit.
     pub fn limits(&self, plan: &Plan) -> BTreeSet<Limit> {
-        let of_sources = plan.configuration.sources.iter().flat_map(|sources| sources.limits_hit());
+        let of_sources = plan.configuration.sources.iter().flat_map(|sources| sources.limits.to_set());
         let evaluators = [&self.planned, &self.prior].into_iter().filter_map(OnceCell::get);
         evaluators.flat_map(|evaluator| evaluator.limits.to_set()).chain(of_sources).collect()
     }

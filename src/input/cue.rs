@@ -1,5 +1,9 @@
 //! The words by which the engine's output is recognised, wherever in a line they stand.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 use super::runner::Sign;
 use crate::model::Operation::{self, Create, Destroy, Modify, Read};
 use crate::model::Stage::{self, Complete, Started};
@@ -139,36 +143,10 @@ const CUES: &[(&str, Cue)] = &[
     (" used the selected providers to", Cue::Legend),
 ];
 
-/// For each byte, a bit for every cue that has it at `offset`. Four look-ups then rule out nearly every place in a line.
-const fn cues_by_byte(offset: usize) -> [u128; 256] {
-    let mut table = [0; 256];
-    let mut index = 0;
-    while index < CUES.len() {
-        table[CUES[index].0.as_bytes()[offset] as usize] |= 1 << index;
-        index += 1;
-    }
-    table
-}
+static SEARCH: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::new(CUES.iter().map(|(words, _)| words)).expect("the cues are few and short"));
 
-static BY_BYTE: [[u128; 256]; 4] = [cues_by_byte(0), cues_by_byte(1), cues_by_byte(2), cues_by_byte(3)];
-
-/// Every cue in `line` with its offset, from left to right.
+/// Every cue in `line` with its offset, in the order in which they end. It reads no further than it is asked to.
 pub fn find(line: &str) -> impl Iterator<Item = (usize, Cue)> {
-    let bytes = line.as_bytes();
-    let (mut at, mut next, mut candidates) = (0, 0, 0_u128);
-    std::iter::from_fn(move || {
-        loop {
-            while candidates == 0 {
-                let &[a, b, c, d, ..] = &bytes[next..] else { return None };
-                let [first, second, third, fourth] = &BY_BYTE;
-                candidates = first[a as usize] & second[b as usize] & third[c as usize] & fourth[d as usize];
-                (at, next) = (next, next + 1);
-            }
-            let (words, cue) = CUES[candidates.trailing_zeros() as usize];
-            candidates &= candidates - 1;
-            if bytes[at..].starts_with(words.as_bytes()) {
-                return Some((at, cue));
-            }
-        }
-    })
+    SEARCH.find_overlapping_iter(line).map(|found| (found.start(), CUES[found.pattern()].1))
 }

@@ -2,7 +2,7 @@
 //!
 //! It is a quarter of a plan and repeats the rest, and filling fresh memory is the slowest step of reading a file.
 
-use crate::json::{self, Scanner};
+use crate::json::Scanner;
 
 const PLAN_START: &[u8] = br#"{"format_version":"#;
 const OPENING: &[u8] = br#","planned_values":{"#;
@@ -56,7 +56,7 @@ fn opening(first_chunk: &[u8]) -> Option<usize> {
     if !first_chunk.starts_with(PLAN_START) || memchr::memchr(b'\n', first_chunk.trim_ascii_end()).is_some() {
         return None;
     }
-    let at = json::first_occurrence(first_chunk, OPENING)?;
+    let at = memchr::memmem::find(first_chunk, OPENING)?;
     // The value of a variable may have such a member too.
     let mut scanner = Scanner::default();
     (scanner.end_in(&first_chunk[..at]).is_none() && scanner.depth() == 1).then_some(at + OPENING.len() - 1)

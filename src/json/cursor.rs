@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
         self.next_byte().is_err()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn peek(&mut self) -> Result<Token> {
         Ok(match self.next_byte()? {
             b'{' => Token::Object,
@@ -128,6 +128,7 @@ impl<'a> Cursor<'a> {
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
         self.elements(&mut |cursor| read(cursor).map(|item| items.push(item)))?;
+        items.shrink_to_fit();
         Ok(items)
     }
 
@@ -235,7 +236,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over a comma or out of the container, and tells whether there is more in it.
-    #[inline(always)]
+    #[inline]
     fn advance(&mut self, close: u8, what: &'static str) -> Result<bool> {
         if self.next_byte()? == close {
             self.at += 1;
@@ -246,7 +247,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The range of a string with its quotes, and whether it holds escapes.
-    #[inline(always)]
+    #[inline]
     fn string_range(&mut self) -> Result<(Range<usize>, bool)> {
         self.expect(b'"', "a string")?;
         let (bytes, start) = (self.text.as_bytes(), self.at - 1);
@@ -263,7 +264,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
         if self.next_byte()? != byte {
             return Err(self.fail(Fault::Expected(what)));
@@ -273,7 +274,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes over white space and returns the byte after it, unconsumed.
-    #[inline(always)]
+    #[inline]
     fn next_byte(&mut self) -> Result<u8> {
         loop {
             match self.text.as_bytes().get(self.at) {

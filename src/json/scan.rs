@@ -12,7 +12,6 @@ pub fn container_len(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Where a string ends or has its next escape. Most are so short that a call to `memchr` would cost more than the search.
-#[inline(always)]
 pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     while let Some(lane) = lane_at(bytes, at) {
         let found = positions(lane, b'"') | positions(lane, b'\\');
@@ -24,61 +23,16 @@ pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\'))
 }
 
-/// Whether a string must be escaped to be written as JSON.
-pub fn needs_escapes(text: &str) -> bool {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    while let Some(lane) = lane_at(bytes, at) {
-        let controls = lane.min(u8x16::splat(b' ' - 1)).simd_eq(lane);
-        if controls.any() || positions(lane, b'"') | positions(lane, b'\\') != 0 {
-            return true;
-        }
-        at += LANE;
-    }
-    bytes[at..].iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'))
-}
-
-/// `text.contains(needle)`, for many short searches: there is nothing to set up, and wasm gets SIMD.
-pub fn holds(text: &str, needle: &str) -> bool {
-    first_occurrence(text.as_bytes(), needle.as_bytes()).is_some()
-}
-
-/// Every offset at which `needle` starts. Meant for short needles: each near miss costs a comparison.
-pub fn occurrences(text: &str, needle: &str) -> impl Iterator<Item = usize> {
-    let next_from = |start: usize| Some(start + first_occurrence(text.as_bytes().get(start..)?, needle.as_bytes())?);
-    std::iter::successors(next_from(0), move |last| next_from(last + 1))
-}
-
-pub fn first_occurrence(text: &[u8], needle: &[u8]) -> Option<usize> {
-    let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return Some(0) };
-    let (starts, _) = text.as_chunks::<LANE>();
-    let (ends, _) = text.get(needle.len() - 1..).unwrap_or_default().as_chunks::<LANE>();
-    let (firsts, lasts, lanes) = (u8x16::splat(first), u8x16::splat(last), starts.len().min(ends.len()));
-    let mut lane = 0;
-    while lane < lanes {
-        let candidates = u8x16::from_array(starts[lane]).simd_eq(firsts) & u8x16::from_array(ends[lane]).simd_eq(lasts);
-        let mut candidates = candidates.to_bitmask();
-        while candidates != 0 {
-            let at = lane * LANE + candidates.trailing_zeros() as usize;
-            if text[at..].starts_with(needle) {
-                return Some(at);
-            }
-            candidates &= candidates - 1;
-        }
-        lane += 1;
-    }
-    (lanes * LANE..text.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
-}
-
-/// Whether `check` passes at any offset where one of the pairs of letters stands, in either case. It takes one pass.
-pub fn any_pair(text: &[u8], pairs: [[u8; 2]; 8], check: &mut dyn FnMut(usize) -> bool) -> bool {
-    // Spelt out pair by pair, because a build for size unrolls no loop.
-    let [ab, cd, ef, gh, ij, kl, mn, op] = pairs;
+/// Whether `check` passes at any offset where one of the pairs of letters stands, in either case.
+///
+/// `aho-corasick` has no SIMD for wasm, and this looks at every byte of a plan's values.
+pub fn any_pair<const N: usize>(text: &[u8], pairs: [[u8; 2]; N], check: &mut dyn FnMut(usize) -> bool) -> bool {
     let mut at = 0;
     while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
-        let lanes = [firsts | u8x16::splat(CASE_BIT), seconds | u8x16::splat(CASE_BIT)];
-        let found = pair_at(lanes, ab) | pair_at(lanes, cd) | pair_at(lanes, ef) | pair_at(lanes, mn);
-        let mut found =
-            (found | pair_at(lanes, gh) | pair_at(lanes, ij) | pair_at(lanes, kl) | pair_at(lanes, op)).to_bitmask();
+        let [firsts, seconds] = [firsts, seconds].map(|lane| lane | u8x16::splat(CASE_BIT));
+        let pair_at =
+            |[first, second]: [u8; 2]| firsts.simd_eq(u8x16::splat(first)) & seconds.simd_eq(u8x16::splat(second));
+        let mut found = pairs.into_iter().fold(u8x16::ZERO, |found, pair| found | pair_at(pair)).to_bitmask();
         while found != 0 {
             if check(at + found.trailing_zeros() as usize) {
                 return true;
@@ -89,11 +43,6 @@ pub fn any_pair(text: &[u8], pairs: [[u8; 2]; 8], check: &mut dyn FnMut(usize) -
     }
     (at..text.len().saturating_sub(1))
         .any(|at| pairs.contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
-}
-
-#[inline(always)]
-fn pair_at([firsts, seconds]: [u8x16; 2], [first, second]: [u8; 2]) -> u8x16 {
-    firsts.simd_eq(u8x16::splat(first)) & seconds.simd_eq(u8x16::splat(second))
 }
 
 /// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.
@@ -108,7 +57,6 @@ pub fn are_equal(left: &[u8], right: &[u8]) -> bool {
     left[at..] == right[at..]
 }
 
-#[inline(always)]
 fn lane_at(bytes: &[u8], at: usize) -> Option<u8x16> {
     Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
 }
@@ -145,7 +93,6 @@ impl Scanner {
     }
 
     /// The offset just past the closing bracket, if it is in this block.
-    #[inline(always)]
     fn feed(&mut self, block: &[u8; BLOCK]) -> Option<usize> {
         let Marks { quotes, backslashes, opens, closes } = Marks::of(block);
         let strings = self.strings(quotes, backslashes);
@@ -167,7 +114,6 @@ impl Scanner {
     }
 
     /// One bit for each byte that lies inside a string.
-    #[inline(always)]
     fn strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
         // A running XOR turns the marks at both ends of a string into a mask over it.
         let mut inside = quotes & !self.escaped(backslashes);
@@ -185,7 +131,6 @@ impl Scanner {
     }
 
     /// One bit for each byte that a backslash escapes.
-    #[inline(always)]
     fn escaped(&mut self, backslashes: u64) -> u64 {
         let mut escaped = u64::from(self.first_byte_escaped);
         let mut pending = backslashes & !escaped;
@@ -204,6 +149,7 @@ impl Scanner {
 }
 
 /// Where each structural character stands in a block, one bit a byte.
+#[derive(Default)]
 struct Marks {
     quotes: u64,
     backslashes: u64,
@@ -212,29 +158,21 @@ struct Marks {
 }
 
 impl Marks {
-    #[inline(always)]
     fn of(block: &[u8; BLOCK]) -> Self {
-        let [a, b, c, d] = block.as_chunks().0 else { unreachable!("a block is four lanes") };
-        let lanes = [u8x16::from_array(*a), u8x16::from_array(*b), u8x16::from_array(*c), u8x16::from_array(*d)];
-        // Square and curly brackets differ in this one bit.
-        let bit = u8x16::splat(0x20);
-        let curly = [lanes[0] | bit, lanes[1] | bit, lanes[2] | bit, lanes[3] | bit];
-        Self {
-            quotes: find(lanes, b'"'),
-            backslashes: find(lanes, b'\\'),
-            opens: find(curly, b'{'),
-            closes: find(curly, b'}'),
+        let mut marks = Self::default();
+        for (index, lane) in block.as_chunks().0.iter().enumerate() {
+            let (lane, shift) = (u8x16::from_array(*lane), index * LANE);
+            // Square and curly brackets differ in this one bit.
+            let curly = lane | u8x16::splat(CASE_BIT);
+            marks.quotes |= positions(lane, b'"') << shift;
+            marks.backslashes |= positions(lane, b'\\') << shift;
+            marks.opens |= positions(curly, b'{') << shift;
+            marks.closes |= positions(curly, b'}') << shift;
         }
+        marks
     }
 }
 
-/// Spelt out lane by lane, because a build for size unrolls no loop.
-#[inline(always)]
-fn find([a, b, c, d]: [u8x16; 4], byte: u8) -> u64 {
-    positions(a, byte) | positions(b, byte) << 16 | positions(c, byte) << 32 | positions(d, byte) << 48
-}
-
-#[inline(always)]
 fn positions(lane: u8x16, byte: u8) -> u64 {
     lane.simd_eq(u8x16::splat(byte)).to_bitmask().into()
 }
@@ -247,17 +185,9 @@ mod tests {
 
     proptest! {
         #[test]
-        fn agrees_with_the_standard_library(text in "[ab]{0,70}", needle in "[ab]{0,6}", other in "[ab]?") {
-            prop_assert_eq!(holds(&text, &needle), text.contains(&needle));
-            let starts = (0..=text.len()).filter(|&at| text[at..].starts_with(&needle));
-            prop_assert!(occurrences(&text, &needle).eq(starts));
+        fn equality_agrees_with_the_standard_library(text in "[ab]{0,70}", other in "[ab]?") {
             let edited = text.replacen("abab", &other.repeat(4), 1);
             prop_assert_eq!(are_equal(text.as_bytes(), edited.as_bytes()), text == edited);
-        }
-
-        #[test]
-        fn knows_which_strings_need_escapes(text in "[aé ]{0,40}[\\x00\\x1f\"\\\\~]?[aé]{0,20}") {
-            prop_assert_eq!(needs_escapes(&text), crate::json::quote(&text) != format!("\"{text}\""));
         }
 
         #[test]

@@ -2,32 +2,18 @@
 //!
 //! Plan JSON has no locals, functions, `dynamic` blocks, `lifecycle` or places. Only the sources add those.
 
-use std::any::Any;
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Address, Files, OnDemand, Path, Place, SourceFile, Term, Value};
+use super::{Address, Files, OnDemand, Path, Place, Sources, Term, Value};
 use crate::json::Lazy;
-use crate::limits::Limit;
-
-/// The files that a configuration was read from.
-pub trait SourceSet: Any {
-    fn texts(&self) -> Vec<Rc<SourceFile>>;
-
-    /// Whole sentences on the files that have failed to parse so far.
-    fn notes(&self) -> Vec<String>;
-
-    /// The limits that reading the files has hit so far.
-    fn limits_hit(&self) -> BTreeSet<Limit>;
-}
 
 /// Cheap to clone. The files of a module are parsed when it is first looked into.
 #[derive(Clone, Default)]
 pub struct Configuration {
     pub providers: OnDemand<Vec<ProviderConfig>>,
     pub root: OnDemand<Module>,
-    pub sources: Option<Rc<dyn SourceSet>>,
+    pub sources: Option<Rc<Sources>>,
     /// The root module's directory among the sources.
     pub root_directory: String,
     /// What `file()` and `templatefile()` read, and the variable files, as far as they were given.

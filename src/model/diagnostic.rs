@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Address, Path, Step, Value};
 
 /// Which of the engine's checks failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
     /// The plan made during apply contradicts the saved one.
@@ -50,7 +50,7 @@ impl Check {
 }
 
 /// One consistency error about one resource.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub check: Check,
     pub address: Address,

@@ -138,7 +138,7 @@ impl<'a> Case<'a> {
     /// `diagnostics` without the repeats of a log that prints them twice.
     pub fn distinct_errors(&self) -> impl Iterator<Item = &'a Diagnostic> {
         let mut seen = HashSet::default();
-        let key = |error: &'a Diagnostic| (&error.address, error.check as u8, &error.path[..], &error.problem);
+        let key = |error: &'a Diagnostic| (&error.address, error.check, &error.path[..], &error.problem);
         self.diagnostics.iter().copied().filter(move |error| seen.insert(key(error)))
     }
 

@@ -105,7 +105,7 @@ fn is_identifier(text: &str) -> bool {
 }
 
 /// The empty path stands for the whole object, or for its action.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Path(Vec<Step>);
 
 impl Path {

@@ -21,6 +21,8 @@ impl Value {
                 let mut entries = Vec::new();
                 cursor
                     .members(&mut |name, cursor| Self::read(cursor).map(|value| entries.push((name.into(), value))))?;
+                // Most objects have a member or two, and a vector starts with room for four.
+                entries.shrink_to_fit();
                 Self::object(ObjectKind::Unspecified, entries)
             }
             Token::Array => Self::list(ListKind::Unspecified, cursor.list(Self::read)?),

@@ -1,5 +1,7 @@
 //! A finding, in words.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{EntryRef, ExternalLink, IssueCard, Row, Sentence, Target, Tone};
@@ -25,7 +27,7 @@ pub struct FindingCard {
     /// What became of the other errors of this cause: "39 more errors only follow from this".
     pub more_symptoms: Option<Sentence>,
     /// The places of those errors.
-    pub more_places: Vec<String>,
+    pub more_places: Arc<[String]>,
     pub chain: Vec<ChainNode>,
     /// Where the failing attribute or resource is written, if no step of the chain says so.
     pub source: Option<SourceLines>,

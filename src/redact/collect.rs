@@ -67,12 +67,23 @@ impl Secrets {
             }
         }
         let has_no_marks =
-            |plan: &&Plan| plan.lacks_schema_marks || case.versions.engine().is_some_and(|it| *it < FIRST_WITH_MARKS);
-        for change in case.plans().filter(has_no_marks).flat_map(|plan| [&*plan.changes, &plan.drift]).flatten() {
-            by_known_schema(change, &mut harvest);
+            |plan: &Plan| plan.lacks_schema_marks || case.versions.engine().is_some_and(|it| *it < FIRST_WITH_MARKS);
+        for plan in case.plans() {
+            // No engine marks an old value that was not refreshed, and OpenTofu no argument of a deferred read.
+            let lacks_all = has_no_marks(plan);
+            let may_lack_marks = |change: &&Change| lacks_all || may_have_unmarked_secret(change);
+            let changes = [&*plan.changes, &plan.drift].into_iter().flatten();
+            changes.filter(may_lack_marks).for_each(|change| by_known_schema(change, &mut harvest));
         }
         harvest.found
     }
+}
+
+/// Whether a change may have an attribute that the catalogue knows to be sensitive.
+fn may_have_unmarked_secret(change: &Change) -> bool {
+    let Some(sides) = change.values.raw().filter(|_| !change.is_idle()) else { return false };
+    let mut names = KnownSchema::of(change.address.resource_type()).sensitive_names();
+    names.any(|name| sides.iter().any(|side| json::holds(side.value.as_str(), name)))
 }
 
 /// Collects the attributes that the catalogue knows to be sensitive.
@@ -199,13 +210,12 @@ impl Surveyor for Collector {
 }
 
 impl Collector {
-    /// Nearly every resource has a hash or a certificate, so only those that change are decoded.
+    /// Nearly every resource has a hash or a certificate. One that does not change is parsed only for encoded text.
     fn side(&mut self, side: &RawSide, is_changing: bool) {
         self.marked_in(side);
         let json = side.value.as_str();
-        match prefilter::named_strings(json, &mut self.verdicts)
-            .filter(|_| !(is_changing && prefilter::may_hold_encoded(json)))
-        {
+        let is_encoded = is_changing && prefilter::may_hold_encoded(json) || prefilter::may_hold_encoded_text(json);
+        match prefilter::named_strings(json, &mut self.verdicts).filter(|_| !is_encoded) {
             Some(named) => named.iter().for_each(|(name, value)| self.harvest.search(name, value)),
             None => self.harvest.search("", &Value::from_json(json).unwrap_or_default()),
         }

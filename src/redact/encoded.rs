@@ -46,6 +46,16 @@ pub fn base64_text(encoded: &str) -> Option<String> {
     encoded.len().is_multiple_of(4).then(|| embedded::decode(encoded).map(|(_, text)| text).or_else(short))?
 }
 
+/// Whether base64 that starts with these letters may stand for text, packed or not.
+pub fn may_start_text(letters: &str) -> bool {
+    let is_text = |bytes: Vec<u8>| {
+        let is_cut_short = |error: std::str::Utf8Error| error.error_len().is_none();
+        let has_control = bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+        !has_control && str::from_utf8(&bytes).map_or_else(is_cut_short, |_| true)
+    };
+    letters.starts_with(GZIP_START) || LENIENT.decode(letters).is_ok_and(is_text)
+}
+
 struct Search<'a, 'f> {
     find: &'a mut Find<'f>,
     unpacked: usize,

@@ -186,10 +186,7 @@ pub fn is_attribute_like(key: &str) -> bool {
 
 /// Whether `word` is in a list that spaces divide.
 pub fn is_among(list: &str, word: &str) -> bool {
-    !word.is_empty()
-        && json::occurrences(list, word).any(|at| {
-            (at == 0 || list[..at].ends_with(' ')) && matches!(list.as_bytes().get(at + word.len()), None | Some(b' '))
-        })
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// A name without the host that qualifies it: `sub` for `token.actions.githubusercontent.com:sub`.

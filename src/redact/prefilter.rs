@@ -1,7 +1,7 @@
 //! A quick look at JSON text that spares parsing most of a plan. It asks the same matchers as the full search.
 
 use super::names::{self, MAX_NAME_LEN};
-use super::{commands, shapes};
+use super::{commands, encoded, shapes};
 use crate::hash::HashMap;
 use crate::json::{self, Cursor};
 use crate::model::Value;
@@ -54,11 +54,32 @@ fn string_around(json: &str, at: usize) -> Option<(&str, usize)> {
     Some((&json[start..end], end))
 }
 
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+}
+
 /// Whether the text may hold base64 or a generated key that is longer than 30 letters.
 pub fn may_hold_encoded(json: &str) -> bool {
     json.as_bytes().as_chunks::<16>().0.iter().any(|chunk| {
-        chunk.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
-            && chunk.iter().filter(|byte| byte.is_ascii_uppercase()).count() > 4
+        chunk.iter().all(|&byte| is_base64(byte)) && chunk.iter().filter(|byte| byte.is_ascii_uppercase()).count() > 4
+    })
+}
+
+/// Whether a string in the text may be the base64 of a script or a document, and not just that of a hash.
+pub fn may_hold_encoded_text(json: &str) -> bool {
+    /// The base64 of a secret's name and its value is over twice as long, and so covers a whole chunk.
+    const CHUNK: usize = 8;
+    /// How much of a run is decoded. Noise seldom gives so many printable bytes.
+    const START: usize = 12;
+    let bytes = json.as_bytes();
+    let mut done = 0;
+    bytes.as_chunks::<CHUNK>().0.iter().zip((0..).step_by(CHUNK)).any(|(chunk, at)| {
+        if at < done || !chunk.iter().any(u8::is_ascii_uppercase) || !chunk.iter().all(|&byte| is_base64(byte)) {
+            return false;
+        }
+        let start = at - bytes[..at].iter().rev().take_while(|&&byte| is_base64(byte)).count();
+        done = at + bytes[at..].iter().take_while(|&&byte| is_base64(byte)).count();
+        json[start..done].get(..START).is_some_and(encoded::may_start_text)
     })
 }
 

@@ -30,7 +30,11 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>, most_places: usize) -
         // A guess gets its reasons and one remedy, but no page of advice.
         blocks.extend(card.evidence.into_iter().map(Block::Bullet));
         let others = card.symptoms.iter().skip(1).map(|symptom| place(&symptom.place));
-        also_affected(&mut blocks, others.chain(card.more_places.into_iter().map(Span::Code)).collect(), most_places);
+        also_affected(
+            &mut blocks,
+            others.chain(card.more_places.iter().cloned().map(Span::Code)).collect(),
+            most_places,
+        );
         let remedy = card.unblock.into_iter().chain(card.prevent).take(1);
         titled(&mut blocks, "Before you apply", remedy.enumerate().flat_map(step));
         return blocks.into_iter().chain(state).collect::<Vec<_>>();
@@ -39,7 +43,8 @@ pub(super) fn blocks(card: FindingCard, state: Vec<Block>, most_places: usize) -
         let mut paths = card.symptoms.iter().filter_map(|symptom| place.strip_prefix(&symptom.place.address));
         paths.any(|path| path.is_empty() || path.starts_with('.'))
     };
-    let elsewhere = card.more_places.into_iter().filter(|place| !is_of_shown_resource(place)).map(Span::Code).collect();
+    let elsewhere =
+        card.more_places.iter().filter(|place| !is_of_shown_resource(place)).cloned().map(Span::Code).collect();
     blocks.extend(card.symptoms.into_iter().flat_map(symptom));
     blocks.extend(card.more_symptoms.map(Block::Paragraph));
     blocks.extend(written);

@@ -107,7 +107,7 @@ fn is_within(part: &Value, whole: &Value) -> bool {
 /// A report is a stranger's text. Only the catalogue says where a known issue is, also when the report is passed on.
 fn with_trusted_links(mut report: Report) -> Report {
     for found in report.findings.iter_mut().flat_map(|finding| &mut finding.known_issues) {
-        let urls = catalogue::issue(&found.id).map_or(&[][..], |issue| issue.urls);
+        let urls = catalogue::issue(&found.id).map_or(&[][..], |issue| &issue.urls);
         if !urls.contains(&found.url.as_str()) {
             found.url = urls.first().copied().unwrap_or_default().into();
         }

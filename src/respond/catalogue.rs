@@ -52,8 +52,8 @@ pub(super) fn issue_card(issue: &Issue) -> IssueCard {
     IssueCard {
         id: issue.id.into(),
         provider: issue.provider.into(),
-        resource_types: owned(issue.resource_types),
-        attributes: owned(issue.attributes),
+        resource_types: owned(&issue.resource_types),
+        attributes: owned(&issue.attributes),
         messages: messages.map(Into::into).collect(),
         pattern: issue.pattern.or(issue.pattern_guess).map(Into::into),
         pattern_is_guess: issue.pattern.is_none() && issue.pattern_guess.is_some(),

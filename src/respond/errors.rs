@@ -4,7 +4,7 @@ use super::Responder;
 use super::source::source_lines;
 use super::words::{prose, say, shorten};
 use crate::advice::{ErrorStep, Setting, Tool, error_step};
-use crate::catalogue::{self, ErrorFamily, ErrorRecipe};
+use crate::catalogue::{self, ErrorFamily, Recipe};
 use crate::errors::{Diagnosis, Order, Remedy, distinct};
 use crate::explain::Link;
 use crate::hash::HashMap;
@@ -41,8 +41,8 @@ impl Responder {
         let terragrunt = (self.report.runner() == Some(Runner::Terragrunt)).then(|| unit.map_or("", Unit::as_str));
         let tool = Tool { engine: self.report.engine(), terragrunt, shell: self.shell };
         let remedies: Vec<_> = errors.iter().flat_map(|error| &error.diagnosis).flat_map(|it| &it.remedies).collect();
-        let steps = |recipes: fn(&ErrorFamily) -> &[ErrorRecipe]| steps(family.map_or(&[], recipes), &remedies, tool);
-        let (mut unblock, mut prevent) = (steps(|it| it.unblock), steps(|it| it.prevent));
+        let steps = |recipes: fn(&ErrorFamily) -> &[Recipe]| steps(family.map_or(&[], recipes), &remedies, tool);
+        let (mut unblock, mut prevent) = (steps(|it| &it.unblock), steps(|it| &it.prevent));
         if family.is_some_and(|it| it.is_in_sources) && first.snippet.as_ref().is_some_and(Snippet::is_downloaded) {
             let edits = if prevent.is_empty() { &mut unblock } else { &mut prevent };
             edits.push(Step { text: prose(DOWNLOADED), code: None });
@@ -74,7 +74,7 @@ impl Responder {
 }
 
 /// A remedy that this release does not have is left out: nothing that a report says may become a command.
-fn steps(recipes: &[ErrorRecipe], remedies: &[&Remedy], tool: Tool<'_>) -> Vec<Step> {
+fn steps(recipes: &[Recipe], remedies: &[&Remedy], tool: Tool<'_>) -> Vec<Step> {
     let one = |id: &str| {
         let alike: Vec<_> = remedies.iter().copied().filter(|remedy| remedy.id == id).collect();
         Some(step(error_step(recipes.iter().find(|recipe| recipe.id == id)?, &alike, tool)))
@@ -125,8 +125,7 @@ fn in_brief(error: &OtherError, first: &OtherError) -> String {
 /// Each family, as a page of the catalogue.
 pub(super) fn family_cards() -> impl Iterator<Item = PatternCard> {
     let tool = Setting::of(Engine::Terraform).tool;
-    let steps =
-        move |recipes: &[ErrorRecipe]| recipes.iter().map(|recipe| step(error_step(recipe, &[], tool))).collect();
+    let steps = move |recipes: &[Recipe]| recipes.iter().map(|recipe| step(error_step(recipe, &[], tool))).collect();
     catalogue::error_families().iter().map(move |family| PatternCard {
         id: family.id.into(),
         title: family.title.into(),
@@ -135,7 +134,7 @@ pub(super) fn family_cards() -> impl Iterator<Item = PatternCard> {
         in_plan: Vec::new(),
         blame: None,
         rerun: None,
-        unblock: steps(family.unblock),
-        prevent: steps(family.prevent),
+        unblock: steps(&family.unblock),
+        prevent: steps(&family.prevent),
     })
 }

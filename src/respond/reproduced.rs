@@ -8,13 +8,13 @@ use crate::protocol::{ExternalLink, IssueCard};
 
 /// One for each argument that no known issue is about.
 pub fn cards() -> Vec<IssueCard> {
-    let mut faults: Vec<_> = Fault::all().filter(|fault| !fault.is_reported()).collect();
+    let mut faults: Vec<_> = Fault::all().into_iter().filter(|fault| !fault.is_reported()).collect();
     faults.dedup_by_key(|fault| (fault.resource_type, fault.input));
-    faults.iter().map(card).collect()
+    faults.into_iter().map(card).collect()
 }
 
 fn card(fault: &Fault) -> IssueCard {
-    let Fault { resource_type, input, releases: [oldest, newest], .. } = fault;
+    let (Fault { resource_type, input, .. }, [oldest, newest]) = (fault, fault.releases());
     let (id, provider) = (format!("{resource_type}.{input}"), resource_type.split('_').next().unwrap_or_default());
     let releases = if oldest == newest { oldest.to_string() } else { format!("{oldest} and {newest}") };
     IssueCard {
@@ -49,7 +49,7 @@ fn summary(fault: &Fault) -> String {
         _ if fails == input => "it is planned as known".into(),
         _ => format!("`{fails}` is planned wrongly"),
     };
-    let reach = match fault.reach {
+    let reach = match fault.reach() {
         Reach::Always => "",
         Reach::SomeSettings => " Other settings can avert it.",
         Reach::SomeValues => " Only some values set it off.",

@@ -97,7 +97,11 @@ fn about_plan(plan: &Plan, unit: Option<&Unit>, notes: &mut Notes) {
     gaps.chain(plan.gaps.iter().map(String::as_str)).for_each(|gap| notes.add_gap(&within(unit, gap)));
     match plan.form {
         PlanForm::Stream => notes.add(STREAM),
-        PlanForm::Fragment if plan.gaps.is_empty() && !plan.errored => notes.add_gap(&within(unit, FRAGMENT)),
+        PlanForm::Fragment if plan.gaps.is_empty() && !plan.errored => match unit {
+            Some(_) => notes.add_gap(&within(unit, FRAGMENT)),
+            // The plan's own heading says so.
+            None => notes.add_evident_gap(FRAGMENT),
+        },
         _ => {}
     }
     if plan.incomplete && !plan.errored {

@@ -26,8 +26,7 @@ impl Session {
 /// A binary plan lacks the templates and other files that its sources read. They are where the rehearsal is run.
 #[cfg(not(target_arch = "wasm32"))]
 fn with_files(plan: &Plan) -> Rc<Plan> {
-    let sources = crate::sources::Sources::of(&plan.configuration);
-    let modules = sources.iter().flat_map(|sources| sources.directories());
+    let modules = plan.configuration.sources.iter().flat_map(|sources| sources.directories());
     let (listing, mut plan) = (crate::disk::list_working_directory(modules), plan.clone());
     plan.configuration.files = crate::model::Files::new(listing.into(), "", "");
     plan.into()

@@ -89,7 +89,7 @@ fn attached(unit: &LiveUnit, blamed: &[&Address], case: &Case<'_>, sources: &Rc<
             return live.combined(plan, &[]);
         }
         let (plan, remarks) = sources.attach(live.plan(), blamed, unit.unit.as_ref().map(Unit::as_str));
-        gaps.extend(Sources::of(&plan.configuration).iter().flat_map(|used| used.notes_about(&plan, blamed)));
+        gaps.extend(plan.configuration.sources.iter().flat_map(|used| used.notes_about(&plan, blamed)));
         // The errors are about the first plan.
         let misfit = fit::sources::judge(live.plan(), &plan, if misfits.is_empty() { &case.diagnostics } else { &[] });
         let is_believed = misfit.is_none();

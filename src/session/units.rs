@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::runs::{Member, Run};
 use crate::hash::HashMap;
 use crate::live::{LivePlan, LiveUnit};
-use crate::model::{Address, Case, Evidence, Unit, UnitLabel};
+use crate::model::{Address, Case, Diagnostic, Evidence, Unit, UnitLabel};
 
 /// A unit with its evidence.
 pub struct Sorted<'a> {
@@ -30,7 +30,7 @@ struct Draft<'a> {
 ///
 /// `unplanned` are the units that are known to have no plan.
 pub fn sort<'a>(runs: &[Run], pieces: &[&'a Evidence], unplanned: &[&UnitLabel]) -> Vec<Sorted<'a>> {
-    let mut units = Units { all: paired(runs), by_address: HashMap::default() };
+    let mut units = Units { all: paired(runs), ..Units::default() };
     units.name_after(pieces);
     for label in unplanned {
         if !units.all.iter().any(|unit| unit.label.as_ref().is_some_and(|it| it.unit == label.unit)) {
@@ -87,10 +87,13 @@ fn paired<'a>(runs: &[Run]) -> Vec<Draft<'a>> {
     pairs.map(draft).collect()
 }
 
+#[derive(Default)]
 struct Units<'a> {
     all: Vec<Draft<'a>>,
     /// The unit whose plans have an address; `None` if several do.
     by_address: HashMap<Address, Option<usize>>,
+    /// The unit that each error went to when it first came.
+    by_error: HashMap<&'a Diagnostic, usize>,
 }
 
 impl<'a> Units<'a> {
@@ -136,8 +139,9 @@ impl<'a> Units<'a> {
     fn take_log(&mut self, piece: &'a Evidence) {
         let named = self.named_like(piece).or((self.all.len() == 1).then_some(0));
         for error in &piece.diagnostics {
-            let repeats = || self.all.iter().position(|unit| unit.log.diagnostics.contains(&error));
-            self.log_of(named.or_else(repeats), Some(&error.address)).add_error(error);
+            let at = self.position(named.or_else(|| self.by_error.get(error).copied()), Some(&error.address));
+            self.by_error.entry(error).or_insert(at);
+            self.all[at].log.add_error(error);
         }
         for error in &piece.other_errors {
             let repeats = || self.all.iter().position(|unit| unit.log.other_errors.contains(&error));
@@ -155,15 +159,19 @@ impl<'a> Units<'a> {
         }
     }
 
-    /// What neither a name nor an address places in one unit is kept apart, rather than guessed.
     fn log_of(&mut self, named: Option<usize>, address: Option<&Address>) -> &mut Case<'a> {
+        let at = self.position(named, address);
+        &mut self.all[at].log
+    }
+
+    /// What neither a name nor an address places in one unit is kept apart, rather than guessed.
+    fn position(&mut self, named: Option<usize>, address: Option<&Address>) -> usize {
         let is_rest = |unit: &Draft<'_>| unit.label.is_none() && unit.plans.iter().all(Option::is_none);
         let known = named.or_else(|| *self.by_address.get(address?)?);
         if known.is_none() && !self.all.last().is_some_and(is_rest) {
             self.all.push(Draft::default());
         }
-        let at = known.unwrap_or(self.all.len() - 1);
-        &mut self.all[at].log
+        known.unwrap_or(self.all.len() - 1)
     }
 }
 

@@ -22,7 +22,7 @@ impl Sources {
     pub fn are_other_than_those_of(&self, plan: &Plan) -> bool {
         let files =
             |sources: &'_ Self| sources.directories.values().flat_map(|it| it.files.clone()).collect::<Vec<_>>();
-        let planned = Self::of(&plan.configuration).as_deref().map(files).unwrap_or_default();
+        let planned = plan.configuration.sources.as_deref().map(files).unwrap_or_default();
         let is_planned = |given: &Rc<SourceFile>| planned.iter().any(|file| given.text.lines().eq(file.text.lines()));
         !self.directories.is_empty() && !files(self).iter().any(is_planned)
     }
@@ -30,7 +30,7 @@ impl Sources {
     /// The directory that has the plan's own root files. Of several, the one with its unit's name or its values,
     /// and then the outermost.
     fn root_of(&self, plan: &Plan, unit: Option<&str>) -> Option<String> {
-        let own = Self::of(&plan.configuration)?;
+        let own = plan.configuration.sources.as_ref()?;
         let planned = &own.directories.get("")?.files;
         if self.directories.is_empty() {
             let automatic = self.files.named_variable_files.iter().find(|path| path.contains("terraform.tfvars"));

@@ -1,23 +1,10 @@
-//! The files of one module.
+//! Parses the files of one module.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::syntax::{Block, Body, SyntaxError};
 use super::{json, native};
-use crate::model::SourceFile;
-
-#[derive(Default)]
-pub struct Directory {
-    pub files: Vec<Rc<SourceFile>>,
-    parsed: OnceCell<Parsed>,
-}
-
-#[derive(Default)]
-struct Parsed {
-    blocks: Vec<Block>,
-    notes: Vec<String>,
-}
+use crate::model::{Directory, Parsed, SourceFile};
 
 impl Directory {
     pub fn of(files: Vec<Rc<SourceFile>>) -> Self {
@@ -52,7 +39,8 @@ impl Directory {
 
     fn parse(&self) -> Parsed {
         let mut parsed = Parsed::default();
-        let files = self.files.iter().filter(|file| !self.has_tofu_twin(file));
+        let has_tofu_files = self.has_tofu_files();
+        let files = self.files.iter().filter(|file| !(has_tofu_files && self.has_tofu_twin(file)));
         let (overrides, plain): (Vec<_>, Vec<_>) = files.partition(|file| is_override(&file.path));
         for file in plain {
             let blocks = parsed.read(file).blocks;

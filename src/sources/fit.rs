@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::directory::Directory;
 use super::load::Loader;
 use super::syntax::Block;
 use super::{Sources, code, join, notes_in};
+use crate::model::Directory;
 use crate::model::{Action, Address, Configuration, Engine, Files, Plan};
 
 /// The resources that must be declared, by the names of the calls that lead to their module, joined with dots.

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::directory::Directory;
 use super::{Sources, join};
+use crate::model::Directory;
 use crate::model::SourceFile;
 
 impl Sources {

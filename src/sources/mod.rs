@@ -16,12 +16,8 @@ pub mod syntax;
 mod variables;
 mod written;
 
-use std::any::Any;
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use self::directory::Directory;
 use self::load::Loader;
 pub use self::native::{is_name, parse_body, parse_expression, parse_template};
 pub use self::prose::configuration_in;
@@ -29,9 +25,8 @@ pub use self::variables::{Assignments, assignments, assignments_of, can_become, 
 pub use self::variables::{variable_files, variable_files_of};
 pub use self::written::{Patches, Written};
 use crate::hash::HashMap;
-use crate::limits::{Limit, LimitsHit};
-pub use crate::model::join;
-use crate::model::{Configuration, Listing, SourceFile, SourceSet, Value};
+use crate::model::{Configuration, Directory, SourceFile, Value};
+pub use crate::model::{Sources, join};
 
 /// Where `init` lists the modules that it installed, from the root module's directory.
 const MANIFEST: &str = ".terraform/modules/modules.json";
@@ -39,39 +34,7 @@ const MANIFEST: &str = ".terraform/modules/modules.json";
 /// How many files that do not parse are named.
 const NOTES_SHOWN: usize = 5;
 
-#[derive(Default)]
-pub struct Sources {
-    /// By path. That of files without a directory is empty.
-    directories: BTreeMap<String, Directory>,
-    /// For each root module's directory, where its modules are, by the names of their calls joined with dots.
-    manifests: HashMap<String, HashMap<String, String>>,
-    files: Rc<Listing>,
-    /// The same without OpenTofu's own files. `None` if there are none.
-    for_terraform: OnceCell<Option<Rc<Sources>>>,
-    pub limits: LimitsHit,
-}
-
-impl SourceSet for Sources {
-    fn texts(&self) -> Vec<Rc<SourceFile>> {
-        Self::texts(self).cloned().collect()
-    }
-
-    fn notes(&self) -> Vec<String> {
-        Self::notes(self)
-    }
-
-    fn limits_hit(&self) -> BTreeSet<Limit> {
-        self.limits.to_set()
-    }
-}
-
 impl Sources {
-    /// Those that a configuration was read from.
-    pub fn of(configuration: &Configuration) -> Option<Rc<Self>> {
-        let sources: Rc<dyn Any> = configuration.sources.clone()?;
-        sources.downcast().ok()
-    }
-
     /// Whether a file of that path is of use to [`Sources::new`].
     pub fn takes(path: &str) -> bool {
         let path = path.replace('\\', "/");

@@ -26,7 +26,7 @@ pub struct Patches {
 impl Written {
     /// `None` if the files of its root module are not at hand.
     pub fn of(configuration: &Configuration) -> Option<Self> {
-        let (sources, root) = (Sources::of(configuration)?, configuration.root_directory.clone());
+        let (sources, root) = (configuration.sources.clone()?, configuration.root_directory.clone());
         sources.directories.contains_key(&root).then(|| Self {
             loader: Loader::new(Rc::clone(&sources), &root),
             sources,

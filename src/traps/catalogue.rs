@@ -1,29 +1,20 @@
 //! The files in `catalogue/traps`. Each is read when a resource of its provider first needs it.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use super::conditions::Conditions;
+use crate::catalogue::{ByProvider, files};
 use crate::model::Address;
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        [$(File {
-            name: $name,
-            text: include_str!(concat!("../../catalogue/traps/", $name, ".toml")),
-            traps: OnceLock::new(),
-        }),*]
-    };
-}
+/// Beside the providers' own files, `others` has the providers without one, and `any` holds for all.
+static FILES: LazyLock<ByProvider<Traps>> = LazyLock::new(|| ByProvider::new(files!("traps")));
 
-/// The first trap that fits counts, so those for any provider come last.
-static FILES: [File; 7] = files!("aws", "azurerm", "google", "kubernetes", "helm", "others", "any");
-
-struct File {
-    name: &'static str,
-    text: &'static str,
-    traps: OnceLock<Vec<Trap>>,
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Traps {
+    trap: Vec<Trap>,
 }
 
 /// Backticks in its sentences mark code.
@@ -85,23 +76,10 @@ impl Trap {
     }
 }
 
-impl File {
-    fn traps(&'static self) -> &'static [Trap] {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Content {
-            #[serde(default)]
-            trap: Vec<Trap>,
-        }
-        self.traps.get_or_init(|| match toml::from_str(self.text) {
-            Ok(Content { trap }) => trap,
-            Err(error) => panic!("catalogue/traps/{}.toml, which the tests read, has a fault: {error}", self.name),
-        })
-    }
-}
-
+/// The first trap that fits counts, so those for any provider come last.
 pub fn all() -> impl Iterator<Item = &'static Trap> {
-    FILES.iter().flat_map(File::traps)
+    let particular = FILES.all().filter(|(provider, _)| *provider != "any").map(|(_, file)| file);
+    particular.chain(FILES.get("any")).flat_map(|file| &file.trap)
 }
 
 /// The trap of that id, among those that may fit the resource at `address`.
@@ -114,9 +92,10 @@ pub fn about(resource_type: &str) -> Vec<&'static Trap> {
     of_provider(resource_type).filter(|trap| trap.when.may_be_about(resource_type)).collect()
 }
 
-fn of_provider(resource_type: &str) -> impl Iterator<Item = &'static Trap> {
-    let provider = resource_type.split('_').next().unwrap_or_default();
-    let own = FILES.iter().find(|file| file.name == provider).map_or("others", |file| file.name);
-    let files = FILES.iter().filter(move |file| provider.is_empty() || [own, "any"].contains(&file.name));
-    files.flat_map(File::traps)
+fn of_provider(resource_type: &str) -> Box<dyn Iterator<Item = &'static Trap>> {
+    if resource_type.is_empty() {
+        return Box::new(all());
+    }
+    let own = FILES.of_type(resource_type).or_else(|| FILES.get("others"));
+    Box::new(own.into_iter().chain(FILES.get("any")).flat_map(|file| &file.trap))
 }

@@ -7,7 +7,7 @@ use super::inquiry::Inquiry;
 use super::reason::{Ground, Note, Reason, Start, Upstream};
 use super::words::edit_start;
 use super::{Account, Advice, Avoidable, Cause, Effect};
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use crate::model::{Action, Address, Change, Location, Mode, Plan, PlanForm, Step, Why, WhyKind};
 use crate::phrase::phrase;
 
@@ -48,6 +48,8 @@ struct Chains<'a> {
     by_key: HashMap<(Option<WhyKind>, String), usize>,
     /// For each change. Empty until it has been followed.
     threads: Vec<Vec<Thread>>,
+    /// The cause, origin, attribute and avoidability of each thread of the change that is being followed.
+    distinct: HashSet<(usize, Option<Address>, Option<Step>, Avoidable)>,
     is_partial: bool,
 }
 
@@ -55,7 +57,8 @@ struct Chains<'a> {
 pub fn follow<'a>(inquiry: &'a Inquiry<'a>, reasons: &[Vec<Reason>]) -> Account {
     let (plan, threads) = (inquiry.plan, vec![Vec::new(); reasons.len()]);
     let judge = Judge::new(inquiry, reasons.iter().flatten().filter_map(Reason::edit));
-    let mut chains = Chains { plan, judge, groups: Vec::new(), by_key: HashMap::default(), threads, is_partial: false };
+    let (groups, by_key, distinct) = Default::default();
+    let mut chains = Chains { plan, judge, groups, by_key, threads, distinct, is_partial: false };
     for position in upstream_first(reasons).into_iter().filter(|&position| is_followed(&plan.changes[position])) {
         chains.add(position, &reasons[position]);
     }
@@ -93,6 +96,7 @@ fn upstream_first(reasons: &[Vec<Reason>]) -> Vec<usize> {
 
 impl Chains<'_> {
     fn add(&mut self, position: usize, reasons: &[Reason]) {
+        self.distinct = HashSet::default();
         let is_guess = |reason: &Reason| reason.upstream().is_some_and(|upstream| upstream.is_guess);
         let guesses = reasons.iter().filter(|reason| is_guess(reason)).filter_map(Reason::upstream);
         let mut causes = guesses.flat_map(|upstream| self.inherited(upstream)).map(|thread| thread.cause);
@@ -198,13 +202,9 @@ impl Chains<'_> {
 
     /// Adds a thread, and puts the change into the tree of its cause if it is not there yet.
     fn add_thread(&mut self, position: usize, reason: &Reason, mut thread: Thread, parent: Option<usize>) {
-        let (change, group, threads) =
-            (&self.plan.changes[position], &mut self.groups[thread.cause], &mut self.threads[position]);
-        let mut of_cause = threads.iter().filter(|known| known.cause == thread.cause);
-        if let Some(known) = of_cause.clone().next() {
-            thread.effect = known.effect;
-        } else {
-            thread.effect = group.effects.len();
+        let (change, group) = (&self.plan.changes[position], &mut self.groups[thread.cause]);
+        if group.effects.last().is_none_or(|last| (&last.address, &last.deposed) != (&change.address, &change.deposed))
+        {
             group.starts += usize::from(parent.is_none());
             group.effects.push(Effect {
                 address: change.address.clone(),
@@ -215,11 +215,9 @@ impl Chains<'_> {
                 avoidable: Avoidable::No,
             });
         }
-        let is_same = |known: &Thread| {
-            (&known.origin, &known.attribute, known.avoidable) == (&thread.origin, &thread.attribute, thread.avoidable)
-        };
-        if !of_cause.any(is_same) {
-            threads.push(thread);
+        thread.effect = group.effects.len() - 1;
+        if self.distinct.insert((thread.cause, thread.origin.clone(), thread.attribute.clone(), thread.avoidable)) {
+            self.threads[position].push(thread);
         }
     }
 

@@ -1,9 +1,8 @@
 //! The smallest parts in which an object changes.
 
-use std::collections::BTreeMap;
-
-use super::likeness::{hash, is_alike, missing_from, text, texts};
+use super::likeness::{hash, is_alike, missing_from, text};
 use super::{Sample, Shown};
+use crate::hash::HashMap;
 use crate::model::{Address, Change, Path, Step, Value};
 
 #[derive(Clone)]
@@ -41,12 +40,13 @@ impl<'a> Leaf<'a> {
     /// The same for leaves that lose the same words and gain the same.
     pub fn difference(&self) -> u64 {
         let flag = if let Value::Bool(flag) = self.after { Some(flag) } else { None };
-        hash((words_beyond(self.before, self.after), self.gained_words(), flag))
+        hash((exchanged_words(self.before, self.after), flag))
     }
 
     /// The words that the new value has more often than the old.
     pub fn gained_words(&self) -> Vec<String> {
-        words_beyond(self.after, self.before)
+        let [_, gained] = exchanged_words(self.before, self.after);
+        gained
     }
 
     /// `None` for an element that also changes its place, so that its path leads to another one before the change.
@@ -56,25 +56,25 @@ impl<'a> Leaf<'a> {
     }
 }
 
+/// The words that are lost and those that are gained, each in order.
+///
 /// Of a JSON document only the values count, since providers add and drop its empty members.
-fn words_beyond(value: &Value, other: &Value) -> Vec<String> {
-    let mut counts: BTreeMap<String, isize> = BTreeMap::new();
-    for (side, weight) in [(value, 1), (other, -1)] {
-        let document = side.as_str().and_then(Value::embedded_in);
-        let words = texts(document.as_ref().unwrap_or(side))
-            .into_iter()
-            .flat_map(|it| it.split(|c: char| !c.is_alphanumeric()));
-        let flags = document.iter().flat_map(|it| {
-            let mut flags = Vec::new();
-            it.for_each_leaf(&mut |_, leaf| flags.extend((*leaf == Value::Bool(true)).then_some("true")));
-            flags
+fn exchanged_words(before: &Value, after: &Value) -> [Vec<String>; 2] {
+    let documents = [before, after].map(|side| side.as_str().and_then(Value::embedded_in));
+    let mut counts: HashMap<&str, isize> = HashMap::default();
+    for ((side, weight), document) in [(before, -1), (after, 1)].into_iter().zip(&documents) {
+        document.as_ref().unwrap_or(side).for_each_leaf(&mut |_, leaf| {
+            let flag = (document.is_some() && *leaf == Value::Bool(true)).then_some("true");
+            let words = text(leaf).or(flag).unwrap_or_default().split(|c: char| !c.is_alphanumeric());
+            words.filter(|word| !word.is_empty()).for_each(|word| *counts.entry(word).or_default() += weight);
         });
-        words
-            .chain(flags)
-            .filter(|word| !word.is_empty())
-            .for_each(|word| *counts.entry(word.into()).or_default() += weight);
     }
-    counts.into_iter().filter(|(_, count)| *count > 0).map(|(word, _)| word).collect()
+    [-1, 1].map(|sign| {
+        let words = counts.iter().filter(|(_, count)| count.signum() == sign);
+        let mut words: Vec<_> = words.map(|(word, _)| (*word).to_owned()).collect();
+        words.sort_unstable();
+        words
+    })
 }
 
 pub fn sample(address: &Address, path: &Path, shown: Shown) -> Sample {

@@ -66,7 +66,7 @@ export async function repository(t) {
   t.after(() => {
     rmSync(workspace, { recursive: true });
   });
-  cpSync("samples/replace-order", join(workspace, "infra"), { recursive: true });
+  cpSync("tests/fixtures/runs/replace-order", join(workspace, "infra"), { recursive: true });
   const github = {
     /** @type {object} */
     event: { pull_request: { number: 7 } },

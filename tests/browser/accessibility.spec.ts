@@ -20,7 +20,7 @@ const VIEWS: Record<string, (app: App) => Promise<unknown>> = {
   "a finding with a chain": (app) => app.example(EXAMPLE.staleArn),
   "a finding that destroys, on a phone": async (app) => {
     await app.page.setViewportSize({ width: 390, height: 844 });
-    await app.example(EXAMPLE.fortyErrors);
+    await app.uploadRun("forty-errors");
   },
   "every kind of row, and the noise menu": async (app) => {
     await app.upload([EVERY_KIND_OF_ROW]);
@@ -29,7 +29,7 @@ const VIEWS: Record<string, (app: App) => Promise<unknown>> = {
     await expect(app.row("same")).toBeVisible();
   },
   "a large plan, and its module tree": async (app) => {
-    await app.example(EXAMPLE.estate);
+    await app.uploadRun("estate");
     await app.button("Module").click();
     await expect(app.page.locator(".choice").first()).toBeVisible();
   },
@@ -40,14 +40,14 @@ const VIEWS: Record<string, (app: App) => Promise<unknown>> = {
     await app.search.fill("eu- same");
     await expect(app.row("same")).toBeVisible();
   },
-  "two plans": (app) => app.example(EXAMPLE.twoPlans),
+  "two plans": (app) => app.uploadRun("two-plans"),
   "the Share dialog": async (app) => {
-    await app.example(EXAMPLE.replaceOrder);
+    await app.uploadRun("replace-order");
     await app.openShare();
     await app.dialog.getByText("Show exactly what is shared").click();
   },
   "a shared report": async (app) => {
-    await app.example(EXAMPLE.replaceOrder);
+    await app.uploadRun("replace-order");
     await app.openShare();
     await app.page.goto(await app.link());
     await expect(app.page.locator(".shared")).toBeVisible();

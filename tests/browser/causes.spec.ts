@@ -1,8 +1,8 @@
 import { expect, fixturePath, test } from "./harness/index.ts";
 import { type Change, plan } from "./harness/plans.ts";
 
-test("the example leads with its cause, and a node of the tree opens its row", async ({ app, page }) => {
-  await app.example("Why is my table replaced?");
+test("a plan leads with its cause, and a node of the tree opens its row", async ({ app, page }) => {
+  await app.uploadRun("needless-replacement");
   await expect(page.locator("h1.headline")).toHaveText("4 changes come from 1 cause. 2 replacements can be avoided.");
   const cause = page.locator("#cause-1");
   await expect(cause.locator(".cause-advice")).toContainText("Remove module.base from the depends_on of module.app");

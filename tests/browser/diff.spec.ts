@@ -84,7 +84,7 @@ test("two plans: a forbidden difference is marked apart from an allowed one", as
 });
 
 test("two plans: a new destroy comes first, and each plan can be read alone", async ({ app, page }) => {
-  await app.example(EXAMPLE.twoPlans);
+  await app.uploadRun("two-plans");
   await expect(app.selected).toHaveText("aws_sns_topic.events");
   await page.getByRole("navigation", { name: "Sections" }).getByRole("link", { name: "Plan A" }).click();
   await expect(app.itemNames.filter({ hasText: "aws_s3_bucket.assets" })).toBeVisible();

@@ -1,14 +1,14 @@
 // The first screen has one example for each job.
 import { EXAMPLE, expect, test } from "./harness/index.ts";
 
-test("the four jobs are in view without scrolling", async ({ app, page }) => {
+test("the four jobs are in view without scrolling", async ({ app: { page } }) => {
   await expect(page.locator(".example-job")).toHaveText([
     "A failed apply",
     "A pull request",
     "A blocked plan",
     "A pasted piece",
   ]);
-  await expect(app.button(EXAMPLE.estate)).toBeInViewport();
+  await expect(page.getByRole("button", { name: EXAMPLE.pastedPiece })).toBeInViewport();
 });
 
 test("the pull request names the edited line, and the change that no edit explains", async ({ app, page }) => {

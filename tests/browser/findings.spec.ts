@@ -1,15 +1,15 @@
-import { EXAMPLE, expect, fixturePath, test } from "./harness/index.ts";
+import { type App, EXAMPLE, expect, fixturePath, test } from "./harness/index.ts";
 import { MAIN_JOB } from "./harness/main-job.ts";
 import { inconsistency, manyUpdates, plan, textFile } from "./harness/plans.ts";
 
-for (const [example, resource, issue] of [
-  [EXAMPLE.staleArn, "aws_batch_job_definition.render", 36894],
-  [EXAMPLE.fortyErrors, "aws_instance.", 33690],
-  [EXAMPLE.replaceOrder, "null_resource.pool", 15512],
-  [EXAMPLE.falseToNull, "aws_lambda_function.", 29777],
+for (const [open, resource, issue] of [
+  [(app: App) => app.example(EXAMPLE.staleArn), "aws_batch_job_definition.render", 36894],
+  [(app: App) => app.uploadRun("forty-errors"), "aws_instance.", 33690],
+  [(app: App) => app.uploadRun("replace-order"), "null_resource.pool", 15512],
+  [(app: App) => app.uploadRun("false-to-null"), "aws_lambda_function.", 29777],
 ] as const) {
-  test(`the example “${example}” is one finding, with blame, a remedy and its upstream issue`, async ({ app }) => {
-    await app.example(example);
+  test(`the failure of ${resource} is one finding, with blame, a remedy and its upstream issue`, async ({ app }) => {
+    await open(app);
     const finding = app.findings.and(app.page.locator(".reported"));
     await expect(finding).toHaveCount(1);
     await expect(finding.locator(".verdict")).toContainText(resource);
@@ -50,7 +50,7 @@ test("a finding says what was applied and what failed", async ({ app }) => {
 });
 
 test("what the next apply would destroy comes above every command", async ({ app, page }) => {
-  await app.example(EXAMPLE.fortyErrors);
+  await app.uploadRun("forty-errors");
   await expect(page.locator(".next-destroys, .snippet").first()).toHaveClass(/next-destroys/);
   await expect(page.locator(".next-destroys")).toContainText("aws_instance.");
 });
@@ -113,7 +113,7 @@ test("of many findings the first is open, and the rest come on request", async (
 
 test("on a phone, a command wraps between its words and never inside an option", async ({ app, page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
-  await app.example(EXAMPLE.fortyErrors);
+  await app.uploadRun("forty-errors");
   const options = await page
     .locator(".steps pre")
     .evaluateAll((snippets) =>

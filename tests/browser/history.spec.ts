@@ -23,7 +23,7 @@ test("after a “Depends on” link that cleared the filters", async ({ app, pag
 });
 
 test("after a cause was shown in the list", async ({ app, page }) => {
-  await app.example(EXAMPLE.needlessReplacement);
+  await app.uploadRun("needless-replacement");
   await app.button("Show 4 changes in the list").click();
   await expect(page.locator(".list-count")).toContainText("matching");
   await page.goBack();

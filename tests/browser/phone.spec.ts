@@ -13,8 +13,8 @@ const VIEWS: Record<string, (app: App) => Promise<unknown>> = {
   },
   "a pull request": (app) => app.example(EXAMPLE.pullRequest),
   "a blocked plan": (app) => app.example(EXAMPLE.blockedPlan),
-  "two plans": (app) => app.example(EXAMPLE.twoPlans),
-  "the Share dialog": (app) => app.example(EXAMPLE.replaceOrder).then(() => app.openShare()),
+  "two plans": (app) => app.uploadRun("two-plans"),
+  "the Share dialog": (app) => app.uploadRun("replace-order").then(() => app.openShare()),
 };
 
 for (const [view, show] of Object.entries(VIEWS)) {

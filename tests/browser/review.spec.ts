@@ -1,4 +1,4 @@
-import { EXAMPLE, expect, test } from "./harness/index.ts";
+import { expect, test } from "./harness/index.ts";
 import { type Change, inconsistency, manyUpdates, plan, textFile } from "./harness/plans.ts";
 
 const retag = { before: { tags: { Team: "red" } }, after: { tags: { Team: "blue" } } };
@@ -105,7 +105,7 @@ test.describe("a small plan", () => {
 });
 
 test("a real plan, gzipped, is summed up by action", async ({ app }) => {
-  await app.example(EXAMPLE.estate);
+  await app.uploadRun("estate");
   await expect(app.chips.first()).toContainText("181 resources");
   await expect(app.button("15 to update")).toBeVisible();
 });

@@ -155,7 +155,7 @@ test.describe("nothing is lost", () => {
       questions.push(dialog.type());
       void dialog.dismiss();
     });
-    await app.example(EXAMPLE.replaceOrder);
+    await app.example(EXAMPLE.staleArn);
     await page.reload();
     await page.getByRole("textbox").click();
     await app.upload([plan([RETAG])]);

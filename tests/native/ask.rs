@@ -67,7 +67,7 @@ fn the_files_beside_a_plan_are_read() {
         (r#"templatestring("$${a + 1}!", { a = 1 })"#, r#""2!""#),
         (r#"[file("./files/word.txt"), filemd5("files/word.txt")]"#, r#"["hi\n","764efa883dda1e11db47671c4a3bbd9e"]"#),
         (r#"[fileexists("files/none"), try(file("files/none"), "none")]"#, r#"[false,"none"]"#),
-        (r#"try(file("../elsewhere"), "none")"#, "it reads a file that was not given"),
+        (r#"try(file("../elsewhere"), "none")"#, "it reads a file that was not given. Add the folder"),
         (r#"templatefile("files/self.tftpl", {})"#, "goes past a limit"),
     ] {
         let evaluation = analysis.evaluate(expression, "");

@@ -183,20 +183,7 @@ fn a_revision_is_read_from_git() {
     let (folder, plandiff) = (copy_of_base("repository/infra"), env!("CARGO_BIN_EXE_plandiff"));
     let top = folder.parent().unwrap();
     let _ = fs::remove_dir_all(top.join(".git"));
-    let commit = [
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "commit.gpgsign=false",
-        "commit",
-        "-m",
-        "Start",
-    ];
-    for arguments in [&["init"][..], &["add", "."], &commit] {
-        assert!(run(top, "git", arguments).status.success());
-    }
+    ["init", "add .", "commit -m Start"].into_iter().for_each(|words| git(top, words));
     edit(&folder, "behind-unknowns");
     for (directory, plan) in [(top, "infra/tfplan"), (&folder, "tfplan"), (top, "infra")] {
         let output =
@@ -216,13 +203,32 @@ fn a_revision_is_read_from_git() {
     }
 }
 
+/// Runs `git` with these words.
+fn git(folder: &Path, words: &str) {
+    let all = format!("-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false {words}");
+    assert!(run(folder, "git", &all.split(' ').collect::<Vec<_>>()).status.success(), "{words}");
+}
+
+#[test]
+fn a_submodule_is_read_at_the_commit_that_the_revision_pins() {
+    let folder = copy_of_base("with-submodule");
+    let modules = folder.join("modules");
+    for repository in [&modules, &folder] {
+        let _ = fs::remove_dir_all(repository.join(".git"));
+        ["init", "add .", "commit -m Start"].into_iter().for_each(|words| git(repository, words));
+    }
+    edit(&folder, "values");
+    let inputs = [Input::from_path(&folder).unwrap(), Input::from_revision(&folder, "HEAD").unwrap()];
+    assert_agrees_with_engine(&latest_plan(&Analysis::of(inputs)), "values");
+}
+
 #[test]
 fn line_endings_that_git_converts_are_no_edit() {
     let folder = copy_of_base("converted");
     let _ = fs::remove_dir_all(folder.join(".git"));
-    let git = |words: &str| assert!(run(&folder, "git", &words.split(' ').collect::<Vec<_>>()).status.success());
+    let git = |words| git(&folder, words);
     ["init", "config core.autocrlf true", "add ."].into_iter().for_each(git);
-    git("-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -m Start");
+    git("commit -m Start");
     ["rm -rq .", "reset --hard"].into_iter().for_each(git);
     assert!(fs::read_to_string(folder.join("templates/task.tftpl")).unwrap().contains("\r\n"));
 

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Page, error, file, path, plain, plan, report, stale_arn, update, with};
 
-fn sample(name: &str) -> Vec<Vec<u8>> {
-    let files = std::fs::read_dir(path(&format!("samples/{name}"))).unwrap();
+fn run_files(name: &str) -> Vec<Vec<u8>> {
+    let files = std::fs::read_dir(path(&format!("tests/fixtures/runs/{name}"))).unwrap();
     files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
 }
 
@@ -19,7 +19,7 @@ fn refusal(input: impl Into<Vec<u8>>) -> String {
 fn a_report_that_is_saved_and_loaded_gives_the_same_rows_and_findings() {
     let plans = ["actions/plan.json", "actions/plan.txt", "values/plan.json", "secrets/plan.json"];
     let plans = plans.map(|name| vec![file(&format!("tests/fixtures/{name}"))]);
-    for inputs in plans.into_iter().chain([stale_arn(), sample("forty-errors")]) {
+    for inputs in plans.into_iter().chain([stale_arn(), run_files("forty-errors")]) {
         let mut live = Page::open(inputs);
         let share = live.share(Scope::All, false);
         for saved in [share.link, share.file] {
@@ -136,8 +136,9 @@ fn keep_members_of(golden: &Value, value: &mut Value) {
 
 #[test]
 fn a_single_failure_fits_in_a_chat_message() {
+    let sample = ["tfplan", "apply.log"].map(|name| file(&format!("samples/stale-arn/{name}"))).into();
     for inputs in
-        ["stale-arn", "false-to-null", "replace-order", "forty-errors"].map(sample).into_iter().chain([stale_arn()])
+        ["false-to-null", "replace-order", "forty-errors"].map(run_files).into_iter().chain([sample, stale_arn()])
     {
         let share = Page::open(inputs).share(Scope::Findings, false);
         assert!(share.link.len() <= 3_000 && share.warning.is_none(), "{} characters", share.link.len());

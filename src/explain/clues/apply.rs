@@ -47,6 +47,7 @@ impl Budget {
 #[derive(Default)]
 struct Cache {
     writers: OnceCell<Writers>,
+    local_commands: OnceCell<HashSet<Address>>,
     log_is_whole: OnceCell<bool>,
     any_update_ran: OnceCell<bool>,
     any_create_ran: OnceCell<bool>,
@@ -151,6 +152,17 @@ impl<'a> Apply<'a> {
 
     pub fn writers(&self) -> &Writers {
         self.cache.writers.get_or_init(|| Writers::among(self.changes()))
+    }
+
+    /// The resources that run a local command when this apply creates them.
+    pub fn local_commands(&self) -> &HashSet<Address> {
+        let runs_command = |change: &&Change| {
+            let block = self.tracer.filter(|_| change.action.creates()).and_then(|it| it.block(&change.address));
+            block.is_some_and(|block| block.provisioners.iter().any(|kind| kind == "local-exec"))
+        };
+        self.cache
+            .local_commands
+            .get_or_init(|| self.changes().filter(runs_command).map(|it| it.address.clone()).collect())
     }
 
     /// Whether the plan replaces some resource of that type because of `path`.

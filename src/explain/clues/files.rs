@@ -51,11 +51,8 @@ pub fn writer_for<'s>(
 
 /// A resource that `reader` waits for, and that runs a local command in this apply.
 pub fn command_before(apply: &Apply<'_>, reader: &Address) -> Option<Address> {
-    let tracer = apply.tracer?;
-    upstream(apply, reader).into_iter().find(|used| {
-        apply.change(used).is_some_and(|change| change.action.creates())
-            && tracer.block(used).is_some_and(|block| block.provisioners.iter().any(|kind| kind == "local-exec"))
-    })
+    let commands = Some(apply.local_commands()).filter(|commands| !commands.is_empty())?;
+    upstream(apply, reader).into_iter().find(|used| commands.contains(used))
 }
 
 /// What a resource waits for, directly or through one other. Anything further off is too weak a sign.

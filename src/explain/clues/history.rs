@@ -5,7 +5,6 @@ use super::shape;
 use crate::diff::Comparison;
 use crate::hash::HashMap;
 use crate::model::{Address, Case, Check, Diagnostic, Event, Mode, Operation, Path, Plan, Stage, Tolerated, Value};
-use crate::phrase::{Phrase, phrase};
 
 /// What shows that a value changed during the apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,17 +15,6 @@ pub enum Witness {
     Warning,
     /// The state that the second plan starts from.
     Replan,
-}
-
-impl Witness {
-    pub fn evidence(self, address: &Address) -> Phrase {
-        let words = match self {
-            Self::Progress => "The log shows {} with one id before its update and another after.",
-            Self::Warning => "The log warns that {} produced an unexpected new value, which a legacy resource may do.",
-            Self::Replan => "The second plan starts from another value in {} than the first had planned.",
-        };
-        phrase!(words, address)
-    }
 }
 
 /// A value that was planned as known, and came out different.

@@ -8,12 +8,9 @@ use super::suspects::Suspects;
 use super::{closest, names, shape};
 use crate::catalogue::KnownSchema;
 use crate::explain::Symptom;
+use crate::explain::facts::Detail;
 use crate::model::{Action, Address, Change, Check, Diagnostic, Kind, Path, Problem, Side, Step, Value, provider_name};
-use crate::phrase::{Phrase, Term, phrase};
 use crate::redact::is_secret_name;
-
-/// The longest value that reads well inside a sentence.
-const MAX_QUOTED_LEN: usize = 100;
 
 pub struct Inconsistency<'a> {
     pub apply: &'a Apply<'a>,
@@ -257,99 +254,23 @@ impl<'a> Inconsistency<'a> {
         provider_name(self.apply.provider_of(self.address)) == "terraform"
     }
 
-    /// "`path` of `address`".
-    pub fn subject(&self) -> Phrase {
-        if self.path.is_empty() { phrase!("{}", self.address) } else { phrase!("{} of {}", self.path, self.address) }
-    }
-
-    /// " from X to Y", if both are fit for a sentence.
-    pub fn old_and_new(&self) -> Phrase {
-        old_and_new(self.path, &self.planned, &self.actual)
-    }
-
-    /// The planned value, or `otherwise` if it is not fit for a sentence.
-    pub fn planned_or(&self, otherwise: &'static str) -> Phrase {
-        quote_or(self.path, &self.planned, otherwise)
-    }
-
-    pub fn actual_or(&self, otherwise: &'static str) -> Phrase {
-        quote_or(self.path, &self.actual, otherwise)
-    }
-
     pub fn symptom(&self) -> Symptom {
-        let mut symptom = Symptom { planned: self.planned.clone(), actual: self.actual.clone(), ..printed(self.error) };
+        let mut symptom =
+            Symptom { planned: self.planned.clone(), actual: self.actual.clone(), ..Symptom::printed(self.error) };
         let Problem::SetUncorrelated { side, element } = &self.error.problem else {
             let is_borrowed = !shape::is_shown(&self.error.problem.values().1) && shape::is_shown(&self.actual);
-            let note =
-                is_borrowed.then(|| phrase!("The error hides the final value. This one is from the second plan."));
-            return Symptom { detail: symptom.detail.take().or(note), ..symptom };
+            let detail = symptom.detail.take().or_else(|| is_borrowed.then(|| Detail::FinalFromReplan.words()));
+            return Symptom { detail, ..symptom };
         };
         let prior = || closest::element(element, &self.change?.before().extract(self.path)?, None);
         let partner = match side {
-            Side::Actual => shape::is_shown(&self.planned).then_some("Beside it is the closest element in the plan."),
-            Side::Planned if shape::is_shown(&self.actual) => {
-                Some("Beside it is the closest element in the second plan.")
-            }
+            Side::Actual => shape::is_shown(&self.planned).then_some(Detail::ClosestInPlan),
+            Side::Planned if shape::is_shown(&self.actual) => Some(Detail::ClosestInReplan),
             Side::Planned => prior().map(|prior| {
                 (symptom.actual, symptom.actual_is_prior) = (prior, true);
-                "The error hides the final elements. Beside the planned one is the closest from before the change."
+                Detail::ClosestBefore
             }),
         };
-        Symptom { detail: partner.map(|words| phrase!(words)).or(symptom.detail.take()), ..symptom }
+        Symptom { detail: partner.map(Detail::words).or(symptom.detail.take()), ..symptom }
     }
-}
-
-/// A symptom with no more than the error prints.
-pub fn printed(error: &Diagnostic) -> Symptom {
-    let (planned, actual) = error.problem.values();
-    let key = |step: &Step| Term::Path(error.path.join(step.clone()));
-    let detail = match &error.problem {
-        Problem::ActionChanged { planned, actual } => Some(phrase!("{} became {}.", *planned, *actual)),
-        Problem::ElementAppeared(step) => Some(phrase!("{} appeared.", key(step))),
-        Problem::ElementVanished(step) => Some(phrase!("{} vanished.", key(step))),
-        Problem::LengthChanged { planned, actual } => {
-            Some(phrase!("The number of elements went from {} to {}.", *planned, *actual))
-        }
-        Problem::BlockCountChanged { planned, actual } => {
-            Some(phrase!("The number of blocks went from {} to {}.", *planned, *actual))
-        }
-        Problem::TypeChanged { why } => Some(phrase!("The type changed: {}.", why.as_str())),
-        Problem::BrokenPromise { promised, .. } if !promised.is_empty() => {
-            let clauses = promised.iter().map(|(words, bound)| phrase!(*words) + phrase!(" {}", (&error.path, bound)));
-            let all = clauses.reduce(|all, clause| all + phrase!(" and ") + clause).unwrap_or_default();
-            Some(phrase!("The plan promised a value that ") + all + phrase!("."))
-        }
-        Problem::PlanInvalid { why, .. } | Problem::Other(why) if !why.is_empty() => Some(phrase!("{}", why.as_str())),
-        _ => None,
-    };
-    let detail = detail.or_else(|| error.cut_off.then(|| phrase!("The error is cut off, so a part is missing.")));
-    let (address, path, kind) = (error.address.clone(), error.path.clone(), error.problem.kind());
-    Symptom {
-        diagnostic: Some(error.check),
-        address,
-        path,
-        kind,
-        planned,
-        actual,
-        detail,
-        actual_is_prior: false,
-        side_effect: false,
-    }
-}
-
-fn is_quotable(value: &Value) -> bool {
-    match value {
-        Value::String(text) => text.len() <= MAX_QUOTED_LEN && !text.contains('\n'),
-        Value::Null | Value::Bool(_) | Value::Number(_) => true,
-        Value::List(_) | Value::Object(_) => value.is_empty(),
-        _ => false,
-    }
-}
-
-pub fn quote_or(path: &Path, value: &Value, otherwise: &'static str) -> Phrase {
-    if is_quotable(value) { phrase!("{}", (path, value)) } else { phrase!(otherwise) }
-}
-
-pub fn old_and_new(path: &Path, old: &Value, new: &Value) -> Phrase {
-    if is_quotable(old) && is_quotable(new) { phrase!(" from {} to {}", (path, old), (path, new)) } else { phrase!("") }
 }

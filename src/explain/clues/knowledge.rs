@@ -23,7 +23,7 @@ pub struct KnownEffect {
 impl KnownEffect {
     /// Whether a change at that path has the effect. Services keep tags apart from what they version.
     pub fn is_set_off_by(&self, edit: &Path) -> bool {
-        match self.fact.when_changed {
+        match &self.fact.when_changed[..] {
             [] => !names::is_tags(names::first(edit)),
             listed => {
                 listed.iter().any(|dotted| dotted.split('.').zip(edit.names()).all(|(ours, theirs)| ours == theirs))
@@ -38,36 +38,36 @@ impl KnownEffect {
 
 /// The computed attributes that an update in place changes.
 pub fn changed_by_update(apply: &Apply<'_>, address: &Address) -> Vec<KnownEffect> {
-    effects(apply, address, |facts| facts.changes_on_update, apply.change(address))
+    effects(apply, address, |facts| &facts.changes_on_update, apply.change(address))
 }
 
 /// The top-level attributes that some update of the type changes, on some release.
 pub fn ever_changed_by_update(resource_type: &str) -> impl Iterator<Item = &'static str> {
-    let listed = catalogue::facts(resource_type).flat_map(|facts| facts.changes_on_update);
-    listed.filter_map(|fact| fact.attribute.split('.').next())
+    let listed = catalogue::facts(resource_type).flat_map(|facts| &facts.changes_on_update);
+    listed.flat_map(|fact| &fact.attributes).filter_map(|dotted| dotted.split('.').next())
 }
 
 /// The attributes whose change replaces the resource. Without a `change`, whatever its other attributes are.
 pub fn forcing_replacement(apply: &Apply<'_>, address: &Address, change: Option<&Change>) -> Vec<KnownEffect> {
-    effects(apply, address, |facts| facts.forces_replacement, change)
+    effects(apply, address, |facts| &facts.forces_replacement, change)
 }
 
 /// The attributes whose change replaces the resource for some values only.
 pub fn forcing_replacement_at_times(apply: &Apply<'_>, address: &Address) -> Vec<KnownEffect> {
-    effects(apply, address, |facts| facts.may_force_replacement, apply.change(address))
+    effects(apply, address, |facts| &facts.may_force_replacement, apply.change(address))
 }
 
 /// Whether a written fact says that a change at `path` replaces the resource, on whatever condition.
 pub fn has_replacement_fact(resource_type: &str, path: &Path) -> bool {
-    let mut facts =
-        catalogue::facts(resource_type).flat_map(|it| it.forces_replacement.iter().chain(it.may_force_replacement));
-    facts.any(|fact| path.is_within(fact.attribute))
+    let facts =
+        catalogue::facts(resource_type).flat_map(|it| it.forces_replacement.iter().chain(&it.may_force_replacement));
+    facts.flat_map(|fact| &fact.attributes).any(|dotted| path.is_within(dotted))
 }
 
 /// Whether a new plan is known to replace the resource once the value at `path` differs.
 pub fn is_replaced_on_change(apply: &Apply<'_>, change: &Change, path: &Path) -> bool {
     let address = &change.address;
-    let planned_rightly = effects(apply, address, |facts| facts.replaced_on_change, Some(change));
+    let planned_rightly = effects(apply, address, |facts| &facts.replaced_on_change, Some(change));
     let planned_late = forcing_replacement(apply, address, Some(change)).into_iter().filter(|effect| !effect.is_fixed);
     planned_late.chain(planned_rightly).any(|effect| effect.is_about(path))
         || apply.forces_a_replacement(address.resource_type(), path)
@@ -76,17 +76,17 @@ pub fn is_replaced_on_change(apply: &Apply<'_>, change: &Change, path: &Path) ->
 fn effects(
     apply: &Apply<'_>,
     address: &Address,
-    pick: fn(&Facts) -> &'static [Fact],
+    pick: fn(&Facts) -> &[Fact],
     change: Option<&Change>,
 ) -> Vec<KnownEffect> {
-    let holds = |fact: &&Fact| {
+    let holds = |&(fact, attribute): &(&Fact, &str)| {
         fact.only_if.as_ref().zip(change).is_none_or(|(condition, change)| {
             // A condition on the changing attribute itself says what it changes from.
-            let object = if condition.attribute == fact.attribute { change.before() } else { change.after() };
+            let object = if condition.attribute == attribute { change.before() } else { change.after() };
             is_hidden(change, condition) || condition.holds(object)
         })
     };
-    let effect = |fact: &'static Fact| {
+    let effect = |(fact, attribute): (&'static Fact, &str)| {
         let version = release(apply, address);
         let (applies, has_range) = (fact.applies_to(version), fact.introduced_in.is_some() || fact.fixed_in.is_some());
         let is_assumed =
@@ -95,13 +95,18 @@ fn effects(
         let is_affected = applies && !is_assumed && version.is_some_and(|version| has_range || is_in_line(version));
         KnownEffect {
             fact,
-            path: fact.attribute.split('.').map(Step::named).collect(),
+            path: attribute.split('.').map(Step::named).collect(),
             is_fixed: !applies,
             is_affected,
             is_certain: is_affected || !has_range && !is_assumed && !fact.reproduced_in.is_empty(),
         }
     };
-    catalogue::facts(address.resource_type()).flat_map(pick).filter(holds).map(effect).collect()
+    let facts = catalogue::facts(address.resource_type()).flat_map(pick);
+    facts
+        .flat_map(|fact| fact.attributes.iter().map(move |attribute| (fact, *attribute)))
+        .filter(holds)
+        .map(effect)
+        .collect()
 }
 
 /// Plan text leaves out what does not change, so there a condition may well hold unseen.

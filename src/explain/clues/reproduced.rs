@@ -5,10 +5,9 @@ use super::configured_value::{self, ConfiguredValue};
 use super::{functions, knowledge, prefilter, shape};
 use crate::catalogue::reproduced::{Fault, Start, Unknown};
 use crate::model::{Action, Address, Change, Expression, Path, Value};
-use crate::phrase::{Phrase, phrase};
 
 pub struct Sighting {
-    pub fault: Fault,
+    pub fault: &'static Fault,
     /// The unknown input, with its indexes.
     pub input: Path,
     /// The plan shows a value in its place, and only the configuration says that it is unknown.
@@ -16,13 +15,13 @@ pub struct Sighting {
 }
 
 /// The faults of a resource's type that the release in use may have.
-pub fn faults(apply: &Apply<'_>, address: &Address) -> Vec<Fault> {
-    let may_have = |fault: &Fault| !knowledge::release(apply, address).is_some_and(|used| fault.is_newer_than(used));
+pub fn faults(apply: &Apply<'_>, address: &Address) -> Vec<&'static Fault> {
+    let may_have = |fault: &&Fault| !knowledge::release(apply, address).is_some_and(|used| fault.is_newer_than(used));
     Fault::of(address.resource_type()).filter(may_have).collect()
 }
 
-pub fn in_change(apply: &Apply<'_>, change: &Change, fault: Fault) -> Option<Sighting> {
-    let (input, unknown) = shown_input(apply, change, &fault).or_else(|| hidden_input(apply, change, &fault))?;
+pub fn in_change(apply: &Apply<'_>, change: &Change, fault: &'static Fault) -> Option<Sighting> {
+    let (input, unknown) = shown_input(apply, change, fault).or_else(|| hidden_input(apply, change, fault))?;
     let start = match change.before().at(&input) {
         _ if change.action != Action::Update => Start::New,
         Some(prior) if shape::is_real(prior) => Start::Changed,
@@ -69,12 +68,4 @@ fn hidden_input(apply: &Apply<'_>, change: &Change, fault: &Fault) -> Option<(Pa
     let mut paths = written.map(|argument| &argument.path).filter(|path| path.names().eq(fault.input.split('.')));
     let path = paths.find(|path| is_fed_unknown(path) && !configured_value::is_ignored(apply, change, path))?;
     Some((path.clone(), None))
-}
-
-pub fn evidence(fault: &Fault) -> Phrase {
-    let [oldest, newest] = &fault.releases;
-    let releases = if oldest == newest { phrase!("{}", newest) } else { phrase!("{} and {}", oldest, newest) };
-    phrase!("A real apply of this type fails in this way while {} is unknown: reproduced on ", fault.input)
-        + releases
-        + phrase!(" of the provider.")
 }

@@ -5,7 +5,6 @@ use super::knowledge::{self, KnownEffect};
 use super::{configured_value, names, prefilter, shape};
 use crate::eval::{Origin, Role};
 use crate::model::{Address, Change, Object, Path, Value};
-use crate::phrase::{Phrase, phrase};
 
 /// A shorter name is found inside other values by chance.
 const MIN_NAME_LEN: usize = 3;
@@ -51,32 +50,6 @@ impl StaleValue {
             | Staleness::TakenFrom { is_certain, .. } => is_certain,
             Staleness::Renamed(_) => true,
             _ => false,
-        }
-    }
-
-    pub fn evidence(&self) -> Phrase {
-        let path = &self.path;
-        match &self.why {
-            Staleness::Blamed => phrase!("An error is traced to {}.", path),
-            Staleness::KnownEffect { trigger, .. } => phrase!("An update of {} is known to change {}.", trigger, path),
-            Staleness::TwinOf { other, .. } => {
-                phrase!("{} has the same value as {} had, and that is known only after apply.", path, other)
-            }
-            Staleness::Revision => {
-                phrase!("{} looks like a version that each update raises, and the configuration does not set it.", path)
-            }
-            Staleness::MadeFrom(input) => phrase!("{} still holds the old {}, which changes.", path, input),
-            Staleness::Renamed(input) => {
-                phrase!("{} is the old {}, which changes, and no other attribute.", path, input)
-            }
-            Staleness::OtherFormOf(input) => {
-                phrase!("By its name, {} refers to the same object as {}, which changes.", path, input)
-            }
-            Staleness::TakenFrom { input, from, .. } => {
-                phrase!("{} is a value of {}, and {} now refers to an object that has another.", path, from, input)
-            }
-            Staleness::CountOf(input) => phrase!("By its name, {} counts {}, which changes in size.", path, input),
-            Staleness::SwitchedOnBy(input) => phrase!("{} is empty, and {} changes.", path, input),
         }
     }
 }
@@ -131,15 +104,17 @@ struct Repointed<'a> {
 impl<'a> Repointed<'a> {
     fn at(apply: &Apply<'a>, change: &Change, input: &Path) -> Option<Self> {
         let (tracer, old_value) = (apply.tracer?, change.before().at(input).filter(|old| old.as_str().is_some())?);
-        tracer.sources_at(&change.address, input).iter().filter(|it| it.role != Role::Selects).find_map(|source| {
+        let recorded = tracer.recorded_sources(&change.address);
+        let mut formers: Vec<_> = recorded.iter().filter_map(|used| apply.change(used)).collect();
+        formers.retain(|former| former.before().any(&|held| held == old_value));
+        // Evaluating the argument takes far longer than that look at the state.
+        let sources = if formers.is_empty() { Vec::new() } else { tracer.sources_at(&change.address, input) };
+        sources.iter().filter(|it| it.role != Role::Selects).find_map(|source| {
             let Origin::Resource(address, attribute) = &source.origin else { return None };
             let new = apply.change(address).filter(|new| new.after().at(attribute) == change.after().at(input))?;
-            let mut used = tracer.recorded_sources(&change.address);
-            used.retain(|it| it != address && it.resource_type() == address.resource_type());
-            let old = used
-                .iter()
-                .filter_map(|it| apply.change(it))
-                .find(|old| old.before().at(attribute) == Some(old_value))?;
+            let is_other =
+                |old: &&&Change| old.address != *address && old.address.resource_type() == address.resource_type();
+            let old = formers.iter().filter(is_other).find(|old| old.before().at(attribute) == Some(old_value))?;
             Some(Self { input: input.clone(), old, new })
         })
     }

@@ -17,7 +17,7 @@ pub struct Writer {
 impl Writer {
     fn of(change: &Change) -> Option<Self> {
         let may_have = |names: &[&str]| names.iter().any(|name| prefilter::may_mention(change, name));
-        if !may_have(OUTPUT_FILE.exact) && !may_have(FILE_NAME.exact) {
+        if !may_have(&OUTPUT_FILE.exact) && !may_have(&FILE_NAME.exact) {
             return None;
         }
         let attributes = change.after().as_object()?;

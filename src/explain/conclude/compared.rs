@@ -6,11 +6,11 @@ use super::reported::explain_resource;
 use crate::diff::{Comparison, Relation, Violation};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::history::Record;
-use crate::explain::clues::{Fit, inconsistency, prefilter, shape};
+use crate::explain::clues::{Fit, prefilter, shape};
+use crate::explain::facts::{Ground, Verdict};
 use crate::explain::patterns::{self, Hypothesis};
 use crate::explain::{Basis, Symptom};
 use crate::model::{Action, Change, Check, Diagnostic, Problem};
-use crate::phrase::phrase;
 
 pub fn collect(examiner: &Examiner<'_>, comparison: &Comparison, drafts: &mut Drafts) {
     let apply = examiner.apply;
@@ -30,8 +30,8 @@ pub fn collect(examiner: &Examiner<'_>, comparison: &Comparison, drafts: &mut Dr
     }
     if drafts.is_empty() && !unexplained.is_empty() {
         let symptoms =
-            unexplained.into_iter().map(|(change, violation)| inconsistency::printed(&as_error(change, violation)));
-        drafts.add(unreported(summary(apply, symptoms.collect())));
+            unexplained.into_iter().map(|(change, violation)| Symptom::printed(&as_error(change, violation)));
+        drafts.add(unreported(summary(symptoms.collect())));
     }
 }
 
@@ -63,10 +63,7 @@ fn explain(examiner: &Examiner<'_>, change: &Change, violations: &[Violation]) -
     });
     for draft in drafts.iter_mut().filter(|_| !is_idle) {
         draft.hypothesis.fit = Fit::Traced;
-        draft
-            .hypothesis
-            .evidence
-            .push(phrase!("This is read from the two plans. The error of the apply would confirm it."));
+        draft.hypothesis.grounds.push(Ground::ReadFromTwoPlans);
     }
     drafts
 }
@@ -82,15 +79,8 @@ fn unreported(mut draft: Draft) -> Draft {
     draft
 }
 
-fn summary(apply: &Apply<'_>, symptoms: Vec<Symptom>) -> Draft {
-    let subject = match &symptoms[..] {
-        [only] => phrase!("{} differs", &only.address),
-        all => phrase!("{} resources differ", all.len()),
-    };
-    let verdict =
-        subject + phrase!(" between the two plans in a way that {} would reject during an apply.", apply.engine);
-    let hypothesis = Hypothesis::new(Fit::Plausible, verdict).because(phrase!(
-        "That does not mean that an apply will fail: an edit, a changed file or drift between the two plans has the same effect."
-    ));
+fn summary(symptoms: Vec<Symptom>) -> Draft {
+    let verdict = Verdict::PlansDiffer { resources: symptoms.len() };
+    let hypothesis = Hypothesis::new(Fit::Plausible, verdict).because(Ground::OtherReasonsToDiffer);
     Draft { symptoms, ..Draft::new(Basis::Compared, None, hypothesis) }
 }

@@ -8,10 +8,10 @@ use super::reproduced::{self, Backing};
 use crate::catalogue::{self, MatchReason, Standing};
 use crate::explain::clues::Fit;
 use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::facts::{Breach, Ground, Mechanism, Verdict};
 use crate::explain::patterns::{self, Detector, Hypothesis};
-use crate::explain::{Alternative, Basis, Symptom};
-use crate::model::{Check, Problem, Value};
-use crate::phrase::phrase;
+use crate::explain::{Alternative, Basis, Symptom, words};
+use crate::model::{Check, Problem};
 
 /// Past the best few, an alternative only says that little is known.
 const MAX_ALTERNATIVES: usize = 3;
@@ -45,7 +45,7 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
         None => Draft::new(basis, None, unexplained(inconsistency)),
     };
     if !is_backed && inconsistency.may_follow_unseen_replacement() {
-        draft.hypothesis = as_possible_side_effect(draft.hypothesis, inconsistency);
+        draft.hypothesis = as_possible_side_effect(draft.hypothesis);
     }
     let fit = draft.hypothesis.fit;
     draft.has_rival = contenders.iter().any(|other| other.hypothesis.fit == fit);
@@ -60,10 +60,10 @@ pub fn diagnose(inconsistency: &Inconsistency<'_>, basis: Basis, known: &KnownIs
     contenders.sort_by_key(|other| Reverse(other.hypothesis.fit));
     let alternative = |other: &Contender| Alternative {
         pattern: other.pattern.id.into(),
-        decided_by: other.pattern.decided_by(inconsistency.apply),
+        decided_by: words::decided_by(other.pattern.id, inconsistency.apply),
     };
     draft.alternatives = contenders.iter().take(MAX_ALTERNATIVES).map(alternative).collect();
-    draft.decided_by = draft.pattern.map(|pattern| pattern.decided_by(inconsistency.apply));
+    draft.decided_by = draft.pattern.map(|pattern| words::decided_by(pattern.id, inconsistency.apply));
     draft.symptoms.push(symptom);
     draft
 }
@@ -72,13 +72,13 @@ fn back_with_reproduction(contenders: &mut Vec<Contender>, inconsistency: &Incon
     let Some((pattern, backing)) = reproduced::backing(inconsistency) else { return };
     let held = contenders.iter_mut().map(|it| (it.pattern.id, &mut it.hypothesis)).find(|(id, _)| *id == pattern.id);
     match (held.map(|(_, hypothesis)| hypothesis), backing) {
-        (Some(held), Backing::Alike(evidence)) => {
+        (Some(held), Backing::Alike(ground)) => {
             held.fit = held.fit.max(Fit::Typical);
-            held.evidence.push(evidence);
+            held.grounds.push(ground);
         }
         (None, Backing::Alike(_)) => {}
         (Some(held), Backing::Traced(traced)) if held.cause == traced.cause && held.fit >= traced.fit => {
-            held.evidence.extend(traced.evidence.into_iter().take(1));
+            held.grounds.extend(traced.grounds.into_iter().take(1));
         }
         // The pattern has its own reasons to blame another input, or to doubt.
         (Some(held), Backing::Traced(_))
@@ -105,52 +105,27 @@ fn back_with_known_issues(contenders: &mut [Contender], symptom: &Symptom, known
             _ => Fit::Shaped,
         };
         if !std::mem::replace(&mut contender.is_known, true) && contender.hypothesis.fit <= floor {
-            contender.hypothesis.evidence.push(phrase!("A known issue describes this failure of this attribute."));
+            contender.hypothesis.grounds.push(Ground::KnownIssue);
         }
         contender.hypothesis.fit = contender.hypothesis.fit.max(floor);
     }
 }
 
-fn as_possible_side_effect(hypothesis: Hypothesis, inconsistency: &Inconsistency<'_>) -> Hypothesis {
-    let verdict = hypothesis.verdict.clone()
-        + phrase!(
-            " This error may only be a side effect, so add the first error that names {}.",
-            inconsistency.address
-        );
-    Hypothesis { verdict, ..hypothesis }.doubted(phrase!(
-        "An update that becomes a replacement gives many errors like this one. Only the first says `changed the planned action`."
-    ))
+fn as_possible_side_effect(hypothesis: Hypothesis) -> Hypothesis {
+    Hypothesis { verdict: Verdict::OrSideEffect(Box::new(hypothesis.verdict)), ..hypothesis }
+        .doubted(Ground::ReplacementGivesManyErrors)
 }
 
 /// Says what the error says, and no more.
 fn unexplained(inconsistency: &Inconsistency<'_>) -> Hypothesis {
-    let (subject, values) = (inconsistency.subject(), inconsistency.old_and_new());
-    let fact = match (inconsistency.error.check, &inconsistency.error.problem) {
-        (_, Problem::ActionChanged { planned, actual }) => {
-            phrase!("The action for {} changed from {} to {} during apply", inconsistency.address, *planned, *actual)
-        }
-        (Check::FinalPlan, _) => subject + phrase!(" changed") + values + phrase!(" between plan and apply"),
-        (Check::ResultAfterApply, _) => subject + phrase!(" changed") + values + phrase!(" when it was applied"),
-        (Check::InvalidPlan, _) => {
-            phrase!("The provider's plan for ") + subject + phrase!(" contradicts the configuration")
-        }
-        (Check::InvalidResult, _) => phrase!("The provider returned an invalid result for ") + subject,
-        (Check::InvalidRead, Problem::ObjectVanished) => {
-            phrase!("The provider returned nothing when it read ") + subject
-        }
-        (Check::InvalidRead, _) => phrase!("The provider gave a malformed answer about ") + subject,
+    let breach = match (inconsistency.error.check, &inconsistency.error.problem) {
+        (_, &Problem::ActionChanged { planned, actual }) => Breach::Action { planned, actual },
+        (Check::InvalidRead, Problem::ObjectVanished) => Breach::EmptyRead,
+        (check, _) => Breach::Of(check),
     };
-    let rest = match inconsistency.planned.unmarked() {
-        _ if !inconsistency.may_hide_inner_value() => ", and no known pattern says why.",
-        Value::Object(_) | Value::List(_) => {
-            ". The engine hides all of it because it holds a secret, so any inner value may differ. It need not be the secret."
-        }
-        _ => {
-            ". If that is a nested object, one secret inside it makes the engine hide all of it. Any inner value may then differ, and it need not be the secret."
-        }
-    };
-    let mut hypothesis = Hypothesis::new(Fit::Remote, fact + phrase!(rest))
-        .because(inconsistency.error.cut_off.then(|| phrase!("The error is cut off. The whole of it may tell more.")));
+    let verdict = Mechanism::Unexplained { breach, may_hide_inner_value: inconsistency.may_hide_inner_value() };
+    let mut hypothesis =
+        Hypothesis::new(Fit::Remote, verdict).because(inconsistency.error.cut_off.then_some(Ground::ErrorIsCutOff));
     // Only a final plan can be made inconsistent from outside the provider.
     hypothesis.blame = (!inconsistency.during_apply()).then_some(catalogue::Blame::Provider);
     hypothesis

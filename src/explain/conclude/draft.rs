@@ -6,13 +6,14 @@ use super::known::{self, KnownIssues};
 use crate::catalogue::{self, Blame, IssueMatch, MatchReason, Standing};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{Fit, names};
+use crate::explain::facts::{Ground, Hop, Verdict};
 use crate::explain::locate::add_locations;
 use crate::explain::patterns::{Detector, Hypothesis, UPSTREAM_CHANGED};
 use crate::explain::{Alternative, Basis, Cause, Confidence, Finding, Symptom};
 use crate::hash::{HashMap, HashSet};
 use crate::model::Address;
 use crate::model::instances::block_of;
-use crate::phrase::{Phrase, phrase};
+use crate::phrase::Phrase;
 
 pub struct Draft {
     pub basis: Basis,
@@ -112,18 +113,19 @@ impl Draft {
 
         let blame = self.blame();
         let Self { pattern, hypothesis, symptoms, alternatives, decided_by, .. } = self;
-        let Hypothesis { verdict, cause, chain, mut evidence, .. } = hypothesis;
+        let Hypothesis { fit, verdict, cause, chain, mut grounds, .. } = hypothesis;
         let victims: HashSet<_> = symptoms.iter().map(|symptom| &symptom.address).collect();
         match victims.len() {
             _ if pattern.is_none() && basis == Basis::Compared => {}
             0 | 1 => {}
-            2 => evidence.push(phrase!("One other resource is affected in the same way.")),
-            all => evidence.push(phrase!("{} other resources are affected in the same way.", all - 1)),
+            2 => grounds.push(Ground::OneOtherVictim),
+            all => grounds.push(Ground::OtherVictims(all - 1)),
         }
         // A verdict is written as a fact, and may be quoted without its confidence.
         let is_guess = basis == Basis::Reported && confidence == Confidence::Possible && pattern.is_some();
-        evidence.extend(decided_by.filter(|_| is_guess));
-        let verdict = if is_guess { phrase!("Best guess: ") + verdict } else { verdict };
+        let verdict = if is_guess { Verdict::BestGuess(Box::new(verdict)) } else { verdict };
+        let verdict = verdict.words(fit, symptoms.first(), apply.engine);
+        let evidence = grounds.iter().map(Ground::words).chain(decided_by.filter(|_| is_guess)).collect();
         let pattern = pattern.map(|pattern| pattern.id.to_owned());
         let mut finding = Finding {
             unit: None,
@@ -137,7 +139,7 @@ impl Draft {
             blame,
             provider,
             symptoms,
-            chain,
+            chain: chain.into_iter().map(Hop::into_link).collect(),
             evidence,
             alternatives,
             declared: None,

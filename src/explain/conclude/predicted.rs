@@ -3,14 +3,13 @@
 use super::draft::{Draft, Drafts};
 use super::reproduced;
 use crate::explain::clues::apply::Apply;
-use crate::explain::clues::names;
+use crate::explain::clues::{Fit, names};
+use crate::explain::facts::{Detail, Ground, Mechanism, Moved, Note, Verdict};
 use crate::explain::patterns::{self, Prediction};
 use crate::explain::{Basis, Confidence, Finding, Symptom};
 use crate::hash::{HashMap, HashSet};
+use crate::model::Value;
 use crate::model::instances::block_of;
-use crate::phrase::phrase;
-
-pub const KEPT_OLD_VALUE: &str = "It has no change in the plan, so it keeps the old value without an error.";
 
 pub fn collect(apply: &Apply<'_>, drafts: &mut Drafts) {
     let mut predictions = Vec::new();
@@ -44,7 +43,7 @@ pub fn with_foreseen(
     for prediction in foreseen {
         match told.get(&cause_of(prediction)) {
             Some(&at) if is_next => {
-                findings[at].evidence.push(phrase!("The later plan shows the same signs, so its apply may fail too."));
+                findings[at].evidence.push(Ground::ReplanShowsSameSigns.words());
             }
             Some(&at) => add_silent_victims(&mut findings[at], prediction),
             None if is_next => findings.push(prediction.clone()),
@@ -68,7 +67,9 @@ fn is_silent(symptom: &Symptom) -> bool {
 fn add_silent_victims(finding: &mut Finding, prediction: &Finding) {
     let named: HashSet<_> = finding.symptoms.iter().map(|symptom| symptom.address.clone()).collect();
     let silent = prediction.symptoms.iter().filter(|symptom| is_silent(symptom) && !named.contains(&symptom.address));
-    finding.symptoms.extend(silent.map(|symptom| Symptom { detail: Some(phrase!(KEPT_OLD_VALUE)), ..symptom.clone() }));
+    finding
+        .symptoms
+        .extend(silent.map(|symptom| Symptom { detail: Some(Detail::KeepsOldValue.words()), ..symptom.clone() }));
 }
 
 /// What the log of its own apply leaves of a prediction.
@@ -90,13 +91,18 @@ fn in_hindsight(prediction: &Finding, apply: &Apply<'_>) -> Option<Finding> {
     {
         let is_guessed = finding.chain.iter().any(|link| link.inferred);
         finding.confidence = if is_guessed { Confidence::Likely } else { Confidence::Confirmed };
-        finding.evidence.insert(0, moved.witness.evidence(&cause.address));
+        finding.evidence.insert(0, Ground::Witnessed(moved.witness, cause.address.clone()).words());
         if is_silent(first) {
-            let words =
-                "{} changed its {} during apply without having planned to, so {} kept the old value without any error.";
-            finding.verdict = phrase!(words, &cause.address, &cause.attribute, &first.address);
+            let moved = Moved {
+                address: cause.address.clone(),
+                path: cause.attribute.clone(),
+                was: Value::NotShown,
+                now: Value::NotShown,
+            };
+            let verdict = Verdict::from(Mechanism::Upstream { moved, twin: None, is_silent: true });
+            finding.verdict = verdict.words(Fit::Proven, Some(first), apply.engine);
             if let Some(last) = finding.chain.last_mut() {
-                last.note = phrase!("kept the old value");
+                last.note = Note::KeptOldValue.words(&last.path);
             }
         }
     }

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use super::diagnosis::diagnose;
 use super::draft::{Draft, Drafts};
 use super::examiner::Examiner;
-use crate::explain::clues::inconsistency::{self, Inconsistency};
+use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{Fit, shape};
+use crate::explain::facts::Ground;
 use crate::explain::{Basis, Symptom, patterns};
 use crate::hash::HashMap;
 use crate::model::{Case, Check, Diagnostic, Problem};
-use crate::phrase::phrase;
 
 /// How many symptoms of one draft get their values from the plans. The others show what their errors print.
 const DETAILED_SYMPTOMS: usize = 48;
@@ -23,9 +23,7 @@ pub fn collect(examiner: &Examiner<'_>, case: &Case<'_>, drafts: &mut Drafts) {
         if apply.is_from_another_run(errors[0]) {
             let mut found = explain_resource(&on_its_own, errors.clone(), Basis::Reported);
             for draft in &mut found {
-                let words =
-                    "The plan has no change for {}, so this error is from another run, and is explained on its own.";
-                draft.hypothesis.evidence.insert(0, phrase!(words, &errors[0].address));
+                draft.hypothesis.grounds.insert(0, Ground::FromAnotherRun(errors[0].address.clone()));
             }
             drafts.extend(found);
         } else {
@@ -45,7 +43,7 @@ pub fn collect(examiner: &Examiner<'_>, case: &Case<'_>, drafts: &mut Drafts) {
 fn by_resource<'a>(errors: impl Iterator<Item = &'a Diagnostic>) -> Vec<Vec<&'a Diagnostic>> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::default());
     for error in errors {
-        let at = *positions.entry((&error.address, error.check as u8)).or_insert(groups.len());
+        let at = *positions.entry((&error.address, error.check)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
         groups[at].push(error);
     }
@@ -65,7 +63,7 @@ pub fn explain_resource(examiner: &Examiner<'_>, mut errors: Vec<&Diagnostic>, b
         if let Some(at) = covering.or_else(|| (!explained.is_empty() && !apply.may_go_on()).then_some(0)) {
             let (draft, _) = &mut explained[at];
             let is_detailed = draft.symptoms.len() < DETAILED_SYMPTOMS;
-            let symptom = if is_detailed { inconsistency().symptom() } else { inconsistency::printed(error) };
+            let symptom = if is_detailed { inconsistency().symptom() } else { Symptom::printed(error) };
             draft.symptoms.push(covered(symptom, draft));
         } else {
             // Some patterns hold an error against each of its siblings.

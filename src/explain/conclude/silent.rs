@@ -1,14 +1,13 @@
 //! The resources that use a culprit's stale value and raise no error, because they have no change of their own.
 
 use super::draft::Drafts;
-use super::predicted::KEPT_OLD_VALUE;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::stale_values::{StaleValue, Staleness};
 use crate::explain::clues::uses::{self, StaleSource};
+use crate::explain::facts::Detail;
 use crate::explain::{Cause, Symptom};
 use crate::hash::HashMap;
 use crate::model::Kind;
-use crate::phrase::phrase;
 
 /// Adds each such resource to the draft that blames its source.
 pub fn add_users(apply: &Apply<'_>, drafts: &mut Drafts) {
@@ -28,7 +27,7 @@ pub fn add_users(apply: &Apply<'_>, drafts: &mut Drafts) {
     for found in uses::find(apply, &sources).iter().filter(|found| found.is_silent()) {
         let symptom = Symptom {
             diagnostic: None,
-            detail: Some(phrase!(KEPT_OLD_VALUE)),
+            detail: Some(Detail::KeepsOldValue.words()),
             ..Symptom::expected(found.user, &found.path, Kind::ValueChanged)
         };
         drafts.add_silent_user(&found.source.address, symptom);

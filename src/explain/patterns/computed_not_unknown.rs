@@ -8,23 +8,14 @@
 
 use std::cmp::Reverse;
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note};
 use crate::model::{Action, Change, Check, Diagnostic, Kind, Path, Problem, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "computed-not-unknown",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[(
-        Wanted::Json,
-        "The plan as JSON would show whether the configuration sets this attribute, and whether an input was unknown.",
-    )],
-    check: "If the configuration does not set this attribute and a second apply passes, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "computed-not-unknown", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
@@ -48,26 +39,19 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         .iter()
         .min_by_key(|input| (!is_set_off_by(input), names::is_tags(names::first(input))))
         .filter(|_| inconsistency.during_apply());
-    let verdict = phrase!("The provider planned ")
-        + inconsistency.subject()
-        + phrase!(" as final, ")
-        + match input {
-            Some(input) => phrase!("but worked it out anew once {} was known.", input),
-            None if actual.is_unknown() => phrase!("and found only during apply that the change affects it."),
-            None => phrase!("but then changed it") + inconsistency.old_and_new() + phrase!("."),
-        };
-    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input.unwrap_or(path)).because(
-        inconsistency
-            .is_computed()
-            .then(|| phrase!("The configuration does not set {}, so it is the provider's to compute.", *path)),
-    );
+    let verdict = match input {
+        Some(input) => Mechanism::RecomputedFrom(input.clone()),
+        None if actual.is_unknown() => Mechanism::BecameUnknown,
+        None => Mechanism::Recomputed,
+    };
+    let hypothesis = Hypothesis::new(fit, verdict)
+        .caused_by(address, input.unwrap_or(path))
+        .because(inconsistency.is_computed().then(|| Ground::LeftToProvider((*path).clone())));
     let hypothesis = Hypothesis { covers: is_own_set.then(|| (*path).clone()), ..hypothesis };
     Some(match input {
-        Some(input) => hypothesis.fed_by_unknown(apply, address, input, phrase!("unknown in the plan")).at(
-            address,
-            path,
-            phrase!("depends on it, but was planned as known"),
-        ),
+        Some(input) => {
+            hypothesis.fed_by_unknown(apply, address, input, Note::Unknown).at(address, path, Note::DependsOnIt)
+        }
         None => hypothesis,
     })
 }
@@ -146,14 +130,10 @@ fn predict_rejected(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
         let (top, edits) = (Path::attribute(names::first(&effect.path)), configured_value::edits(change));
         let edit = edits.iter().find(|edit| effect.is_set_off_by(edit))?;
         change.after().at(&top).filter(|planned| !planned.has_unknown())?;
-        let (fit, words) = if effect.is_affected {
-            (Fit::Traced, "Updating {} of {} will change its {}, which is planned as unchanged, so the apply will fail after it has made the change.")
-        } else {
-            (Fit::Shaped, "Updating {} of {} may change its {}, which is planned as unchanged. If it does, the apply will fail after it has made the change.")
-        };
-        let mut prediction = Hypothesis::new(fit, phrase!(words, edit, address, &top))
+        let fit = if effect.is_affected { Fit::Traced } else { Fit::Shaped };
+        let mut prediction = Hypothesis::new(fit, Forecast::ResultRejectedAfter(edit.clone()))
             .caused_by(address, &top)
-            .because(phrase!("An update of {} is known to change {}.", edit, &top))
+            .because(Ground::EditChanges(edit.clone(), top.clone()))
             .fails(change, &top, Kind::ValueChanged);
         prediction.symptom.diagnostic = Some(Check::ResultAfterApply);
         Some(prediction)
@@ -175,17 +155,12 @@ fn predict_set(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     let input = inputs.iter().find(|input| {
         fact.is_set_off_by(input) && configured_value::is_configured(apply, address, input) == Some(true)
     })?;
-    let verdict = phrase!(
-        "{} of {} is planned while {} is unknown, so it may gain elements during apply.",
-        &path,
-        address,
-        input
-    );
+    let verdict = Forecast::GainsElementsFrom(input.clone());
     let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
         .caused_by(address, input)
-        .because(phrase!("The provider is known to work {} out from {}.", &path, input))
-        .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))
-        .at(address, &path, phrase!("planned without it"));
+        .because(Ground::WorkedOutFrom(path.clone(), input.clone()))
+        .fed_by_unknown(apply, address, input, Note::Unknown)
+        .at(address, &path, Note::PlannedWithoutElement);
     Some(hypothesis.fails(change, &path, Kind::LengthChanged))
 }
 
@@ -209,7 +184,7 @@ fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
                 && shape::is_real(value)
                 && (shape::is_integer(text) || shape::is_digest(text));
             let input = inputs.iter().find(|input| is_counter && !names::is_tags(names::first(input)))?;
-            return Some((Fit::Plausible, input, "It looks like a counter that each update raises."));
+            return Some((Fit::Plausible, input, Ground::LooksLikeCounter));
         }
         effects.filter(|effect| effect.fact.replanned).find_map(|effect| {
             let input = inputs.iter().find(|input| effect.is_set_off_by(input))?;
@@ -219,7 +194,7 @@ fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
             (is_reproduced || names::is_revision(name) && shape::is_real(value)).then_some((
                 fit,
                 input,
-                "An update is known to change it.",
+                Ground::UpdatesChangeIt,
             ))
         })
     };
@@ -227,16 +202,11 @@ fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
         let (path, sign) = (Path::attribute(name), sign(name, value?)?);
         (configured_value::is_configured(apply, address, &path) == Some(false)).then_some((path, sign))
     });
-    let (path, (fit, input, evidence)) = signs.min_by_key(|(_, (fit, ..))| Reverse(*fit))?;
-    let words = if fit == Fit::Traced {
-        "{} of {} is planned as unchanged, but the provider will work it out anew once {} is known, so the apply will fail."
-    } else {
-        "{} of {} is planned as unchanged. The apply will fail if the provider works it out anew once {} is known."
-    };
-    let hypothesis = Hypothesis::new(fit, phrase!(words, &path, address, input))
+    let (path, (fit, input, ground)) = signs.min_by_key(|(_, (fit, ..))| Reverse(*fit))?;
+    let hypothesis = Hypothesis::new(fit, Forecast::RecomputedFrom(input.clone()))
         .caused_by(address, input)
-        .because(phrase!(evidence))
-        .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))
-        .at(address, &path, phrase!("planned as known"));
+        .because(ground)
+        .fed_by_unknown(apply, address, input, Note::Unknown)
+        .at(address, &path, Note::PlannedAsKnown);
     Some(hypothesis.fails(change, &path, Kind::BecameUnknown))
 }

@@ -11,16 +11,10 @@ use semver::Version;
 use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note};
 use crate::model::{Action, Address, Change, Engine, Kind, Path, Problem};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "core-replace-order",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[],
-    check: "Look for a dependent resource that sets `create_before_destroy`.",
-};
+pub const DETECTOR: Detector = Detector { id: "core-replace-order", explain, foresee: Some(foresee) };
 
 fn has_the_bug(apply: &Apply<'_>) -> Option<bool> {
     apply.engine_is_before(&Version::new(0, 13, 3))
@@ -28,25 +22,17 @@ fn has_the_bug(apply: &Apply<'_>) -> Option<bool> {
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Problem::ActionChanged { planned, actual } = inconsistency.error.problem else { return None };
-    let order = match (planned, actual) {
-        (Action::CreateThenDelete, Action::DeleteThenCreate) => "create the new {} before destroying the old one",
-        (Action::DeleteThenCreate, Action::CreateThenDelete) => "destroy the old {} before creating the new one",
+    let verdict = match (planned, actual) {
+        (Action::CreateThenDelete, Action::DeleteThenCreate) => Mechanism::NoLongerCreatesFirst,
+        (Action::DeleteThenCreate, Action::CreateThenDelete) => Mechanism::NoLongerDestroysFirst,
         _ => return None,
     };
     let (apply, address) = (inconsistency.apply, inconsistency.address);
-    let verdict = phrase!("{} planned to ", apply.engine)
-        + phrase!(order, address)
-        + phrase!(" and reversed that order during apply, which no provider can cause.");
     let fit =
         if has_the_bug(apply) == Some(true) || inconsistency.error.blames_engine { Fit::Proven } else { Fit::Shaped };
-    let mut hypothesis = Hypothesis::new(fit, verdict)
-        .caused_by(address, inconsistency.path)
-        .because(phrase!(
-            "The order comes from `create_before_destroy`, which a resource inherits from those that depend on it."
-        ))
-        .because(
-            (has_the_bug(apply) == Some(false) && apply.engine == Engine::Terraform)
-                .then(|| phrase!("The best-known way to lose it was fixed in 0.13.3, so this is another.")),
+    let mut hypothesis =
+        Hypothesis::new(fit, verdict).caused_by(address, inconsistency.path).because(Ground::OrderIsInherited).because(
+            (has_the_bug(apply) == Some(false) && apply.engine == Engine::Terraform).then_some(Ground::OrderBugIsFixed),
         );
     if let Some(dependent) = inconsistency.change.and_then(|change| idle_dependent(apply, change)) {
         hypothesis = with_chain(hypothesis, &dependent, address);
@@ -60,14 +46,10 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     }
     let predict = |change: &Change| {
         let (address, dependent) = (&change.address, idle_dependent(apply, change)?);
-        let verdict = phrase!(
-            "This release of {} may reverse the order in which {} is replaced, and stop.",
-            apply.engine,
-            address
-        );
-        let hypothesis = Hypothesis::new(Fit::Plausible, verdict).caused_by(address, &Path::default()).because(
-            phrase!("It happens if `create_before_destroy` is inherited and not declared, which a plan does not show."),
-        );
+        let verdict = Forecast::OrderReversed;
+        let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
+            .caused_by(address, &Path::default())
+            .because(Ground::InheritanceIsUnseen);
         Some(with_chain(hypothesis, &dependent, address).fails(change, &Path::default(), Kind::ActionChanged))
     };
     apply.replanned().filter_map(predict).collect()
@@ -95,7 +77,7 @@ fn idle_dependent(apply: &Apply<'_>, change: &Change) -> Option<Address> {
 
 fn with_chain(hypothesis: Hypothesis, dependent: &Address, replaced: &Address) -> Hypothesis {
     hypothesis
-        .at(dependent, &Path::default(), phrase!("has no change, so apply leaves it out"))
-        .at(replaced, &Path::default(), phrase!("loses the `create_before_destroy` that it inherited"))
+        .at(dependent, &Path::default(), Note::LeftOutOfApply)
+        .at(replaced, &Path::default(), Note::LosesOrder)
         .inferred(true)
 }

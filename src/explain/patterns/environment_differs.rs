@@ -6,25 +6,16 @@
 //! but now "/builds/job-2/site/index.html"
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Wanted};
+use super::{Detector, Fit, Hypothesis};
 use crate::catalogue::names::PROVIDER_SETTING;
 use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{functions, names, shape};
+use crate::explain::facts::{Ground, Mechanism, Note};
 use crate::model::{Kind, Path, Problem};
-use crate::phrase::{Phrase, phrase};
 
-pub const DETECTOR: Detector = Detector {
-    id: "environment-differs",
-    explain,
-    foresee: None,
-    decided_by: &[(
-        Wanted::Sources,
-        "The binary plan would show whether the value comes from `abspath()`, `path.cwd` or the provider's settings.",
-    )],
-    check: "Compare the working directory and the environment variables of the plan job and the apply job.",
-};
+pub const DETECTOR: Detector = Detector { id: "environment-differs", explain, foresee: None };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if !inconsistency.during_apply() || !inconsistency.is_about_content() || inconsistency.configured().is_constant() {
@@ -33,23 +24,12 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     default_tag(inconsistency).or_else(|| provider_setting(inconsistency)).or_else(|| directory(inconsistency))
 }
 
-fn verdict(inconsistency: &Inconsistency<'_>, reason: &'static str) -> Phrase {
-    inconsistency.subject()
-        + phrase!(" changed")
-        + inconsistency.old_and_new()
-        + phrase!(", because ")
-        + phrase!(reason)
-}
-
 /// An absolute path has the directory in it that the engine runs in.
 fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, path, planned, actual, .. } = inconsistency;
     let configured = inconsistency.configured();
     let moved = planned.as_str().zip(actual.as_str()).and_then(|(planned, actual)| shape::moved_paths(planned, actual));
-    let hypothesis = |fit| {
-        Hypothesis::new(fit, verdict(inconsistency, "plan and apply ran in different directories."))
-            .caused_by(address, path)
-    };
+    let hypothesis = |fit| Hypothesis::new(fit, Mechanism::OtherDirectory).caused_by(address, path);
     let uses_directory = configured.call(functions::directory_read);
     if !configured.is_proven() && uses_directory.is_none() {
         let is_same_file = |(old, new): &(&str, &str)| old.rsplit(['/', '\\']).next() == new.rsplit(['/', '\\']).next();
@@ -58,9 +38,7 @@ fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         } else {
             Fit::Plausible
         };
-        return Some(hypothesis(fit).because(phrase!(
-            "The values differ only in an absolute path. `abspath()` and `path.cwd` are worked out again during apply."
-        )));
+        return Some(hypothesis(fit).because(Ground::OnlyDirectoryDiffers));
     }
     let (source, function) = uses_directory.or_else(|| configured.call(functions::module_directory_read))?;
     // A hash or a secret hides the path, and then any other source of change counts as much.
@@ -69,15 +47,15 @@ fn directory(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         || !configured.is_proven() && names::is_from_file(names::last(path));
     Some(
         hypothesis(if moved.is_none() && has_other_source { Fit::Plausible } else { Fit::Traced })
-            .because(phrase!("The value comes from {}, which is worked out again during apply.", function))
+            .because(Ground::ReadsDirectory(function.into()))
             .through(&source.via())
-            .at(address, path, phrase!("got another directory")),
+            .at(address, path, Note::GotOtherDirectory),
     )
 }
 
 /// A resource that names no region or project takes the provider's, which may come from the environment.
 fn provider_setting(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
-    let Inconsistency { path, planned, actual, .. } = inconsistency;
+    let Inconsistency { path, ref planned, ref actual, .. } = *inconsistency;
     if path.len() != 1
         || !PROVIDER_SETTING.matches(names::first(path))
         || !shape::is_real(planned)
@@ -85,16 +63,15 @@ fn provider_setting(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     {
         return None;
     }
-    let (fit, evidence) = match inconsistency.configured() {
+    let (fit, ground) = match inconsistency.configured() {
         set @ ConfiguredValue::Set { .. } if !set.is_fixed(inconsistency.apply) => return None,
         ConfiguredValue::Unset | ConfiguredValue::Set { .. } if inconsistency.had_only_known_inputs() => {
-            (Fit::Traced, "Nothing in the configuration can have changed {}, and no input of the resource was unknown.")
+            (Fit::Traced, Ground::SettingIsFixed(path.clone()))
         }
-        _ => (Fit::Typical, "A resource that does not set {} takes it from the provider."),
+        _ => (Fit::Typical, Ground::SettingIsInherited(path.clone())),
     };
-    let hypothesis =
-        Hypothesis::new(fit, verdict(inconsistency, "the provider had other settings during apply than in the plan."));
-    Some(blame_provider(hypothesis, inconsistency, path).because(phrase!(evidence, path)))
+    let hypothesis = Hypothesis::new(fit, Mechanism::OtherProviderSettings);
+    Some(blame_provider(hypothesis, inconsistency, path).because(ground))
 }
 
 /// Some providers read default tags from environment variables.
@@ -126,21 +103,17 @@ fn default_tag(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     } else {
         Fit::Plausible
     };
-    let evidence = is_unconfigured
-        .then(|| phrase!("No tag is unknown in the plan, and nothing in the configuration can have changed {}.", key));
-    let hypothesis = Hypothesis::new(
-        fit,
-        verdict(inconsistency, "the provider got other default tags from its environment during apply."),
-    );
+    let ground = is_unconfigured.then(|| Ground::TagIsFixed(key.into()));
+    let hypothesis = Hypothesis::new(fit, Mechanism::OtherDefaultTags);
     let hypothesis = blame_provider(hypothesis, inconsistency, &defaults.map(|it| it.path()).unwrap_or_default());
-    Some(Hypothesis { covers: Some(Path::attribute(names::first(inconsistency.path))), ..hypothesis.because(evidence) })
+    Some(Hypothesis { covers: Some(Path::attribute(names::first(inconsistency.path))), ..hypothesis.because(ground) })
 }
 
 fn blame_provider(hypothesis: Hypothesis, inconsistency: &Inconsistency<'_>, setting: &Path) -> Hypothesis {
     let provider = default_tags::provider_address(inconsistency.apply, inconsistency.address);
-    hypothesis.caused_by(&provider, setting).at(&provider, setting, phrase!("configured again during apply")).at(
+    hypothesis.caused_by(&provider, setting).at(&provider, setting, Note::ConfiguredAgain).at(
         inconsistency.address,
         inconsistency.path,
-        phrase!("got another value"),
+        Note::GotOtherValue,
     )
 }

@@ -2,21 +2,21 @@
 
 use crate::catalogue::Blame;
 use crate::eval::{Origin, Source};
+use crate::explain::Cause;
 use crate::explain::clues::Fit;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::functions;
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::explain::{Cause, Link};
-use crate::model::{Action, Address, Path};
-use crate::phrase::{Phrase, phrase};
+use crate::explain::facts::{Ground, Hop, Note, Verdict};
+use crate::model::{Address, Path};
 
 pub struct Hypothesis {
     pub fit: Fit,
-    pub verdict: Phrase,
+    pub verdict: Verdict,
     pub cause: Option<Cause>,
-    pub chain: Vec<Link>,
-    pub evidence: Vec<Phrase>,
+    pub chain: Vec<Hop>,
+    pub grounds: Vec<Ground>,
     /// Where it is not the pattern's usual one.
     pub blame: Option<Blame>,
     /// Every other inconsistency of the resource within this path has the same cause.
@@ -28,13 +28,13 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
-    pub fn new(fit: Fit, verdict: Phrase) -> Self {
+    pub fn new(fit: Fit, verdict: impl Into<Verdict>) -> Self {
         Self {
             fit,
-            verdict,
+            verdict: verdict.into(),
             cause: None,
             chain: Vec::new(),
-            evidence: Vec::new(),
+            grounds: Vec::new(),
             blame: None,
             covers: None,
             starts_unknown: false,
@@ -46,13 +46,13 @@ impl Hypothesis {
         Self { cause: Some(Cause { address: address.clone(), attribute: attribute.clone() }), ..self }
     }
 
-    pub fn because(mut self, evidence: impl Into<Option<Phrase>>) -> Self {
-        self.evidence.extend(evidence.into());
+    pub fn because(mut self, ground: impl Into<Option<Ground>>) -> Self {
+        self.grounds.extend(ground.into());
         self
     }
 
     /// Keeps the finding from being more than possible, and says why.
-    pub fn doubted(self, reason: Phrase) -> Self {
+    pub fn doubted(self, reason: Ground) -> Self {
         Self { is_doubted: true, ..self }.because(reason)
     }
 
@@ -61,13 +61,12 @@ impl Hypothesis {
         if self.fit != Fit::Traced || inconsistency.apply.plan.is_none() || !inconsistency.is_borne_out() {
             return self;
         }
-        Self { fit: Fit::Proven, ..self }
-            .because(phrase!("The second plan has what the error reports as the final value."))
+        Self { fit: Fit::Proven, ..self }.because(Ground::ReplanEndsAlike)
     }
 
     /// Adds a link to the chain.
-    pub fn at(mut self, address: &Address, path: &Path, note: Phrase) -> Self {
-        self.chain.push(Link { address: address.clone(), path: path.clone(), note, inferred: false, location: None });
+    pub fn at(mut self, address: &Address, path: &Path, note: Note) -> Self {
+        self.chain.push(Hop { address: address.clone(), path: path.clone(), note, inferred: false });
         self
     }
 
@@ -81,32 +80,22 @@ impl Hypothesis {
 
     /// Adds the variables, outputs and locals that a value passes through, given from the user's end.
     pub fn through(self, via: &[Address]) -> Self {
-        via.iter().rev().fold(self, |hypothesis, hop| hypothesis.at(hop, &Path::default(), phrase!("passes it on")))
+        via.iter().rev().fold(self, |hypothesis, hop| hypothesis.at(hop, &Path::default(), Note::PassesOn))
     }
 
     /// Starts the chain with whatever makes an input unknown, and ends it at that input.
-    pub fn fed_by_unknown(self, apply: &Apply<'_>, address: &Address, input: &Path, note: Phrase) -> Self {
+    pub fn fed_by_unknown(self, apply: &Apply<'_>, address: &Address, input: &Path, note: Note) -> Self {
         let configured = ConfiguredValue::of(apply, address, input);
         let started = match (configured.unknown_source(apply), configured.local()) {
-            (Some(way @ Source { origin: Origin::Resource(source, path), .. }), _) => {
-                self.at(source, path, why_unknown(apply.change(source).map(|change| change.action))).through(&way.via())
-            }
+            (Some(way @ Source { origin: Origin::Resource(source, path), .. }), _) => self
+                .at(source, path, Note::UnknownUntil(apply.change(source).map(|change| change.action)))
+                .through(&way.via()),
             (Some(source), _) => self.through(&source.via()).because(
-                functions::impure(source)
-                    .map(|function| phrase!("{} comes from {}, which is unknown in every plan.", input, function)),
+                functions::impure(source).map(|function| Ground::AlwaysUnknown(input.clone(), function.into())),
             ),
-            (_, Some(local)) => self.at(local, &Path::default(), phrase!("supplies the value")),
+            (_, Some(local)) => self.at(local, &Path::default(), Note::Supplies),
             _ => self,
         };
         Self { starts_unknown: true, ..started.at(address, input, note) }
     }
-}
-
-fn why_unknown(action: Option<Action>) -> Phrase {
-    phrase!(match action {
-        Some(Action::Read) => "unknown until it is read during apply",
-        Some(Action::Create) => "unknown until it is created",
-        Some(Action::Update) => "unknown until it is updated",
-        _ => "unknown until it is replaced",
-    })
 }

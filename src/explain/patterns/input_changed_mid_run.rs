@@ -6,7 +6,7 @@
 //! .source_code_hash: was "ypeBEs…", but now "PiPoFg…"
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::catalogue::Blame;
 use crate::eval::Origin;
 use crate::explain::clues::apply::Apply;
@@ -17,19 +17,10 @@ use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::writers::Writer;
 use crate::explain::clues::{functions, names, prefilter};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note, Verdict};
 use crate::model::{Address, Argument, Change, Expression, Kind, OtherError, Path};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "input-changed-mid-run",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[(
-        Wanted::Sources,
-        "The binary plan would show whether the value comes from `file()`, `templatefile()` or a file hash.",
-    )],
-    check: "Look whether a file that this value is read from was rewritten between plan and apply.",
-};
+pub const DETECTOR: Detector = Detector { id: "input-changed-mid-run", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if !inconsistency.during_apply() || !inconsistency.is_about_content() || inconsistency.configured().is_constant() {
@@ -49,9 +40,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let reader = inconsistency.change.filter(|_| inconsistency.configured().is_set() || may_hold_a_file(inconsistency));
     let writer = reader.and_then(|change| files::writer_for(apply, change, inconsistency.configured()));
     if let Some((bond, writer)) = writer.filter(|(bond, writer)| may_read(inconsistency, *bond, writer)) {
-        let verdict = phrase!("{} rewrote a file during apply after ", &writer.change.address)
-            + inconsistency.subject()
-            + phrase!(" had been planned from its old content.");
+        let verdict = Mechanism::FileRewrittenBy(writer.change.address.clone());
         let hypothesis = blame_writer(
             apply,
             Hypothesis::new(Fit::Traced, verdict),
@@ -65,50 +54,34 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     }
     let command = files::command_before(apply, address);
     let fit = fit(inconsistency, command.is_some())?;
-    let verdict = inconsistency.subject()
-        + phrase!(" changed")
-        + inconsistency.old_and_new()
-        + phrase!(if call.is_some() {
-            " between plan and apply, because it is read from a file that changed."
-        } else {
-            " between plan and apply, probably because it is read from a file that changed."
-        });
+    let verdict = if call.is_some() { Mechanism::FileChanged } else { Mechanism::FileProbablyChanged };
     let hypothesis = Hypothesis::new(fit, verdict)
-        .because(call.map(|(_, function)| {
-            phrase!("The value comes from {}, and a saved plan does not hold the files that it reads.", function)
-        }))
-        .because((call.is_none() && is_self_contained(inconsistency.configured())).then(|| {
-            phrase!("Its expression refers to no resource, and a saved plan does not hold the files that it reads.")
-        }))
+        .because(call.map(|(_, function)| Ground::ReadsFile(function.into())))
+        .because((call.is_none() && is_self_contained(inconsistency.configured())).then_some(Ground::UsesNoResource))
         .because(
-            (!inconsistency.configured().is_set() && looks_like_a_file(inconsistency))
-                .then(|| phrase!("An attribute of this name usually holds a file, or the hash of one.")),
+            (!inconsistency.configured().is_set() && looks_like_a_file(inconsistency)).then_some(Ground::NamedLikeFile),
         )
         .because(
             inconsistency
                 .later_value()
                 .filter(|later| apply.plan.is_some() && later.differs(&inconsistency.planned))
-                .map(|_| phrase!("The second plan has another value too.")),
+                .map(|_| Ground::ReplanDiffersToo),
         );
     Some(match (command, inconsistency.configured().local()) {
         (Some(command), _) => hypothesis
             .caused_by(address, path)
-            .because(phrase!(
-                "File functions do not wait for `depends_on`: they run at plan time, and again during apply."
-            ))
-            .at(&command, &Path::default(), phrase!("runs a local command first"))
-            .at(address, path, phrase!("read again during apply"))
+            .because(Ground::FilesAreReadTwice)
+            .at(&command, &Path::default(), Note::RunsCommand)
+            .at(address, path, Note::ReadAgain)
             .inferred(true),
         (None, Some(local)) => hypothesis
             .caused_by(local, &Path::default())
-            .at(local, &Path::default(), phrase!("worked out again during apply"))
-            .at(address, path, phrase!("got another value")),
+            .at(local, &Path::default(), Note::WorkedOutAgain)
+            .at(address, path, Note::GotOtherValue),
         (None, None) => match call.filter(|(source, _)| !source.hops.is_empty()) {
-            Some((source, _)) => hypothesis.caused_by(address, path).through(&source.via()).at(
-                address,
-                path,
-                phrase!("got another value"),
-            ),
+            Some((source, _)) => {
+                hypothesis.caused_by(address, path).through(&source.via()).at(address, path, Note::GotOtherValue)
+            }
             None => hypothesis.caused_by(address, path),
         },
     })
@@ -118,13 +91,7 @@ fn default_tags_from_file(inconsistency: &Inconsistency<'_>) -> Option<Hypothesi
     inconsistency.own_tags()?;
     let defaults =
         DefaultTags::of(inconsistency.apply, inconsistency.address).filter(|it| it.state == DefaultsState::FromFile)?;
-    let verdict = inconsistency.subject()
-        + phrase!(" changed")
-        + inconsistency.old_and_new()
-        + phrase!(
-            " between plan and apply, because the provider's {} are read from a file that changed.",
-            defaults.path()
-        );
+    let verdict = Mechanism::DefaultTagsFromFile(defaults.path());
     let hypothesis = Hypothesis::new(Fit::Traced, verdict).caused_by(&defaults.provider, &defaults.path());
     Some(Hypothesis { covers: Some(Path::attribute(names::first(inconsistency.path))), ..hypothesis })
 }
@@ -237,37 +204,31 @@ fn blame_writer(
     path: &Path,
 ) -> Hypothesis {
     let source = &writer.change.address;
-    let evidence = match bond {
-        Bond::Reference => {
-            phrase!("The expression refers to {} of {}, and its value is known already.", &writer.attribute, source)
-        }
-        Bond::SameFile => phrase!("{} names the same file as {} of {}.", reader, &writer.attribute, source),
-        Bond::Dependency => phrase!("{} waits for {}, which writes a file.", reader, source),
+    let ground = match bond {
+        Bond::Reference => Ground::RefersToFileName(writer.attribute.clone(), source.clone()),
+        Bond::SameFile => Ground::NamesSameFile(reader.clone(), writer.attribute.clone(), source.clone()),
+        Bond::Dependency => Ground::WaitsForWriter(reader.clone(), source.clone()),
     };
     hypothesis
         .caused_by(source, &writer.attribute)
-        .because(evidence)
-        .because(phrase!("File functions do not wait for `depends_on`: they run at plan time, and again during apply."))
-        .at(source, &writer.attribute, phrase!("writes the file during apply"))
+        .because(ground)
+        .because(Ground::FilesAreReadTwice)
+        .at(source, &writer.attribute, Note::WritesFile)
         .through(&files::referenced_writer(apply, configured).map(|(_, via)| via).unwrap_or_default())
-        .at(reader, path, phrase!("planned from the old file"))
+        .at(reader, path, Note::PlannedFromOldFile)
         .inferred(bond != Bond::Reference)
 }
 
 /// From 1.13, Terraform notices the change itself, and names the function instead of the provider.
 pub fn from_function_error(apply: &Apply<'_>, error: &OtherError, function: &str) -> Hypothesis {
     if function.contains("::") || !function.contains("file") {
-        let verdict =
-            phrase!("{} gave another result during apply than in the plan, for the same arguments.", function);
-        let hypothesis = Hypothesis::new(Fit::Shaped, verdict).because(phrase!(
-            "A provider's function has to be pure. This one reads something that changed, or is random."
-        ));
+        let verdict = Verdict::ImpureFunction(function.into());
+        let hypothesis = Hypothesis::new(Fit::Shaped, verdict).because(Ground::FunctionsMustBePure);
         return Hypothesis { blame: Some(Blame::Provider), ..hypothesis };
     }
-    let verdict = phrase!("A file that {} reads changed between plan and apply", function)
-        + error.address.as_ref().map_or(phrase!("."), |address| phrase!(", in {}.", address));
-    let hypothesis = Hypothesis::new(Fit::Proven, verdict)
-        .because(error.snippet.as_ref().map(|it| phrase!("The call is at {}.", it.place().as_str())));
+    let verdict = Verdict::FunctionReadChangedFile(function.into(), error.address.clone());
+    let hypothesis =
+        Hypothesis::new(Fit::Proven, verdict).because(error.snippet.as_ref().map(|it| Ground::CalledAt(it.place())));
     let Some(address) = &error.address else { return hypothesis };
     let blamed = apply.change(address).and_then(|change| {
         let arguments = apply.tracer?.block(address)?.arguments.iter();
@@ -279,8 +240,8 @@ pub fn from_function_error(apply: &Apply<'_>, error: &OtherError, function: &str
         }
         (None, Some(command)) => hypothesis
             .caused_by(address, &Path::default())
-            .at(&command, &Path::default(), phrase!("runs a local command first"))
-            .at(address, &Path::default(), phrase!("reads the file again during apply"))
+            .at(&command, &Path::default(), Note::RunsCommand)
+            .at(address, &Path::default(), Note::ReadsFileAgain)
             .inferred(true),
         (None, None) => hypothesis.caused_by(address, &Path::default()),
     }
@@ -330,18 +291,11 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let predict = |change: &Change| {
         let address = &change.address;
         let read = tracer.block(address)?.arguments.iter().find_map(|argument| file_read(apply, change, argument))?;
-        let verdict = phrase!(
-            "{} of {} is planned from a file that {} will rewrite during apply.",
-            read.path,
-            address,
-            &read.writer.change.address
-        );
+        let verdict = Forecast::FileRewrittenBy(read.writer.change.address.clone());
         let hypothesis = if read.is_sure {
-            Hypothesis::new(Fit::Traced, verdict)
-                .because(phrase!("The plan changes the file's content, so the apply will fail."))
+            Hypothesis::new(Fit::Traced, verdict).because(Ground::PlanChangesFile)
         } else {
-            Hypothesis::new(Fit::Plausible, verdict)
-                .because(phrase!("The apply will fail if the new file differs from the old."))
+            Hypothesis::new(Fit::Plausible, verdict).because(Ground::FailsIfFileDiffers)
         };
         let hypothesis = blame_writer(apply, hypothesis, read.writer, read.bond, &read.configured, address, read.path);
         let hypothesis = hypothesis.inferred(!read.is_sure && read.bond != Bond::Reference);

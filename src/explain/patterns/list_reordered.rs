@@ -6,22 +6,13 @@
 //! .zones[1]: was "east", but now "west"
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Wanted};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
+use crate::explain::facts::{Ground, Mechanism};
 use crate::model::{Check, Diagnostic, Path, Step, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "list-reordered",
-    explain,
-    foresee: None,
-    decided_by: &[(
-        Wanted::Json,
-        "The plan as JSON would show whether the new value was planned at another position of the list.",
-    )],
-    check: "If the error goes away once the list is written in the order that comes back, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "list-reordered", explain, foresee: None };
 
 /// A shorter value is at another position of the list by chance.
 const MIN_TELLING_LEN: usize = 3;
@@ -41,18 +32,10 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         (if at + 1 == path.len() { Fit::Plausible } else { Fit::Remote }, at)
     };
     let list = Path::from(&path[..at]);
-    let verdict = phrase!(
-        "The elements of {} of {} came back in another order than the planned one.",
-        &list,
-        inconsistency.address
-    );
-    let evidence = phrase!("The new value of {} was planned at another position.", *path);
+    let verdict = Mechanism::Reordered(list.clone());
+    let ground = Ground::PlannedElsewhere((*path).clone());
     let hypothesis = Hypothesis::new(fit, verdict).caused_by(inconsistency.address, &list);
-    Some(if fit >= Fit::Typical {
-        Hypothesis { covers: Some(list), ..hypothesis.because(evidence) }
-    } else {
-        hypothesis
-    })
+    Some(if fit >= Fit::Typical { Hypothesis { covers: Some(list), ..hypothesis.because(ground) } } else { hypothesis })
 }
 
 /// Whether the final value was planned for another index at step `at`, which then gave it up.

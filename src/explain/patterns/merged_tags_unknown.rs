@@ -6,37 +6,21 @@
 //! .tags_all: new element "Created" has appeared
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::ConfiguredValue;
 use crate::explain::clues::default_tags::{self, DefaultTags, DefaultsState};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{names, prefilter, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note, UnknownTags};
 use crate::model::{Address, Change, Expression, Kind, Object, Path, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "merged-tags-unknown",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[
-        (Wanted::Plan, "The plan would show a tag as known after apply, and the merged tags as known."),
-        (
-            Wanted::Sources,
-            "The binary plan would show whether the provider's default tags call `timestamp()` or its like.",
-        ),
-    ],
-    check: "Look for `timestamp()` or a value of a new resource in the tags and the default tags.",
-};
+pub const DETECTOR: Detector = Detector { id: "merged-tags-unknown", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, change, .. } = *inconsistency;
     let (merged, own) = (Path::attribute(names::first(inconsistency.path)), inconsistency.own_tags()?);
-    let verdict = |unknown| {
-        phrase!("The provider planned {} of {} as final while ", &merged, address)
-            + unknown
-            + phrase!(", and changed it during apply.")
-    };
+    let verdict = |unknown| Mechanism::MergedWithout(merged.clone(), unknown);
     let are_unknown = match change {
         Some(change) => is_unknown(change, &own),
         None => ConfiguredValue::of(apply, address, &own).unknown_source(apply).is_some(),
@@ -44,10 +28,10 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     // Without the plan, known defaults leave the resource's own tags in question.
     let defaults = DefaultTags::of(apply, address).filter(|it| change.is_some() || it.state == DefaultsState::Unknown);
     let hypothesis = if are_unknown {
-        Hypothesis::new(Fit::Traced, verdict(phrase!("{} were still unknown", &own)))
+        Hypothesis::new(Fit::Traced, verdict(UnknownTags::Own(own.clone())))
             .caused_by(address, &own)
-            .fed_by_unknown(apply, address, &own, phrase!("unknown in the plan"))
-            .at(address, &merged, phrase!("planned without them"))
+            .fed_by_unknown(apply, address, &own, Note::Unknown)
+            .at(address, &merged, Note::PlannedWithoutTags)
     } else if let Some(defaults) = defaults {
         let fit = match defaults.state {
             DefaultsState::Unknown => Fit::Traced,
@@ -55,21 +39,15 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
             // No tag is unknown, either in the resource or in the provider.
             DefaultsState::Fixed | DefaultsState::FromFile => return None,
         };
-        let unknown = phrase!("{} in the provider block were still unknown", defaults.path());
+        let unknown = UnknownTags::Defaults(defaults.path());
         blame_defaults(Hypothesis::new(fit, verdict(unknown)), &defaults, address, &merged)
     } else if change.is_some() {
-        Hypothesis::new(
-            fit_by_shape(inconsistency),
-            verdict(phrase!("a default tag of the provider was still unknown")),
-        )
-        .because(phrase!("The plan shows none of the resource's own {} as unknown.", &own))
+        Hypothesis::new(fit_by_shape(inconsistency), verdict(UnknownTags::SomeDefault))
+            .because(Ground::OwnTagsAreKnown(own.clone()))
     } else {
-        Hypothesis::new(fit_by_shape(inconsistency), verdict(phrase!("one of the tags was still unknown")))
+        Hypothesis::new(fit_by_shape(inconsistency), verdict(UnknownTags::OwnOrDefault))
             .caused_by(address, &own)
-            .because(phrase!(
-                "It holds the resource's {} and the provider's defaults. `timestamp()` in either is the usual reason.",
-                &own
-            ))
+            .because(Ground::MergesOwnAndDefaults(own.clone()))
     };
     Some(Hypothesis { covers: Some(merged), ..hypothesis.confirmed_by_replan(inconsistency) })
 }
@@ -91,11 +69,11 @@ fn is_unknown(change: &Change, own: &Path) -> bool {
 
 fn blame_defaults(hypothesis: Hypothesis, defaults: &DefaultTags<'_>, address: &Address, merged: &Path) -> Hypothesis {
     let are_unknown = defaults.state == DefaultsState::Unknown;
-    let note = if are_unknown { "not known until apply" } else { "may call `timestamp()` or its like" };
+    let note = if are_unknown { Note::UnknownUntilApply } else { Note::MayBeImpure };
     hypothesis
         .caused_by(&defaults.provider, &defaults.path())
-        .at(&defaults.provider, &defaults.path(), phrase!(note))
-        .at(address, merged, phrase!("planned without them"))
+        .at(&defaults.provider, &defaults.path(), note)
+        .at(address, merged, Note::PlannedWithoutTags)
         .inferred(!are_unknown)
 }
 
@@ -129,31 +107,17 @@ fn predict(
     let address = &change.address;
     let hypothesis = if is_unknown(change, own) {
         // On an update, the unknown tags may turn out to be the old ones.
-        let (fit, words) = if change.action.creates() {
-            (Fit::Traced, "{} of {} is planned as final although its {} are not known yet, so the apply will fail.")
-        } else {
-            (Fit::Shaped, "{} of {} is planned as final, so the apply will fail if its unknown {} turn out different.")
-        };
-        Hypothesis::new(fit, phrase!(words, merged, address, own))
+        let fit = if change.action.creates() { Fit::Traced } else { Fit::Shaped };
+        Hypothesis::new(fit, Forecast::MergedWithoutOwn(own.clone()))
             .caused_by(address, own)
-            .fed_by_unknown(apply, address, own, phrase!("unknown in the plan"))
-            .at(address, merged, phrase!("planned without them"))
+            .fed_by_unknown(apply, address, own, Note::Unknown)
+            .at(address, merged, Note::PlannedWithoutTags)
     } else {
         let count = |path: &Path| change.after().at(path).and_then(Value::as_object).map_or(0, Object::len);
         let defaults = defaults.filter(|_| count(merged) <= count(own))?;
-        let (fit, words) = if defaults.state == DefaultsState::Unknown {
-            (
-                Fit::Traced,
-                "{} of {} is planned without the provider's {}, which are not known yet, so the apply will fail.",
-            )
-        } else {
-            (
-                Fit::Shaped,
-                "{} of {} is planned without the provider's {}, so the apply will fail if those are not known yet.",
-            )
-        };
+        let fit = if defaults.state == DefaultsState::Unknown { Fit::Traced } else { Fit::Shaped };
         blame_defaults(
-            Hypothesis::new(fit, phrase!(words, merged, address, defaults.path())),
+            Hypothesis::new(fit, Forecast::MergedWithoutDefaults(defaults.path())),
             defaults,
             address,
             merged,

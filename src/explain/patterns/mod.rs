@@ -30,9 +30,7 @@ use crate::explain::Symptom;
 use crate::explain::clues::Fit;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
-use crate::graph::Tracer;
-use crate::model::{Change, Check, Kind, Path, Value};
-use crate::phrase::{Phrase, phrase};
+use crate::model::{Change, Kind, Path};
 
 /// Of patterns that fit equally well, the earlier wins.
 pub const ALL: [&Detector; 20] = [
@@ -70,34 +68,6 @@ pub struct Detector {
     pub explain: fn(&Inconsistency<'_>) -> Option<Hypothesis>,
     /// Finds its signs in a plan that is yet to be applied.
     pub foresee: Option<fn(&Apply<'_>) -> Vec<Prediction>>,
-    /// The inputs that would tell it from other patterns, the easiest to get first, with what to look for in each.
-    decided_by: &'static [(Wanted, &'static str)],
-    /// What the user can check once all those are given.
-    check: &'static str,
-}
-
-/// An input that a user can be asked for.
-#[derive(Clone, Copy)]
-enum Wanted {
-    Plan,
-    Json,
-    Sources,
-    Replan,
-}
-
-impl Detector {
-    /// What would settle whether it is this pattern. It never asks for an input that was given.
-    pub fn decided_by(&self, apply: &Apply<'_>) -> Phrase {
-        // Sources that are given without a plan come in one that has no changes.
-        let lacks_plan = apply.plan.is_none_or(|plan| plan.changes.is_empty());
-        let is_missing = |wanted: Wanted| match wanted {
-            Wanted::Plan => lacks_plan,
-            Wanted::Json => lacks_plan || !apply.tracer.is_some_and(Tracer::has_configuration),
-            Wanted::Sources => apply.tracer.is_none_or(|tracer| tracer.plan.configuration.sources.is_none()),
-            Wanted::Replan => apply.replan.is_none(),
-        };
-        phrase!(self.decided_by.iter().find(|(wanted, _)| is_missing(*wanted)).map_or(self.check, |(_, words)| *words))
-    }
 }
 
 /// A failure that a plan foretells.
@@ -113,22 +83,5 @@ impl Hypothesis {
     /// The prediction that apply will stop with that kind of error at `path`.
     pub(in crate::explain) fn fails(self, change: &Change, path: &Path, kind: Kind) -> Prediction {
         Prediction { hypothesis: self, symptom: Symptom::expected(change, path, kind) }
-    }
-}
-
-impl Symptom {
-    /// An error at `path` that the apply of `change` is expected to raise.
-    pub(in crate::explain) fn expected(change: &Change, path: &Path, kind: Kind) -> Self {
-        Self {
-            diagnostic: Some(Check::FinalPlan),
-            address: change.address.clone(),
-            path: path.clone(),
-            kind: Some(kind),
-            planned: change.after().extract(path).filter(|_| !path.is_empty()).unwrap_or(Value::NotShown),
-            actual: Value::NotShown,
-            detail: None,
-            actual_is_prior: false,
-            side_effect: false,
-        }
     }
 }

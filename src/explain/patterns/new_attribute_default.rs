@@ -6,25 +6,16 @@
 //! .skip_destroy: was cty.False, but now null
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::eval::Origin;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note};
 use crate::model::{Action, Change, Kind, Path, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "new-attribute-default",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[(
-        Wanted::Plan,
-        "The plan would show whether this is an update of a resource whose state lacks the attribute.",
-    )],
-    check: "Look in the provider's changelog for a recent release that added this attribute.",
-};
+pub const DETECTOR: Detector = Detector { id: "new-attribute-default", explain, foresee: Some(foresee) };
 
 fn is_scalar(value: &Value) -> bool {
     matches!(value.unmarked(), Value::Bool(_) | Value::Number(_) | Value::String(_))
@@ -51,24 +42,13 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         _ if is_flag => Fit::Shaped,
         _ => Fit::Plausible,
     };
-    let verdict = phrase!("The provider planned its default of ")
-        + inconsistency.planned_or("a value")
-        + phrase!(
-            " for {}, which the state of {} does not have yet, and dropped it again during apply.",
-            *path,
-            *address
-        );
-    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, path).because(phrase!(
-        "State lacks such an attribute after a provider upgrade or an import, and the default is planned only beside another change."
-    ));
+    let verdict = Mechanism::DefaultDropped;
+    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, path).because(Ground::DefaultNeedsAnotherChange);
     Some(match inconsistency.unknown_inputs().first() {
         Some(input) => hypothesis
-            .because(phrase!(
-                "That change was {}, which was unknown, and must have turned out the same as before.",
-                input
-            ))
-            .fed_by_unknown(apply, address, input, phrase!("turned out unchanged"))
-            .at(address, path, phrase!("went back to null"))
+            .because(Ground::TurnedOutUnchanged(input.clone()))
+            .fed_by_unknown(apply, address, input, Note::TurnedOutUnchanged)
+            .at(address, path, Note::WentBackToNull)
             .confirmed_by_replan(inconsistency),
         None => hypothesis,
     })
@@ -82,16 +62,9 @@ fn first_read(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if !planned.is_null() || !is_scalar(actual) || !may_be_old || inconsistency.configured().is_set() {
         return None;
     }
-    let verdict =
-        phrase!("The state of {} has no {} yet, so the provider planned null for it, and then read ", address, path)
-            + inconsistency.actual_or("a value")
-            + phrase!(".");
+    let verdict = Mechanism::FirstRead;
     let fit = if change.is_some() { Fit::Shaped } else { Fit::Plausible };
-    Some(
-        Hypothesis::new(fit, verdict)
-            .caused_by(address, path)
-            .because(phrase!("State lacks such an attribute after a provider upgrade or an import.")),
-    )
+    Some(Hypothesis::new(fit, verdict).caused_by(address, path).because(Ground::StateLacksNewAttributes))
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
@@ -125,18 +98,11 @@ fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     // A data source that is only read again mostly gives what it gave before.
     let fit = if actions().all(|action| action == Some(Action::Read)) { Fit::Shaped } else { Fit::Plausible };
     let input = inputs.first()?;
-    let verdict = phrase!(
-        "The provider adds a default for {} to {}, and will drop it again during apply if {} turns out unchanged.",
-        default,
-        address,
-        input
-    );
+    let verdict = Forecast::DefaultDroppedIfSame(input.clone());
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, default)
-        .because(phrase!(
-            "State has no value for it, the configuration does not set it, and no other known value changes."
-        ))
-        .fed_by_unknown(apply, address, input, phrase!("may turn out unchanged"))
-        .at(address, default, phrase!("would go back to null"));
+        .because(Ground::OnlyDefaultChanges)
+        .fed_by_unknown(apply, address, input, Note::MayStayUnchanged)
+        .at(address, default, Note::WouldGoBackToNull);
     Some(hypothesis.fails(change, default, Kind::BecameNull))
 }

@@ -6,19 +6,13 @@
 //! .nodes: was cty.NumberIntVal(2), but now null
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Wanted};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
+use crate::explain::facts::{Ground, Mechanism};
 use crate::model::{Kind, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "not-read-back",
-    explain,
-    foresee: None,
-    decided_by: &[(Wanted::Replan, "A second plan would keep setting the value, because state never gets it.")],
-    check: "Look in the service whether the object has the value.",
-};
+pub const DETECTOR: Detector = Detector { id: "not-read-back", explain, foresee: None };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if !inconsistency.after_apply() {
@@ -36,20 +30,12 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () => return None,
     };
     let verdict = if is_hidden {
-        phrase!("The provider read back another ")
-            + inconsistency.subject()
-            + phrase!(" than it sent, as happens where a service never returns a secret.")
+        Mechanism::SecretNotReadBack
     } else if inconsistency.shrank() {
-        phrase!("The provider read back less of ") + inconsistency.subject() + phrase!(" than it had planned.")
+        Mechanism::LessReadBack
     } else {
-        phrase!("The provider planned ")
-            + inconsistency.planned_or("a value")
-            + phrase!(" for ")
-            + inconsistency.subject()
-            + phrase!(", but read back ")
-            + inconsistency.actual_or("nothing")
-            + phrase!(".")
+        Mechanism::NothingReadBack
     };
-    let evidence = phrase!("Either it does not send the value, or the service leaves it out of its answer.");
-    Some(Hypothesis::new(fit, verdict).caused_by(inconsistency.address, inconsistency.path).because(evidence))
+    let ground = Ground::NotSentOrNotReturned;
+    Some(Hypothesis::new(fit, verdict).caused_by(inconsistency.address, inconsistency.path).because(ground))
 }

@@ -6,26 +6,19 @@
 //! .variables: was cty.MapValEmpty(cty.String), but now null
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Wanted};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, shape};
+use crate::explain::facts::{Ground, Mechanism};
 use crate::model::{Check, Kind, Problem, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "null-vs-empty",
-    explain,
-    foresee: None,
-    decided_by: &[(Wanted::Json, "The plan as JSON would show whether the value was planned as null or empty.")],
-    check: "If the error goes away once an empty value is left out of the configuration, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "null-vs-empty", explain, foresee: None };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let hypothesis =
         exchanged(inconsistency).or_else(|| hollow_part(inconsistency)).or_else(|| hidden(inconsistency))?;
-    let evidence =
-        phrase!("To {}, null, an empty value and a missing block are all different.", inconsistency.apply.engine);
-    Some(hypothesis.caused_by(inconsistency.address, inconsistency.path).because(evidence))
+    let ground = Ground::BlanksAllDiffer(inconsistency.apply.engine);
+    Some(hypothesis.caused_by(inconsistency.address, inconsistency.path).because(ground))
 }
 
 /// Both values are at hand, and mean the same.
@@ -48,19 +41,7 @@ fn exchanged(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         _ if inconsistency.change.is_some() => Fit::Traced,
         _ => Fit::Shaped,
     };
-    let sequel = match inconsistency.error.check {
-        Check::InvalidPlan => ", where the configuration has ",
-        Check::FinalPlan => ", and during apply ",
-        _ => ", but read back ",
-    };
-    let verdict = phrase!("The provider planned ")
-        + inconsistency.planned_or("one form of empty value")
-        + phrase!(" for ")
-        + inconsistency.subject()
-        + phrase!(sequel)
-        + inconsistency.actual_or("another")
-        + phrase!(".");
-    Some(Hypothesis::new(fit, verdict))
+    Some(Hypothesis::new(fit, Mechanism::BlankExchanged(inconsistency.error.check)))
 }
 
 /// The error hides both values, and no plan says what they were.
@@ -73,10 +54,7 @@ fn hidden(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         planned if shape::is_blank(planned) && !planned.is_null() => Fit::Shaped,
         _ => Fit::Remote,
     };
-    let verdict = phrase!("The provider read back ")
-        + inconsistency.subject()
-        + phrase!(" as another empty value than it had planned.");
-    Some(Hypothesis::new(fit, verdict))
+    Some(Hypothesis::new(fit, Mechanism::HiddenBlankExchanged))
 }
 
 /// A block or an element with nothing in it came or went.
@@ -90,20 +68,11 @@ fn hollow_part(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         _ => holder,
     };
     if !shape::is_shown(part) {
-        let verdict = inconsistency.subject() + phrase!(" came back in another shape, as an empty block does.");
         return inconsistency
             .counts()
             .filter(|(planned, actual)| planned + actual == 1)
-            .map(|_| Hypothesis::new(Fit::Remote, verdict));
+            .map(|_| Hypothesis::new(Fit::Remote, Mechanism::ShapeChanged));
     }
-    let verdict = if inconsistency.grew() {
-        phrase!("The provider read back an empty entry in ")
-            + inconsistency.subject()
-            + phrase!(", where it had planned none.")
-    } else {
-        phrase!("The provider planned an empty entry in ")
-            + inconsistency.subject()
-            + phrase!(", but read it back as absent.")
-    };
+    let verdict = if inconsistency.grew() { Mechanism::EmptyEntryAppeared } else { Mechanism::EmptyEntryVanished };
     shape::is_hollow(part).then(|| Hypothesis::new(Fit::Traced, verdict))
 }

@@ -6,19 +6,13 @@
 //! .tier: was null, but now "basic"
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Wanted};
+use super::{Detector, Fit, Hypothesis};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
+use crate::explain::facts::{Ground, Mechanism};
 use crate::model::{Kind, Problem, Side};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "server-filled-value",
-    explain,
-    foresee: None,
-    decided_by: &[(Wanted::Replan, "A second plan would show a value in state that the configuration never set.")],
-    check: "If the error goes away once the configuration sets the value, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "server-filled-value", explain, foresee: None };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if !inconsistency.after_apply() {
@@ -35,19 +29,8 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () if inconsistency.is(Kind::SensitiveChanged) || inconsistency.is(Kind::TypeChanged) => Fit::Remote,
         () => return None,
     };
-    let verdict = if inconsistency.grew() || is_extra_element {
-        phrase!("The service added to ")
-            + inconsistency.subject()
-            + phrase!(", and the provider had not planned for that.")
-    } else {
-        phrase!("The service filled in ")
-            + inconsistency.actual_or("a value")
-            + phrase!(" for ")
-            + inconsistency.subject()
-            + phrase!(", which the provider had planned as ")
-            + inconsistency.planned_or("empty")
-            + phrase!(".")
-    };
-    let is_unset = inconsistency.configured().is_unset().then(|| phrase!("The configuration does not set it."));
+    let verdict =
+        if inconsistency.grew() || is_extra_element { Mechanism::ServiceAdded } else { Mechanism::ServiceFilled };
+    let is_unset = inconsistency.configured().is_unset().then_some(Ground::NotConfigured);
     Some(Hypothesis::new(fit, verdict).caused_by(inconsistency.address, inconsistency.path).because(is_unset))
 }

@@ -6,61 +6,41 @@
 //! .route: planned set element … does not correlate with any element in actual
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::eval::Origin;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{functions, names, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note};
 use crate::model::{Change, Kind, Path, Step, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "set-element-mismatch",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[(
-        Wanted::Replan,
-        "A second plan would show the element with only its null and empty fields changed.",
-    )],
-    check: "If the error goes away once the empty fields of the element are written out, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "set-element-mismatch", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { address, path, planned, actual, .. } = inconsistency;
     let is_paired = shape::is_shown(planned) && shape::is_shown(actual);
-    let (fit, evidence) = match () {
+    let (fit, ground) = match () {
         () if inconsistency.is(Kind::LengthChanged) && inconsistency.during_apply() => {
-            (Fit::Plausible, "The set gained elements between plan and apply.")
+            (Fit::Plausible, Ground::SetGrew)
         }
         () if !inconsistency.is(Kind::SetUncorrelated) || inconsistency.is_builtin() => return None,
-        () if planned.as_object().or(actual.as_object()).is_none() => {
-            (Fit::Plausible, "The error does not say what the element became.")
-        }
+        () if planned.as_object().or(actual.as_object()).is_none() => (Fit::Plausible, Ground::FinalElementIsUnseen),
         () if is_paired && !configured_value::really_differ(Some(planned), Some(actual)) => {
-            (Fit::Traced, "The two elements differ only in fields that are null, empty or unknown.")
+            (Fit::Traced, Ground::OnlyBlankFieldsDiffer)
         }
-        () if is_paired => {
-            (Fit::Plausible, "The closest element differs in a real value, so an input may have changed.")
-        }
+        () if is_paired => (Fit::Plausible, Ground::RealFieldDiffers),
         () if planned.has_unknown() && inconsistency.configured().call(functions::file_read).is_some() => {
-            (Fit::Typical, "The element has an unknown field, but is also read from a file, which may have changed.")
+            (Fit::Typical, Ground::UnknownFieldAndFile)
         }
-        () if planned.has_unknown() && inconsistency.change.is_some() => (
-            Fit::Traced,
-            "The element has an unknown field, and providers often plan the others differently once it is known.",
-        ),
+        () if planned.has_unknown() && inconsistency.change.is_some() => (Fit::Traced, Ground::UnknownField),
         () => (
             if planned.has_unknown() || inconsistency.after_apply() { Fit::Shaped } else { Fit::Typical },
-            "An element of a set has no identity, so one changed field makes it another element.",
+            Ground::ElementsHaveNoIdentity,
         ),
     };
-    let verdict = phrase!(
-        "The provider gave an element of {} of {} other fields than it had planned, so the two no longer match.",
-        *path,
-        *address
-    );
-    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, path).because(phrase!(evidence));
+    let verdict = Mechanism::ElementMismatch;
+    let hypothesis = Hypothesis::new(fit, verdict).caused_by(address, path).because(ground);
     Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis })
 }
 
@@ -85,17 +65,10 @@ fn predict(apply: &Apply<'_>, change: &Change, input: &Path) -> Option<Predictio
     let action = apply.change(source)?.action;
     let may_stay = !action.creates() || action.replaces() && !names::is_identifier(names::last(attribute));
     (may_stay && change.before().at(&set)?.as_list()?.iter().any(is_respelt)).then(|| {
-        let verdict = phrase!(
-            "An element of {} of {} is planned anew around an unknown value, and may not match once that is known.",
-            &set,
-            &change.address
-        );
-        Hypothesis::new(Fit::Plausible, verdict)
+        Hypothesis::new(Fit::Plausible, Forecast::ElementMismatch)
             .caused_by(&change.address, &set)
-            .because(phrase!(
-                "Fields that are empty in state are null in the plan, and nothing else about the element changes."
-            ))
-            .fed_by_unknown(apply, &change.address, input, phrase!("may turn out unchanged"))
+            .because(Ground::EmptyFieldsPlannedAsNull)
+            .fed_by_unknown(apply, &change.address, input, Note::MayStayUnchanged)
             .fails(change, &set, Kind::SetUncorrelated)
     })
 }

@@ -8,23 +8,14 @@
 
 use semver::Version;
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{configured_value, knowledge, names, prefilter, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism};
 use crate::model::{Address, Change, Kind, Object, Path, Step, Value};
-use crate::phrase::{Phrase, phrase};
 
-pub const DETECTOR: Detector = Detector {
-    id: "unknown-dynamic-block",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[(
-        Wanted::Sources,
-        "The binary plan would show whether this is a `dynamic` block over an unknown value.",
-    )],
-    check: "Look in the configuration for a `dynamic` block here whose `for_each` is known only after apply.",
-};
+pub const DETECTOR: Detector = Detector { id: "unknown-dynamic-block", explain, foresee: Some(foresee) };
 
 /// One unknown field is any reference to a new resource. From this many, with no real one, a block looks like a stand-in.
 const TELLING_UNKNOWN_FIELDS: usize = 2;
@@ -91,29 +82,17 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         }
         _ => return None,
     };
-    let verdict = phrase!(
-        "{} was planned with one stand-in {} block for a collection that was still unknown, and got ",
-        *address,
-        *path
-    ) + inconsistency.counts().map_or(phrase!("the real ones"), |(_, actual)| phrase!("{}", actual))
-        + phrase!(" during apply.");
+    let verdict = Mechanism::StandInBlock { became: inconsistency.counts().map(|(_, actual)| actual) };
     let hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(address, path)
-        .because(has_placeholder.then(|| phrase!("The plan has a block there in which most fields are unknown.")))
+        .because(has_placeholder.then_some(Ground::MostFieldsUnknown))
         .because(is_dynamic.then(|| sign_of_dynamic(apply, address)))
-        .because(
-            (is_old == Some(false))
-                .then(|| phrase!("Your release has this fault only where an attribute is written as blocks.")),
-        );
+        .because((is_old == Some(false)).then_some(Ground::OnlyAttributesAsBlocks));
     Some(Hypothesis { covers: Some((*path).clone()), ..hypothesis.confirmed_by_replan(inconsistency) })
 }
 
-fn sign_of_dynamic(apply: &Apply<'_>, address: &Address) -> Phrase {
-    phrase!(if configured_value::has_sources(apply, address) {
-        "It is a `dynamic` block whose `for_each` is known only after apply."
-    } else {
-        "The plan's configuration has no such block, as is the case for `dynamic` ones."
-    })
+fn sign_of_dynamic(apply: &Apply<'_>, address: &Address) -> Ground {
+    if configured_value::has_sources(apply, address) { Ground::DynamicOverUnknown } else { Ground::BlockIsUnlisted }
 }
 
 fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
@@ -145,12 +124,7 @@ fn find_lone(apply: &Apply<'_>, change: &Change, block: &Value, at: &Path, test:
 }
 
 fn predict(apply: &Apply<'_>, change: &Change, path: &Path) -> Prediction {
-    let verdict = phrase!(
-        "{} has one unknown {} block that may stand for several, and the apply will fail if it does.",
-        &change.address,
-        path
-    );
-    Hypothesis::new(Fit::Plausible, verdict)
+    Hypothesis::new(Fit::Plausible, Forecast::StandInBlock)
         .caused_by(&change.address, path)
         .because(sign_of_dynamic(apply, &change.address))
         .fails(change, path, Kind::LengthChanged)

@@ -6,55 +6,16 @@
 //! changed the planned action from Update to DeleteThenCreate
 //! ```
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::catalogue::names::REPLACE_SWITCH;
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue, will_differ};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{knowledge, names, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note, ReplaceSign};
 use crate::model::{Action, Change, Kind, Object, Path, Problem, Value};
-use crate::phrase::{Phrase, phrase};
 
-pub const DETECTOR: Detector = Detector {
-    id: "unknown-forces-replace",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[
-        (Wanted::Plan, "The plan would show which inputs were unknown."),
-        (Wanted::Replan, "A second plan would replace the resource, and mark the attribute that forces it."),
-    ],
-    check: "Look whether the attribute that forces the replacement was known after apply in the first plan.",
-};
-
-/// Why an input is taken to force a replacement, the weakest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum ReplaceSign {
-    /// The catalogue says that it does so for some values.
-    Sometimes,
-    /// It forces the replacement of another resource of the type, in the same plan.
-    Peer,
-    /// The catalogue says so.
-    KnownEffect,
-    /// The catalogue says so of the release in use.
-    Certain,
-    /// An attribute such as `x_replace_on_change` is set.
-    Switch,
-    /// The second plan says so.
-    Replan,
-}
-
-impl ReplaceSign {
-    fn evidence(self, input: &Path) -> Phrase {
-        let words = match self {
-            Self::Sometimes => "Some changes to {} are known to replace a resource of this type.",
-            Self::Peer => "In the same plan, {} forces the replacement of another resource of this type.",
-            Self::KnownEffect | Self::Certain => "A change to {} is known to replace a resource of this type.",
-            Self::Switch => "The resource is configured to be replaced when {} changes.",
-            Self::Replan => "The second plan replaces the resource because of {}.",
-        };
-        phrase!(words, input)
-    }
-}
+pub const DETECTOR: Detector = Detector { id: "unknown-forces-replace", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { apply, address, change, .. } = *inconsistency;
@@ -69,64 +30,59 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let forced_later = apply.later_change(address).map_or(&[][..], |later| &later.replace_paths);
     let inputs = &[inconsistency.unknown_inputs(), &change.map(hidden_secrets).unwrap_or_default()].concat();
     let signed = change.and_then(|change| strongest(apply, change, inputs, forced_later));
-    let (fit, input, evidence) = match (signed, change) {
+    let (fit, input, ground) = match (signed, change) {
         (Some((sign, input)), _) => (
             if sign == ReplaceSign::Replan { Fit::Proven } else { Fit::Traced },
             Some(input),
-            Some(sign.evidence(input)),
+            Some(Ground::Forces(sign, input.clone())),
         ),
         (None, Some(change)) => match likeliest(apply, change, inputs) {
-            Some(input) if inputs.len() == 1 => {
-                (Fit::Traced, Some(input), Some(phrase!("No other input of the resource was unknown.")))
-            }
-            Some(input) => (Fit::Shaped, Some(input), Some(phrase!("It is one of {} unknown inputs.", inputs.len()))),
+            Some(input) if inputs.len() == 1 => (Fit::Traced, Some(input), Some(Ground::OnlyUnknownInput)),
+            Some(input) => (Fit::Shaped, Some(input), Some(Ground::OneOfUnknownInputs(inputs.len()))),
             None if inconsistency.has_untraced_input() => (Fit::Plausible, None, None),
             None => (Fit::Remote, None, None),
         },
         (None, None) => match forced_later.first() {
-            Some(input) => (Fit::Traced, Some(input), Some(ReplaceSign::Replan.evidence(input))),
+            Some(input) => (Fit::Traced, Some(input), Some(Ground::Forces(ReplaceSign::Replan, input.clone()))),
             None => (if is_stated { Fit::Shaped } else { Fit::Plausible }, None, usual_suspect(inconsistency)),
         },
     };
     let doubt = (fit < Fit::Proven).then(|| doubt(inconsistency, forced_later, inputs)).flatten();
     let fit = if doubt.is_some() { fit.min(Fit::Plausible) } else { fit };
-    let named = |input| phrase!(if fit >= Fit::Traced { "{}" } else { "an input, such as {}," }, input);
-    let verdict = phrase!("{} was planned as an update while ", address)
-        + input.map_or(phrase!("one of its inputs"), named)
-        + phrase!(" was unknown, and the real value turned out to force a replacement.");
-    let mut hypothesis = Hypothesis::new(fit, verdict).because(evidence).because(doubt.clone());
+    let verdict = match input.cloned() {
+        Some(input) if fit >= Fit::Traced => Mechanism::ReplacedFor(input),
+        example => Mechanism::ReplacedForSomeInput(example),
+    };
+    let is_doubted = doubt.is_some();
+    let mut hypothesis = Hypothesis::new(fit, verdict).because(ground).because(doubt);
     if let Some(input) = input {
         hypothesis = hypothesis
             .caused_by(address, input)
-            .fed_by_unknown(apply, address, input, phrase!("planned as an update while unknown"))
-            .at(address, &Path::default(), phrase!("has to be replaced"));
+            .fed_by_unknown(apply, address, input, Note::PlannedAsUpdate)
+            .at(address, &Path::default(), Note::MustBeReplaced);
     }
-    Some(Hypothesis { covers: doubt.is_none().then(Path::default), ..hypothesis })
+    Some(Hypothesis { covers: (!is_doubted).then(Path::default), ..hypothesis })
 }
 
 /// One of the many errors that follow from the replacement, on a type that is known to be replaced in this way.
 fn side_effect(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
-    let Inconsistency { apply, address, change, .. } = *inconsistency;
+    let Inconsistency { apply, change, .. } = *inconsistency;
     if !inconsistency.may_follow_unseen_replacement() {
         return None;
     }
-    let evidence = match change {
-        Some(change) => {
-            strongest(apply, change, inconsistency.unknown_inputs(), &[]).map(|(sign, input)| sign.evidence(input))
-        }
+    let ground = match change {
+        Some(change) => strongest(apply, change, inconsistency.unknown_inputs(), &[])
+            .map(|(sign, input)| Ground::Forces(sign, input.clone())),
         None => usual_suspect(inconsistency),
     };
-    let verdict =
-        phrase!("{} was planned as an update, and had to be replaced once an unknown input was known.", address);
-    Some(Hypothesis::new(Fit::Typical, verdict).because(evidence?))
+    Some(Hypothesis::new(Fit::Typical, Mechanism::SideEffectOfReplacement).because(ground?))
 }
 
 /// What suggests that a known input changed, and forced the replacement, instead of an unknown one.
-fn doubt(inconsistency: &Inconsistency<'_>, forced_later: &[Path], inputs: &[Path]) -> Option<Phrase> {
+fn doubt(inconsistency: &Inconsistency<'_>, forced_later: &[Path], inputs: &[Path]) -> Option<Ground> {
     if let Some(other) = forced_later.first().filter(|_| inconsistency.change.is_some()) {
         let is_unknown = inputs.iter().any(|input| names::overlap(input, other));
-        return (!is_unknown)
-            .then(|| phrase!("The second plan puts the replacement down to {}, which was known.", other));
+        return (!is_unknown).then(|| Ground::ReplanBlamesKnownInput(other.clone()));
     }
     let changed_input = inconsistency.siblings.iter().find(|error| {
         matches!(&error.problem, Problem::ValueChanged { planned, actual } if shape::is_real(planned) && shape::is_real(actual))
@@ -135,7 +91,7 @@ fn doubt(inconsistency: &Inconsistency<'_>, forced_later: &[Path], inputs: &[Pat
                 configured => configured.varies(),
             }
     });
-    changed_input.map(|error| phrase!("{} was known and changed too, which may be the real reason.", &error.path))
+    changed_input.map(|error| Ground::KnownInputChanged(error.path.clone()))
 }
 
 /// Plan text prints an unknown secret as it does any secret that changes.
@@ -145,13 +101,12 @@ fn hidden_secrets(change: &Change) -> Vec<Path> {
     secrets.map(|(name, _)| Path::attribute(name)).collect()
 }
 
-fn usual_suspect(inconsistency: &Inconsistency<'_>) -> Option<Phrase> {
+fn usual_suspect(inconsistency: &Inconsistency<'_>) -> Option<Ground> {
     let Inconsistency { apply, address, .. } = *inconsistency;
     let facts =
         [knowledge::forcing_replacement(apply, address, None), knowledge::forcing_replacement_at_times(apply, address)];
-    let mut suspects = facts.iter().flatten().filter(|fact| !fact.is_fixed).map(|fact| phrase!("{}", &fact.path));
-    let listed = suspects.next().map(|first| suspects.fold(first, |list, next| list + phrase!(", ") + next))?;
-    Some(phrase!("Inputs that are known to do this to this type of resource: ") + listed + phrase!("."))
+    let suspects: Vec<_> = facts.into_iter().flatten().filter(|fact| !fact.is_fixed).map(|fact| fact.path).collect();
+    (!suspects.is_empty()).then_some(Ground::UsualSuspects(suspects))
 }
 
 /// The unknown input with the strongest sign.
@@ -212,17 +167,11 @@ fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
             ReplaceSign::KnownEffect => Fit::Shaped,
             _ => Fit::Plausible,
         };
-        let words = if fit == Fit::Traced {
-            "{} is planned as an update, but the new value of {} will force a replacement once it is known, so the apply will fail."
-        } else {
-            "{} is planned as an update, but will have to be replaced if {}, which is not known yet, turns out different."
-        };
-        let verdict = phrase!(words, address, input);
-        let hypothesis = Hypothesis::new(fit, verdict)
+        let hypothesis = Hypothesis::new(fit, Forecast::ReplacedFor(input.clone()))
             .caused_by(address, input)
-            .because(sign.evidence(input))
-            .fed_by_unknown(apply, address, input, phrase!("planned as an update while unknown"))
-            .at(address, &Path::default(), phrase!("would have to be replaced"));
+            .because(Ground::Forces(sign, input.clone()))
+            .fed_by_unknown(apply, address, input, Note::PlannedAsUpdate)
+            .at(address, &Path::default(), Note::WouldBeReplaced);
         Some(hypothesis.fails(change, &Path::default(), Kind::ActionChanged))
     };
     apply.uncertain_updates().filter_map(predict).collect()

@@ -10,16 +10,10 @@ use super::{Detector, Fit, Hypothesis};
 use crate::diff::Spelling;
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::shape;
-use crate::model::{Check, Kind, Value};
-use crate::phrase::phrase;
+use crate::explain::facts::{Ground, Mechanism};
+use crate::model::{Kind, Value};
 
-pub const DETECTOR: Detector = Detector {
-    id: "value-normalised",
-    explain,
-    foresee: None,
-    decided_by: &[],
-    check: "If the error goes away once the configuration spells the value as the provider does, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "value-normalised", explain, foresee: None };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let Inconsistency { planned, actual, .. } = inconsistency;
@@ -44,28 +38,12 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         None if inconsistency.is(Kind::SensitiveChanged) || inconsistency.is(Kind::TypeChanged) => Fit::Remote,
         None => return None,
     };
-    let verdict = match inconsistency.error.check {
-        Check::InvalidPlan => {
-            phrase!("The provider planned ")
-                + inconsistency.subject()
-                + phrase!(" in another spelling than the configured one")
-        }
-        Check::FinalPlan => {
-            phrase!("During apply the provider respelt ") + inconsistency.subject() + inconsistency.old_and_new()
-        }
-        _ => phrase!("The provider or its service rewrote ") + inconsistency.subject() + inconsistency.old_and_new(),
-    };
-    let evidence =
-        respelling.map(|difference| phrase!("The two values differ only in ") + phrase!(difference) + phrase!("."));
-    Some(
-        Hypothesis::new(fit, verdict + phrase!("."))
-            .caused_by(inconsistency.address, inconsistency.path)
-            .because(evidence),
-    )
+    let hypothesis = Hypothesis::new(fit, Mechanism::Respelt(inconsistency.error.check));
+    Some(hypothesis.caused_by(inconsistency.address, inconsistency.path).because(respelling.map(Ground::DiffersOnlyIn)))
 }
 
 /// How two values that mean the same differ.
-fn respelling(left: &Value, right: &Value) -> Option<&'static str> {
+fn respelling(left: &Value, right: &Value) -> Option<Spelling> {
     match (left.unmarked(), right.unmarked()) {
         (Value::Object(left), Value::Object(right)) => {
             all_respelt(left.zip(right).map(|(_, left, right)| left.zip(right)))
@@ -73,11 +51,11 @@ fn respelling(left: &Value, right: &Value) -> Option<&'static str> {
         (Value::List(left), Value::List(right)) if left.items.len() == right.items.len() => {
             all_respelt(left.items.iter().zip(&right.items).map(Some))
         }
-        _ => Spelling::between(shape::scalar_text(left)?, shape::scalar_text(right)?).map(Spelling::words),
+        _ => Spelling::between(shape::scalar_text(left)?, shape::scalar_text(right)?),
     }
 }
 
-fn all_respelt<'v>(pairs: impl Iterator<Item = Option<(&'v Value, &'v Value)>>) -> Option<&'static str> {
+fn all_respelt<'v>(pairs: impl Iterator<Item = Option<(&'v Value, &'v Value)>>) -> Option<Spelling> {
     let mut found = None;
     for pair in pairs {
         let (left, right) = pair?;

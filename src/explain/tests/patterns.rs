@@ -28,9 +28,7 @@ fn each_pattern_is_in_the_catalogue_and_the_other_way_round() {
 #[test]
 fn the_example_on_the_page_of_a_pattern_leads_to_that_pattern() {
     for pattern in catalogue::patterns() {
-        let file = format!("{}/catalogue/patterns/{}.toml", env!("CARGO_MANIFEST_DIR"), pattern.id);
-        let fields: toml::Table = std::fs::read_to_string(file).unwrap().parse().unwrap();
-        let finding = explained(&[fields["example"].as_str().unwrap()]).findings.remove(0);
+        let finding = explained(&[pattern.example]).findings.remove(0);
         let mut named = finding.pattern.iter().chain(finding.alternatives.iter().map(|other| &other.pattern));
         // One error cannot show two values that swapped.
         assert!(named.any(|id| id == pattern.id) || pattern.id == "list-reordered", "{}: {finding:?}", pattern.id);

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rmp::Marker;
 use rmpv::ValueRef;
 
 use super::{Fault, wire};
@@ -13,20 +14,9 @@ pub type HoldsNumbers<'a> = &'a dyn Fn(&[&str]) -> bool;
 
 /// The value, and its mask of unknowns.
 pub fn side(packed: &wire::Packed, holds_numbers: HoldsNumbers<'_>) -> Result<RawSide, Fault> {
-    // The library counts two levels for each container.
-    let value = rmpv::decode::read_value_ref_with_max_depth(&mut &*packed.msgpack, 2 * json::MAX_DEPTH - 2).map_err(
-        |error| match error {
-            rmpv::decode::Error::DepthLimitExceeded => Fault::TooDeep,
-            _ => Fault::Damaged,
-        },
-    )?;
     let json = String::with_capacity(packed.msgpack.len() * 3 / 2);
-    let mut writer = Writer { json, names: Vec::new(), holds_numbers };
-    writer.value(&value, None)?;
-    let mut unknown = String::new();
-    if has_unknown(&value) {
-        write_unknown_mask(&value, &mut unknown);
-    }
+    let mut writer = Writer { rest: &packed.msgpack, json, unknown: String::new(), names: Vec::new(), holds_numbers };
+    let unknown = if writer.value(None, 0)? == Known::Wholly { String::new() } else { writer.unknown };
     Ok(RawSide { value: writer.json.into(), unknown: unknown.into(), sensitive: Slice::default() })
 }
 
@@ -82,53 +72,18 @@ fn write_sensitive_mask(mut paths: Vec<&[Step]>, room: &mut usize, mask: &mut St
     mask.push(if last.is_some() { ']' } else { '}' });
 }
 
-/// A value of a dynamic type is stored as a pair: its type as JSON, and the value.
-fn dynamic<'v, 'a>(value: &'v ValueRef<'a>) -> Option<(&'a [u8], &'v ValueRef<'a>)> {
-    let ValueRef::Array(items) = value else { return None };
-    let [ValueRef::Binary(value_type), inner] = &items[..] else { return None };
-    Some((value_type, inner))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Known {
+    Wholly,
+    Partly,
+    Not,
 }
 
-/// Every msgpack extension is an unknown value. Its content only narrows down what the value may become.
-fn has_unknown(value: &ValueRef<'_>) -> bool {
-    match value {
-        ValueRef::Ext(..) => true,
-        ValueRef::Array(items) => items.iter().any(has_unknown),
-        ValueRef::Map(entries) => entries.iter().any(|(_, value)| has_unknown(value)),
-        _ => false,
-    }
-}
-
-fn is_unknown(value: &ValueRef<'_>) -> bool {
-    matches!(dynamic(value).map_or(value, |(_, inner)| inner), ValueRef::Ext(..))
-}
-
-fn write_unknown_mask(value: &ValueRef<'_>, mask: &mut String) {
-    match dynamic(value).map_or(value, |(_, inner)| inner) {
-        ValueRef::Ext(..) => mask.push_str("true"),
-        ValueRef::Array(items) => {
-            mask.push('[');
-            for item in items {
-                separate(mask);
-                write_unknown_mask(item, mask);
-            }
-            mask.push(']');
-        }
-        ValueRef::Map(entries) => {
-            mask.push('{');
-            for (name, value) in entries.iter().filter(|(_, value)| has_unknown(value)) {
-                separate(mask);
-                write_name(text(name).unwrap_or_default(), mask);
-                write_unknown_mask(value, mask);
-            }
-            mask.push('}');
-        }
-        _ => mask.push_str("false"),
-    }
-}
-
+/// Writes a value and its mask of unknowns as it reads them.
 struct Writer<'a, 'n> {
+    rest: &'a [u8],
     json: String,
+    unknown: String,
     /// The names on the way to the value that is being written.
     names: Vec<&'a str>,
     holds_numbers: HoldsNumbers<'n>,
@@ -136,40 +91,105 @@ struct Writer<'a, 'n> {
 
 impl<'a> Writer<'a, '_> {
     /// `value_type` is known only inside a value of a dynamic type.
-    fn value(&mut self, value: &'a ValueRef<'a>, value_type: Option<&Value>) -> Result<(), Fault> {
-        if let Some((value_type, inner)) = dynamic(value) {
-            let value_type = str::from_utf8(value_type).ok().and_then(Value::from_json).ok_or(Fault::Damaged)?;
-            return self.value(inner, Some(&value_type));
+    fn value(&mut self, value_type: Option<&Value>, depth: usize) -> Result<Known, Fault> {
+        if depth >= json::MAX_DEPTH - 1 {
+            return Err(Fault::TooDeep);
         }
-        match value {
-            ValueRef::Nil | ValueRef::Ext(..) => self.json.push_str("null"),
+        match self.peek()? {
+            Marker::FixArray(_) | Marker::Array16 | Marker::Array32 => self.array(value_type, depth + 1),
+            Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => self.map(value_type, depth + 1),
+            _ => self.scalar(value_type),
+        }
+    }
+
+    fn array(&mut self, value_type: Option<&Value>, depth: usize) -> Result<Known, Fault> {
+        let len = rmp::decode::read_array_len(&mut self.rest).map_err(|_| Fault::Damaged)? as usize;
+        // A value of a dynamic type is stored as a pair: its type as JSON, and the value.
+        if len == 2 && matches!(self.peek()?, Marker::Bin8 | Marker::Bin16 | Marker::Bin32) {
+            let ValueRef::Binary(own_type) = self.read_scalar()? else { return Err(Fault::Damaged) };
+            let own_type = str::from_utf8(own_type).ok().and_then(Value::from_json).ok_or(Fault::Damaged)?;
+            return self.value(Some(&own_type), depth);
+        }
+        let mut known = Known::Wholly;
+        self.write_to_both('[');
+        for index in 0..len {
+            if index > 0 {
+                self.write_to_both(',');
+            }
+            let item_type = value_type.and_then(|it| inner_type(it, |types| types.as_list()?.get(index)));
+            if self.value(item_type, depth)? != Known::Wholly {
+                known = Known::Partly;
+            }
+        }
+        self.write_to_both(']');
+        Ok(known)
+    }
+
+    /// The value leaves out the members that are unknown, and the mask those that are known.
+    fn map(&mut self, value_type: Option<&Value>, depth: usize) -> Result<Known, Fault> {
+        let mut known = Known::Wholly;
+        self.write_to_both('{');
+        for _ in 0..rmp::decode::read_map_len(&mut self.rest).map_err(|_| Fault::Damaged)? {
+            let name = self.read_string()?;
+            let (json_len, mask_len) = (self.json.len(), self.unknown.len());
+            separate(&mut self.json);
+            write_name(name, &mut self.json);
+            self.names.push(name);
+            let member = self.value(value_type.and_then(|it| inner_type(it, |types| types.get(name))), depth)?;
+            self.names.pop();
+            if member == Known::Not {
+                self.json.truncate(json_len);
+            }
+            if member == Known::Wholly {
+                self.unknown.truncate(mask_len);
+            } else {
+                let mask = self.unknown.split_off(mask_len);
+                separate(&mut self.unknown);
+                write_name(name, &mut self.unknown);
+                self.unknown.push_str(&mask);
+                known = Known::Partly;
+            }
+        }
+        self.write_to_both('}');
+        Ok(known)
+    }
+
+    fn scalar(&mut self, value_type: Option<&Value>) -> Result<Known, Fault> {
+        match self.read_scalar()? {
+            // Every extension is an unknown value. Its content only narrows down what the value may become.
+            ValueRef::Ext(..) => {
+                self.json.push_str("null");
+                self.unknown.push_str("true");
+                return Ok(Known::Not);
+            }
+            ValueRef::Nil => self.json.push_str("null"),
             ValueRef::Boolean(flag) => self.print(flag),
             ValueRef::Integer(number) => self.print(number),
             ValueRef::F64(number) if number.is_finite() => self.print(number),
-            ValueRef::String(_) => self.string(text(value)?, value_type),
-            ValueRef::Array(items) => {
-                self.json.push('[');
-                for (index, item) in items.iter().enumerate() {
-                    separate(&mut self.json);
-                    self.value(item, value_type.and_then(|it| inner_type(it, |types| types.as_list()?.get(index))))?;
-                }
-                self.json.push(']');
-            }
-            ValueRef::Map(entries) => {
-                self.json.push('{');
-                for (name, value) in entries.iter().filter(|(_, value)| !is_unknown(value)) {
-                    let name = text(name)?;
-                    separate(&mut self.json);
-                    write_name(name, &mut self.json);
-                    self.names.push(name);
-                    self.value(value, value_type.and_then(|it| inner_type(it, |types| types.get(name))))?;
-                    self.names.pop();
-                }
-                self.json.push('}');
-            }
+            ValueRef::String(text) => self.string(text.as_str().ok_or(Fault::Damaged)?, value_type),
             _ => return Err(Fault::UnknownContent),
         }
-        Ok(())
+        self.unknown.push_str("false");
+        Ok(Known::Wholly)
+    }
+
+    fn peek(&self) -> Result<Marker, Fault> {
+        self.rest.first().copied().map(Marker::from_u8).ok_or(Fault::Damaged)
+    }
+
+    fn read_scalar(&mut self) -> Result<ValueRef<'a>, Fault> {
+        rmpv::decode::read_value_ref(&mut self.rest).map_err(|_| Fault::Damaged)
+    }
+
+    fn read_string(&mut self) -> Result<&'a str, Fault> {
+        let text;
+        (text, self.rest) = rmp::decode::read_str_from_slice(self.rest).map_err(|_| Fault::Damaged)?;
+        Ok(text)
+    }
+
+    fn write_to_both(&mut self, mark: char) {
+        self.json.push(mark);
+        self.unknown.push(mark);
     }
 
     /// A number that 64 bits cannot hold exactly, such as 0.1, is stored as a string. Only its type tells it from one.
@@ -197,10 +217,6 @@ fn inner_type<'t>(outer: &'t Value, pick: impl Fn(&'t Value) -> Option<&'t Value
     if matches!(kind.as_str()?, "tuple" | "object") { pick(inner) } else { Some(inner) }
 }
 
-fn text<'v>(value: &'v ValueRef<'_>) -> Result<&'v str, Fault> {
-    if let ValueRef::String(text) = value { text.as_str().ok_or(Fault::Damaged) } else { Err(Fault::Damaged) }
-}
-
 /// Writes a comma, unless this is the first item of its container.
 pub fn separate(json: &mut String) {
     if !json.ends_with(['[', '{']) {
@@ -214,11 +230,28 @@ fn write_name(name: &str, json: &mut String) {
 }
 
 fn write_string(text: &str, json: &mut String) {
-    if json::needs_escapes(text) {
+    // Without an early end, the compiler can test many bytes at once.
+    if text.bytes().fold(false, |found, byte| found | matches!(byte, ..b' ' | b'"' | b'\\')) {
         json.push_str(&json::quote(text));
     } else {
         json.push('"');
         json.push_str(text);
         json.push('"');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_string_is_written_as_json_quotes_it(text in "[aé ]{0,40}[\\x00\\x1f\"\\\\~]?[aé]{0,20}") {
+            let mut written = String::new();
+            write_string(&text, &mut written);
+            prop_assert_eq!(written, json::quote(&text));
+        }
     }
 }

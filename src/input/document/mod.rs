@@ -83,9 +83,8 @@ fn named<'a, T>(cursor: &mut Cursor<'a>, mut read: impl FnMut(&str, &mut Cursor<
 macro_rules! fields {
     ($cursor:ident { $($($name:literal)|+ => $read:expr),* $(,)? }) => {
         $cursor.members(&mut |name, $cursor| {
-            // In wasm each comparison of strings is a call. The length rules most of them out.
-            match name.len() {
-                $(len if $(len == $name.len() && name == $name)||+ => $read,)*
+            match name {
+                $($($name)|+ => $read,)*
                 _ => $cursor.skip()?,
             }
             Ok(())

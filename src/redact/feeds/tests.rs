@@ -24,7 +24,7 @@ fn plan() -> Plan {
 
 /// Every line of every file, each redacted on its own.
 fn quoted(plan: Plan) -> String {
-    let sources = crate::sources::Sources::of(&plan.configuration).unwrap();
+    let sources = plan.configuration.sources.clone().unwrap();
     let evidence = Evidence { plans: vec![plan], ..Evidence::default() };
     let secrets = [Secrets::in_evidence(&evidence), Secrets::across_inputs(&Case::new(&[&evidence]))];
     let redactor = Redactor::new(secrets.map(Rc::new).into(), Vec::new());

@@ -143,6 +143,9 @@ pub fn pattern_cards() -> impl Iterator<Item = PatternCard> {
         blame: None,
         rerun: None,
         unblock: Vec::new(),
-        prevent: remedies.iter().map(|(text, code)| Step { text: prose(text), code: code.map(hcl) }).collect(),
+        prevent: remedies
+            .iter()
+            .map(|it| Step { text: prose(it.text), code: it.code().map(|(_, code)| hcl(code)) })
+            .collect(),
     })
 }

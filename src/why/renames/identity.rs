@@ -28,16 +28,16 @@ impl<'a> Naming<'a> {
     }
 
     pub fn name(self, object: &Value) -> Option<Name<'_>> {
-        let mut attributes = identity(self.0, |it| it.names).chain(identity(self.0, |it| it.lent_names));
+        let mut attributes = identity(self.0, |it| &it.names).chain(identity(self.0, |it| &it.lent_names));
         attributes.find_map(|attribute| Some(Name { attribute, text: text_at(object, attribute)? }))
     }
 
     pub fn is_label(self, attribute: &str) -> bool {
-        identity(self.0, |it| it.labels).any(|label| label == attribute)
+        identity(self.0, |it| &it.labels).any(|label| label == attribute)
     }
 
     pub fn scopes(self) -> impl Iterator<Item = &'static str> {
-        identity(self.0, |it| it.scopes)
+        identity(self.0, |it| &it.scopes)
     }
 
     /// The texts of an existing object that say where it is.
@@ -54,11 +54,11 @@ impl<'a> Naming<'a> {
         });
         let mut ids = HANDLES.into_iter().filter_map(|handle| text_at(old, handle));
         // What is attached to an object has no other id than the name that it borrows.
-        let is_lent = identity(self.0, |it| it.lent_names).any(|lent| lent == name.attribute);
+        let is_lent = identity(self.0, |it| &it.lent_names).any(|lent| lent == name.attribute);
         !is_elsewhere
             && ids.any(|id| {
                 let prefix = id.strip_suffix(name.text).filter(|prefix| !is_lent || !prefix.is_empty());
-                prefix.is_some_and(|prefix| identity(self.0, |it| it.id_prefixes).any(|form| has_form(prefix, form)))
+                prefix.is_some_and(|prefix| identity(self.0, |it| &it.id_prefixes).any(|form| has_form(prefix, form)))
             })
     }
 }

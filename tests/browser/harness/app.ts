@@ -1,5 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { readdirSync } from "node:fs";
 import { FILE_INPUT, FINDING } from "./main-job.ts";
+import { fixturePath } from "./paths.ts";
 import type { Upload } from "./plans.ts";
 
 /** The parts of the page, and what a user does to it. Whatever starts an analysis waits until it is shown. */
@@ -53,6 +55,11 @@ export class App {
 
   async upload(files: Upload[] | string[]): Promise<void> {
     await this.analysing(() => this.page.locator(FILE_INPUT).setInputFiles(files));
+  }
+
+  /** The files of a folder in tests/fixtures/runs, in the order of their names. */
+  async uploadRun(name: string): Promise<void> {
+    await this.upload(readdirSync(fixturePath("runs", name)).map((file) => fixturePath("runs", name, file)));
   }
 
   async example(title: string): Promise<void> {
@@ -120,14 +127,8 @@ export class App {
 
 /** The titles of the one-click examples. */
 export const EXAMPLE = {
-  needlessReplacement: "Why is my table replaced?",
   pullRequest: "Which edit destroys what",
   blockedPlan: "Why the count is unknown",
   pastedPiece: "Is this change real?",
   staleArn: "The error blames the wrong resource",
-  fortyErrors: "Forty errors, one cause",
-  replaceOrder: "Not the provider's bug",
-  falseToNull: "False becomes null",
-  twoPlans: "What changed since the review",
-  estate: "A plan to review",
 };

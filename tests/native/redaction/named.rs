@@ -96,3 +96,25 @@ fn an_error_loses_what_its_snippet_feeds_to_a_secret_and_the_headers_that_it_pri
     );
     assert_hidden(&mut Page::open([log.into()]), &[SECRET, "Bearer first", "[second]"]);
 }
+
+#[test]
+fn the_encoded_script_of_an_unchanged_resource_names_a_secret() {
+    use base64::Engine;
+    for (script, padding) in
+        ["DB_PASSWORD=SECRET", "#!/bin/sh\n# größe\nexport API_TOKEN=SECRET\n"].into_iter().zip([0, 5])
+    {
+        let encoded = base64::engine::general_purpose::STANDARD.encode(script.replace("SECRET", SECRET));
+        let idle = json!({"a": "-".repeat(padding), "start": encoded});
+        let changes = [
+            ("demo_vm.a", with(update(idle.clone(), idle), &json!({"actions": ["no-op"]}))),
+            ("demo_item.b", created(&json!({"note": format!("use {SECRET} here")}))),
+        ];
+        assert_hidden(&mut Page::open([plan(&changes)]), &[SECRET]);
+    }
+}
+
+#[test]
+fn the_schema_in_the_catalogue_names_a_secret_that_the_engine_has_not_marked() {
+    let destroyed = json!({"actions": ["delete"], "before": {"value": SECRET}, "before_sensitive": {}});
+    assert_hidden(&mut Page::open([plan(&[("aws_ssm_parameter.a", destroyed)])]), &[SECRET]);
+}

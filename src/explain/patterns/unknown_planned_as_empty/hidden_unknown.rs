@@ -9,9 +9,9 @@ use crate::catalogue::names::WRITE_ONLY;
 use crate::eval::{self, Data, Follow, Mismatch, Origin, Relation, Role, Source};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{configured_value, names, shape};
+use crate::explain::facts::{Forecast, Ground, Note};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::model::{Address, Change, Kind, Mode, Path, Value};
-use crate::phrase::{Phrase, phrase};
 
 /// What the plan has in place of the unknown value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub fn predict(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
         hidden.filter_map(|it| HiddenUnknown::of(apply, change, &arguments, &it)).min_by_key(|it| !it.is_sure)?;
 
     let (address, path) = (&change.address, &found.path);
-    let hypothesis = Hypothesis::new(if found.is_sure { Fit::Traced } else { Fit::Shaped }, found.verdict(address))
+    let hypothesis = Hypothesis::new(if found.is_sure { Fit::Traced } else { Fit::Shaped }, found.verdict())
         .caused_by(address, path)
-        .because(phrase!("Worked out from the sources, the argument is unknown, and no `ignore_changes` covers it."))
+        .because(Ground::EvaluatesToUnknown)
         .fed_by_unknown(apply, address, path, found.disguise.note());
     Some(hypothesis.fails(change, path, found.error()))
 }
@@ -76,24 +76,11 @@ impl HiddenUnknown {
         Some(Self { path, planned, disguise, is_sure })
     }
 
-    fn verdict(&self, address: &Address) -> Phrase {
-        let (path, planned) = (&self.path, (&self.path, &self.planned));
-        let (fault, unless) = match self.disguise {
-            Disguise::OldValue => (
-                phrase!("{} of {} is planned with its old value although its new one is not known yet", path, address),
-                " if they differ.",
-            ),
-            Disguise::Blank | Disguise::OtherValue => (
-                phrase!(
-                    "{} of {} is planned as {} although it is made from a value that is not known yet",
-                    path,
-                    address,
-                    planned
-                ),
-                " if it gets that value.",
-            ),
-        };
-        fault + phrase!(", so the apply will fail") + phrase!(if self.is_sure { "." } else { unless })
+    fn verdict(&self) -> Forecast {
+        match self.disguise {
+            Disguise::OldValue => Forecast::OldValueForUnknown,
+            Disguise::Blank | Disguise::OtherValue => Forecast::ValueForUnknown(self.planned.clone()),
+        }
     }
 
     fn error(&self) -> Kind {
@@ -106,12 +93,12 @@ impl HiddenUnknown {
 }
 
 impl Disguise {
-    fn note(self) -> Phrase {
-        phrase!(match self {
-            Self::Blank => "planned as empty",
-            Self::OldValue => "planned as unchanged",
-            Self::OtherValue => "planned as known",
-        })
+    fn note(self) -> Note {
+        match self {
+            Self::Blank => Note::PlannedAsEmpty,
+            Self::OldValue => Note::PlannedAsUnchanged,
+            Self::OtherValue => Note::PlannedAsKnown,
+        }
     }
 }
 

@@ -8,29 +8,17 @@
 
 mod hidden_unknown;
 
-use super::{Detector, Fit, Hypothesis, Prediction, Wanted};
+use super::{Detector, Fit, Hypothesis, Prediction};
 use crate::catalogue::names::WRITE_ONLY;
 use crate::eval::{Origin, Source};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value::{self, ConfiguredValue};
 use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::{knowledge, names, prefilter, shape};
+use crate::explain::facts::{Forecast, Ground, Mechanism, Note};
 use crate::model::{Argument, Change, Check, Expression, Kind, Path, Value};
-use crate::phrase::phrase;
 
-pub const DETECTOR: Detector = Detector {
-    id: "unknown-planned-as-empty",
-    explain,
-    foresee: Some(foresee),
-    decided_by: &[
-        (
-            Wanted::Json,
-            "The plan as JSON would have this attribute as null or empty, although what feeds it is unknown.",
-        ),
-        (Wanted::Sources, "The binary plan would show whether an unknown value feeds this attribute."),
-    ],
-    check: "If the error goes away once the value is written as a literal, it was this.",
-};
+pub const DETECTOR: Detector = Detector { id: "unknown-planned-as-empty", explain, foresee: Some(foresee) };
 
 fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     if inconsistency.is_builtin() || inconsistency.path.is_empty() {
@@ -40,11 +28,7 @@ fn explain(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         Check::FinalPlan => during_apply(inconsistency),
         Check::InvalidPlan if inconsistency.actual.is_unknown() && !inconsistency.planned.is_unknown() => {
             let fit = if shape::is_blank(&inconsistency.planned) { Fit::Proven } else { Fit::Shaped };
-            let verdict = phrase!("The provider planned ")
-                + inconsistency.planned_or("a value of its own")
-                + phrase!(" for ")
-                + inconsistency.subject()
-                + phrase!(", although the configured value is not known yet.");
+            let verdict = Mechanism::ContradictsUnknown;
             Some(Hypothesis::new(fit, verdict).caused_by(inconsistency.address, inconsistency.path))
         }
         _ => None,
@@ -97,36 +81,22 @@ fn during_apply(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
         () => return None,
     };
     let verdict = if input != *path {
-        phrase!("The provider planned ")
-            + inconsistency.subject()
-            + phrase!(" as ")
-            + inconsistency.planned_or("empty")
-            + phrase!(" while {} was unknown, and gave it a value during apply.", input)
+        Mechanism::BlankWhileUnknown(input.clone())
     } else if was_blank || !shape::is_shown(planned) {
-        phrase!("The provider planned ")
-            + inconsistency.subject()
-            + phrase!(" as ")
-            + inconsistency.planned_or("empty")
-            + phrase!(" while its value was still unknown, and put in ")
-            + inconsistency.actual_or("the real one")
-            + phrase!(" during apply.")
+        Mechanism::BlankForUnknown
     } else {
-        phrase!("The provider planned ")
-            + inconsistency.subject()
-            + phrase!(" as known although what feeds it was not, and changed it during apply.")
+        Mechanism::ValueForUnknown
     };
     let mut hypothesis = Hypothesis::new(fit, verdict).caused_by(address, input);
     // The year, the day and all else that is worked out from a time of zero are wrong with it.
     hypothesis.covers = shape::is_zero_time(planned).then(Path::default);
     Some(match (fit >= Fit::Typical && inconsistency.change.is_some(), input == *path) {
         (false, _) => hypothesis,
-        (true, true) => {
-            hypothesis.fed_by_unknown(apply, address, input, phrase!("planned as ") + inconsistency.planned_or("known"))
-        }
-        (true, false) => hypothesis.fed_by_unknown(apply, address, input, phrase!("unknown in the plan")).at(
+        (true, true) => hypothesis.fed_by_unknown(apply, address, input, Note::PlannedAsValue(planned.clone())),
+        (true, false) => hypothesis.fed_by_unknown(apply, address, input, Note::Unknown).at(
             address,
             path,
-            phrase!("planned as ") + inconsistency.planned_or("empty"),
+            Note::PlannedAsBlank(planned.clone()),
         ),
     })
 }
@@ -167,16 +137,11 @@ fn predict_zero_time(apply: &Apply<'_>, change: &Change) -> Option<Prediction> {
     let (address, path, inputs) =
         (&change.address, Path::attribute(name), configured_value::unknown_inputs(apply, change));
     let input = inputs.first().filter(|_| !ConfiguredValue::of(apply, address, &path).is_constant())?;
-    let verdict = phrase!(
-        "{} of {} is planned in the year 1 while {} is unknown, so it will change and the apply will fail.",
-        &path,
-        address,
-        input
-    );
+    let verdict = Forecast::ZeroTimeWhileUnknown(input.clone());
     let hypothesis = Hypothesis::new(Fit::Traced, verdict)
         .caused_by(address, input)
-        .fed_by_unknown(apply, address, input, phrase!("unknown in the plan"))
-        .at(address, &path, phrase!("planned as the time zero"));
+        .fed_by_unknown(apply, address, input, Note::Unknown)
+        .at(address, &path, Note::PlannedAsZeroTime);
     Some(hypothesis.fails(change, &path, Kind::ValueChanged))
 }
 
@@ -201,19 +166,11 @@ fn predict_from_references(apply: &Apply<'_>, change: &Change, argument: &Argume
     if is_doubtful && !knowledge::is_reported(apply, address, path, DETECTOR.id) || is_unknown_in_set(change, path) {
         return None;
     }
-    let verdict = phrase!(
-        "{} of {} is planned as {} although it is made from a value that is not known yet, so the apply will fail if it gets that value.",
-        path,
-        address,
-        (path, &change.after().extract(path)?)
-    );
+    let verdict = Forecast::ValueForUnknown(change.after().extract(path)?);
     let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
         .caused_by(address, path)
-        .because(
-            (unknown < sources.len())
-                .then(|| phrase!("A condition in the expression, or `ignore_changes`, could also explain it.")),
-        )
-        .fed_by_unknown(apply, address, path, phrase!("planned as empty"));
+        .because((unknown < sources.len()).then_some(Ground::ConditionMayExplain))
+        .fed_by_unknown(apply, address, path, Note::PlannedAsEmpty);
     Some(hypothesis.fails(change, path, if planned.is_null() { Kind::WasNull } else { Kind::ValueChanged }))
 }
 

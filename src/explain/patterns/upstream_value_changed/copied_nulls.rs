@@ -3,9 +3,9 @@
 use crate::eval::{Origin, Role, Source};
 use crate::explain::clues::apply::Apply;
 use crate::explain::clues::{configured_value, names, prefilter};
+use crate::explain::facts::{Forecast, Ground, Note};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::model::{Argument, Change, Expression, Kind, Path, Value};
-use crate::phrase::phrase;
 
 pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let Some(tracer) = apply.tracer else { return Vec::new() };
@@ -47,18 +47,13 @@ fn predict(apply: &Apply<'_>, user: &Change, argument: &Argument, source: &Sourc
         return None;
     }
     let path: Path = argument.path.iter().chain(copy.iter()).cloned().collect();
-    let verdict = phrase!(
-        "{} copies {} of {} as null, and will fail if creating that turns it into an empty value.",
-        &user.address,
-        &null,
-        address
-    );
+    let verdict = Forecast::CopiedNull { source: address.clone(), null: null.clone() };
     let hypothesis = Hypothesis::new(Fit::Plausible, verdict)
         .caused_by(address, &null)
-        .because(phrase!("Resources built on the legacy SDK do that to the attributes that are not set."))
-        .at(address, &null, phrase!("planned as null"))
+        .because(Ground::LegacyFillsNulls)
+        .at(address, &null, Note::PlannedAsNull)
         .through(&source.via())
-        .at(&user.address, &path, phrase!("copies the null"));
+        .at(&user.address, &path, Note::CopiesNull);
     Some(hypothesis.fails(user, &path, Kind::WasNull))
 }
 

@@ -4,10 +4,10 @@ use crate::explain::clues::inconsistency::Inconsistency;
 use crate::explain::clues::names;
 use crate::explain::clues::shape::{self, Haystack};
 use crate::explain::clues::suspects::Edit;
+use crate::explain::facts::{Ground, Mechanism, Note};
 use crate::explain::patterns::{Fit, Hypothesis};
 use crate::graph::Tracer;
 use crate::model::Path;
-use crate::phrase::phrase;
 
 /// Blames the one update that makes the same exchange of values as the error reports.
 pub fn trace(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
@@ -24,17 +24,12 @@ pub fn trace(inconsistency: &Inconsistency<'_>) -> Option<Hypothesis> {
     let mut echoes = lost.take_while(|_| apply.may_go_on()).filter(is_echoed);
     let first = echoes.next().filter(|first| echoes.all(|other| other.address == first.address))?;
     let (source, input) = (&first.address, Path::attribute(&first.attribute));
-    let verdict = inconsistency.subject()
-        + phrase!(
-            " comes from an attribute of {} that was planned as unchanged, and then changed along with {}.",
-            source,
-            &input
-        );
+    let verdict = Mechanism::HiddenUpstream { source: source.clone(), edited: input.clone() };
     let hypothesis = Hypothesis::new(Fit::Shaped, verdict)
         .caused_by(source, &Path::default())
-        .because(phrase!("The planned value holds the old {} of {}, and the final value the new one.", &input, source))
-        .because(phrase!("Plan text hides unchanged attributes, so it does not show which of them is at fault."))
-        .at(source, &input, phrase!("changed as planned, and took another attribute with it"))
-        .at(inconsistency.address, inconsistency.path, phrase!("planned with the old value"));
+        .because(Ground::EditShowsThrough(input.clone(), source.clone()))
+        .because(Ground::TextHidesAttribute)
+        .at(source, &input, Note::TookAnotherAlong)
+        .at(inconsistency.address, inconsistency.path, Note::PlannedWithOldValue);
     Some(hypothesis.inferred(true))
 }

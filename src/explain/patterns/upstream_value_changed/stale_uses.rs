@@ -4,10 +4,10 @@ use crate::explain::clues::apply::Apply;
 use crate::explain::clues::configured_value;
 use crate::explain::clues::stale_values::{self, StaleValue};
 use crate::explain::clues::uses::{self, StaleSource, Use};
+use crate::explain::facts::{Forecast, Ground, Note};
 use crate::explain::patterns::{Fit, Hypothesis, Prediction};
 use crate::model::Kind;
 use crate::model::instances::block_of;
-use crate::phrase::phrase;
 
 pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
     let Some(tracer) = apply.tracer else { return Vec::new() };
@@ -26,45 +26,25 @@ pub fn foresee(apply: &Apply<'_>) -> Vec<Prediction> {
 }
 
 fn predict(apply: &Apply<'_>, found: &Use<'_>) -> Prediction {
-    let (source, StaleValue { path, .. }, user) = (&found.source.address, found.stale, &found.user.address);
+    let (source, StaleValue { path, why, .. }, user) = (&found.source.address, found.stale, &found.user.address);
     let fit = match (found.inferred, found.stale.is_certain()) {
         (true, _) => Fit::Plausible,
         (false, true) => Fit::Traced,
         (false, false) => Fit::Shaped,
     };
-    let words = match (fit == Fit::Traced, found.is_silent()) {
-        (true, true) => {
-            "Updating {} will change its {}, which is planned as unchanged, so {} will keep the old value without any error."
-        }
-        (true, false) => {
-            "Updating {} will change its {}, which is planned as unchanged, and {} will then fail during apply."
-        }
-        (false, true) => {
-            "Updating {} may change its {}, which is planned as unchanged. If it does, {} will keep the old value without any error."
-        }
-        (false, false) => {
-            "Updating {} may change its {}, which is planned as unchanged. If it does, {} will fail during apply."
-        }
-    };
-    let is_idle = found
-        .is_silent()
-        .then(|| phrase!("{} has no change, so it is not planned again. The next plan will catch up.", user));
-    let may_be_ignored = (fit == Fit::Traced
-        && !found.user.action.creates()
-        && !configured_value::has_sources(apply, user))
-    .then(|| phrase!("`ignore_changes` on {} would avert it. Only the binary plan shows that setting.", &found.path));
-    let mut hypothesis = Hypothesis::new(fit, phrase!(words, source, path, user))
+    let verdict = Forecast::StaleUse { source: source.clone(), stale: path.clone(), is_silent: found.is_silent() };
+    let is_idle = found.is_silent().then(|| Ground::NotPlannedAgain(user.clone()));
+    let may_be_ignored =
+        (fit == Fit::Traced && !found.user.action.creates() && !configured_value::has_sources(apply, user))
+            .then(|| Ground::MayBeIgnored(found.path.clone()));
+    let mut hypothesis = Hypothesis::new(fit, verdict)
         .caused_by(source, path)
-        .because(found.stale.evidence())
+        .because(Ground::Stale(path.clone(), why.clone()))
         .because(is_idle)
         .because(may_be_ignored)
-        .at(source, path, phrase!("planned as unchanged"))
+        .at(source, path, Note::PlannedAsUnchanged)
         .through(&found.via)
-        .at(
-            user,
-            &found.path,
-            phrase!(if found.is_silent() { "would keep the old value" } else { "planned with the old value" }),
-        );
+        .at(user, &found.path, if found.is_silent() { Note::WouldKeepOldValue } else { Note::PlannedWithOldValue });
     hypothesis.chain[1].inferred = found.inferred;
     let mut prediction = hypothesis.fails(found.user, &found.path, Kind::ValueChanged);
     if found.is_silent() {

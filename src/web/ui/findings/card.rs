@@ -8,7 +8,7 @@ use crate::protocol::{Basis, Confidence, FindingCard};
 use crate::web::ui::catalogue::{answers, remedies};
 use crate::web::ui::state::{Destination, Page, Sheet, is_alarm};
 use crate::web::ui::widgets::{
-    aria, code, disclosure, icon_button, link, list, paragraph, part, sentence, span, unit_badge,
+    aria, disclosure, icon_button, link, long_code_list, paragraph, part, sentence, span, unit_badge,
 };
 
 #[component]
@@ -80,7 +80,7 @@ fn body(page: &'static Page, card: &FindingCard, tells_state: bool) -> AnyView {
     let summary = page.report.summary.read();
     let state = summary.state.as_ref();
     let now = if is_ahead(card) { "Before you apply" } else { "Unblock now" };
-    let places = || disclosure("Show their places", list("places", card.more_places.iter().map(|place| code(place))));
+    let places = || disclosure("Show their places", long_code_list("places", card.more_places.clone()));
     let more_symptoms = |more: &Vec<_>| {
         view! { <div class="more-symptoms">{paragraph("", more)} {(!card.more_places.is_empty()).then(places)}</div> }
     };

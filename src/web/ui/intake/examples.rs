@@ -6,90 +6,66 @@ use crate::web::ui::state::Page;
 use crate::web::ui::widgets::{list, span};
 use crate::web::workspace::{Source, Workspace};
 
+/// An example stands for one of the jobs that plandiff does.
 struct Example {
+    job: &'static str,
     folder: &'static str,
     title: &'static str,
-}
-
-/// An example that stands for one of the jobs that plandiff does.
-struct Job {
-    name: &'static str,
-    example: Example,
     about: &'static str,
     inputs: &'static str,
 }
 
-static JOBS: [Job; 4] = [
-    Job {
-        name: "A failed apply",
-        example: Example { folder: "stale-arn", title: "The error blames the wrong resource" },
+static EXAMPLES: [Example; 4] = [
+    Example {
+        job: "A failed apply",
+        folder: "stale-arn",
+        title: "The error blames the wrong resource",
         about: "A Lambda function fails over a Batch job definition's stale ARN.",
         inputs: "tfplan + error",
     },
-    Job {
-        name: "A pull request",
-        example: Example { folder: "pull-request", title: "Which edit destroys what" },
+    Example {
+        job: "A pull request",
+        folder: "pull-request",
+        title: "Which edit destroys what",
         about: "One number replaces two subnets, and one change has no edit behind it.",
         inputs: "tfplan + base branch",
     },
-    Job {
-        name: "A blocked plan",
-        example: Example { folder: "blocked-plan", title: "Why the count is unknown" },
+    Example {
+        job: "A blocked plan",
+        folder: "blocked-plan",
+        title: "Why the count is unknown",
         about: "A null check in a module waits for a key that is not made yet.",
         inputs: "error + sources",
     },
-    Job {
-        name: "A pasted piece",
-        example: Example { folder: "pasted-piece", title: "Is this change real?" },
+    Example {
+        job: "A pasted piece",
+        folder: "pasted-piece",
+        title: "Is this change real?",
         about: "A security group drops the same rule on every run.",
         inputs: "part of a plan",
     },
 ];
 
-static OTHERS: [Example; 6] = [
-    Example { folder: "needless-replacement", title: "Why is my table replaced?" },
-    Example { folder: "forty-errors", title: "Forty errors, one cause" },
-    Example { folder: "replace-order", title: "Not the provider's bug" },
-    Example { folder: "false-to-null", title: "False becomes null" },
-    Example { folder: "two-plans", title: "What changed since the review" },
-    Example { folder: "estate", title: "A plan to review" },
-];
-
 #[component]
 pub fn Examples() -> impl IntoView {
     let page = Page::current();
-    let card = |job: &'static Job| {
-        let is_loading = is_loading(page, &job.example);
+    let card = |example: &'static Example| {
+        let is_loading = is_loading(page, example);
         view! {
             <button
                 type="button"
                 class="example"
                 aria-busy=move || is_loading.get().then_some("true")
-                on:click=move |_| page.open_example(job.example.folder)
-            >
-                {span("example-job", job.name)}
-                {span("example-title", job.example.title)}
-                {span("example-about", job.about)}
-                <span class="example-inputs">{move || if is_loading.get() { "Loading…" } else { job.inputs }}</span>
-            </button>
-        }
-    };
-    let other = |example: &'static Example| {
-        let is_loading = is_loading(page, example);
-        view! {
-            <button
-                type="button"
-                aria-busy=move || is_loading.get().then_some("true")
                 on:click=move |_| page.open_example(example.folder)
             >
-                {example.title}
+                {span("example-job", example.job)}
+                {span("example-title", example.title)}
+                {span("example-about", example.about)}
+                <span class="example-inputs">{move || if is_loading.get() { "Loading…" } else { example.inputs }}</span>
             </button>
         }
     };
-    view! {
-        {list("examples", JOBS.iter().map(card))}
-        <p class="other-examples">"More:" {OTHERS.iter().map(other).collect_view()}</p>
-    }
+    list("examples", EXAMPLES.iter().map(card))
 }
 
 /// The examples are offered only until there is a result, so one that is open is still being analysed.
@@ -108,8 +84,7 @@ pub fn ExampleNotice() -> impl IntoView {
     let page = Page::current();
     let title = Memo::new(move |_| {
         let source = page.with_workspace(Workspace::source);
-        let mut examples = JOBS.iter().map(|job| &job.example).chain(&OTHERS);
-        let example = examples.find(|example| source == Source::Example(example.folder))?;
+        let example = EXAMPLES.iter().find(|example| source == Source::Example(example.folder))?;
         page.report.has_result().then_some(example.title)
     });
     move || {

@@ -74,6 +74,10 @@ impl Page {
                 browser::after_paint(mark_shown);
             }),
         );
+        // Findings stand above the rows, so nothing jumps if they are drawn while the worker makes those.
+        if summary.finding_count > 0 {
+            self.publish();
+        }
     }
 
     /// The findings are drawn first. They mostly push the explorer out of the window, and then nobody waits for it.

@@ -1,8 +1,10 @@
 //! Words and numbers. Whatever comes from an input is drawn as a text node.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
-use super::{icon_button, number};
+use super::{button, icon_button, number};
 use crate::protocol::{Snippet, Span, Step, Tone};
 use crate::web::ui::state::Page;
 
@@ -51,6 +53,24 @@ pub fn remark(text: impl Into<String>) -> AnyView {
 /// Nothing, without items.
 pub fn list(class: &'static str, items: impl IntoIterator<Item = impl IntoAny>) -> AnyView {
     list_of(class, items.into_iter().map(IntoAny::into_any).collect())
+}
+
+/// A list of names that may run to thousands, and so is drawn a part at a time.
+pub fn long_code_list(class: &'static str, names: Arc<[String]>) -> AnyView {
+    const AT_ONCE: usize = 60;
+    let (total, shown) = (names.len(), RwSignal::new(AT_ONCE));
+    let more = move || {
+        let left = total.saturating_sub(shown.get());
+        let label = format!("Show more ({} left)", number(left));
+        (left > 0).then(|| button("more", &label, move || *shown.write() += AT_ONCE))
+    };
+    view! {
+        <ul class=class>
+            <For each=move || 0..total.min(shown.get()) key=|at| *at children=move |at| view! { <li>{code(&names[at])}</li> } />
+        </ul>
+        {more}
+    }
+    .into_any()
 }
 
 fn list_of(class: &'static str, items: Vec<AnyView>) -> AnyView {
