@@ -45,7 +45,7 @@ fn collect<'a>(sides: [&'a Value; 2], names: &mut Vec<&'a str>, found: &mut Vec<
 /// The text of a string, a number or a bool. A provider may convert one into another.
 pub fn spelling(value: &Value) -> Option<String> {
     match value.unmarked() {
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(text.into()),
         scalar @ (Value::Bool(_) | Value::Number(_)) => Some(scalar.to_json()),
         _ => None,
     }

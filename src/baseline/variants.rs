@@ -225,7 +225,7 @@ fn ignoring(mut value: Value, ignored: &Path) -> Value {
     let mut part = &mut value;
     for step in ignored.iter().skip(1) {
         part = match (part, step) {
-            (Value::List(list), Step::Index(index)) if *index < list.items.len() => &mut list.items[*index],
+            (Value::List(list), Step::Index(index)) if *index < list.items.len() => &mut list.items.make_mut()[*index],
             (Value::Object(object), step) => match step.name().and_then(|name| object.get_mut(name)) {
                 Some(member) => member,
                 None => return value,

@@ -67,8 +67,9 @@ pub fn equal_elements(left: &[Value], right: &[Value], limits: &LimitsHit) -> Ve
     if let ([_], [_]) = (left, right) {
         return vec![(0, 0)];
     }
-    let (mut anchors, mut done, mut edits) = (Vec::new(), (0, 0), 0);
-    for [removed, added] in hunks(left.iter(), right.iter()) {
+    let hunks = hunks(left.iter(), right.iter());
+    let (mut anchors, mut done, mut edits) = (Vec::with_capacity(left.len().min(right.len())), (0, 0), 0);
+    for [removed, added] in hunks {
         anchors.extend((done.0..removed.start).zip(done.1..));
         done = (removed.end, added.end);
         edits += removed.len().min(added.len());
@@ -85,11 +86,11 @@ pub fn align(left: &[Value], right: &[Value], anchors: &[Anchor], order: Order, 
     matcher.pair_equal(order);
     let starts = [(0, 0)].into_iter().chain(anchors.iter().map(|&(ours, theirs)| (ours + 1, theirs + 1)));
     let ends = anchors.iter().copied().chain([(left.len(), right.len())]);
-    let gaps: Vec<_> = starts.zip(ends).map(|(start, end)| [start.0..end.0, start.1..end.1]).collect();
+    let gaps = starts.zip(ends).map(|(start, end)| [start.0..end.0, start.1..end.1]);
     if !IDENTITIES.iter().any(|field| matcher.pair_by_identity(field)) {
-        gaps.iter().for_each(|gap| matcher.pair_neighbours(gap.clone(), limits));
+        gaps.clone().for_each(|gap| matcher.pair_neighbours(gap, limits));
     }
-    matcher.into_pairs(&gaps, order)
+    matcher.into_pairs(gaps, order)
 }
 
 /// For each element on the left, the position of the one on the right that it is most like.
@@ -168,8 +169,8 @@ impl Matcher<'_> {
         }
     }
 
-    fn into_pairs(mut self, gaps: &[[Range<usize>; 2]], order: Order) -> Vec<Pair> {
-        let mut along_right = Vec::new();
+    fn into_pairs(mut self, gaps: impl Iterator<Item = [Range<usize>; 2]>, order: Order) -> Vec<Pair> {
+        let mut along_right = Vec::with_capacity(self.right.len());
         for [left, right] in gaps {
             let mut in_place = left.clone();
             along_right.extend(right.clone().map(|theirs| match self.partners[theirs] {
@@ -188,7 +189,7 @@ impl Matcher<'_> {
         }
         // What is removed comes before what is added in its place.
         let mut removed = (0..self.left.len()).filter(|&at| !self.is_taken[at]).peekable();
-        let mut pairs = Vec::new();
+        let mut pairs = Vec::with_capacity(along_right.len() + removed.clone().count());
         for run in along_right.split_inclusive(|pair| matches!(pair, Pair::Anchored(..) | Pair::Matched(..))) {
             let end = match run[run.len() - 1] {
                 Pair::Anchored(ours, _) | Pair::Matched(ours, _) => ours,

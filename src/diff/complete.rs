@@ -328,10 +328,10 @@ impl Completer<'_> {
 /// Text prints an element in full unless it marks it with `~`, so nothing in such an element is hidden.
 fn in_full(value: Value) -> Value {
     match value {
-        Value::List(list) => Value::list(list.kind, list.items.into_iter().map(in_full).collect()),
+        Value::List(list) => Value::list(list.kind, list.items.into_iter().map(in_full)),
         Value::Object(object) => {
             let kind = object.kind;
-            Value::object(kind, object.into_entries().into_iter().map(|(name, value)| (name, in_full(value))).collect())
+            Value::object(kind, object.into_entries().into_iter().map(|(name, value)| (name, in_full(value))))
         }
         other => other,
     }

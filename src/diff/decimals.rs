@@ -25,7 +25,7 @@ pub fn as_in(binary: &Change, other: &Change) -> Option<Change> {
 fn convert(value: &mut Value, names: &mut Vec<String>, numbers: &HashSet<Vec<String>>) -> usize {
     match value {
         Value::Sensitive(inner) => convert(inner, names, numbers),
-        Value::List(list) => list.items.iter_mut().map(|item| convert(item, names, numbers)).sum(),
+        Value::List(list) => list.items.make_mut().iter_mut().map(|item| convert(item, names, numbers)).sum(),
         Value::Object(object) => {
             let keys: Vec<_> = object.iter().map(|(name, _)| name.to_owned()).collect();
             let member = |name: String| {

@@ -26,4 +26,4 @@ pub use noise::Noise;
 pub use rules::{Types, check_action, check_object};
 pub use sets::{note_known_sets, note_sets};
 pub use spelling::Spelling;
-pub use tree::{Delta, Differ, Form, Inside, Node, Unseen};
+pub use tree::{Children, Delta, Differ, Form, Inside, Node, Unseen};

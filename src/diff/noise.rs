@@ -39,7 +39,7 @@ const UNORDERED: [&[&str]; 15] = [
 ];
 
 /// A place inside a JSON document, as far as [`UNORDERED`] cares.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct DocumentPlace {
     /// For each row, whether it starts with the names so far.
     fits: [bool; UNORDERED.len()],

@@ -106,7 +106,7 @@ fn respell_entries(printed: &Object, exact: &Object, omitted: Omitted) -> Object
         (None, _) => None,
     };
     let entries = printed.zip(exact).filter_map(|(name, ..)| Some((name.to_owned(), entry(name)?)));
-    let mut object = printed.with_entries(entries.collect());
+    let mut object = printed.with_entries(entries);
     object.partial &= exact.partial || omitted == Omitted::Unknown;
     object
 }
@@ -117,13 +117,13 @@ fn respell_items(printed: &List, exact: &List, omitted: Omitted) -> Value {
     if printed.kind != ListKind::SomeBlocks && printed.items.len() == set.len() && set.len() < exact.items.len() {
         let mut respelt = printed.items.iter().zip(set).map(|(ours, theirs)| respell(ours, theirs, omitted));
         let item = |theirs: &Value| if theirs.is_null() { Some(Value::Null) } else { respelt.next() };
-        return Value::list(printed.kind, exact.items.iter().filter_map(item).collect());
+        return Value::list(printed.kind, exact.items.iter().filter_map(item));
     }
     let respelt = |(ours, theirs): (&Value, Option<usize>)| {
         theirs.map_or_else(|| ours.clone(), |at| respell(ours, &exact.items[at], omitted))
     };
     let items = printed.items.iter().zip(in_other_plan(&printed.items, &exact.items)).map(respelt);
-    Value::list(printed.kind, items.collect())
+    Value::list(printed.kind, items)
 }
 
 #[cfg(test)]

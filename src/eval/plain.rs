@@ -41,11 +41,11 @@ impl Value {
             Data::String(text) => (**text).into(),
             Data::Sequence(sequence) => {
                 let kind = if self.is_set() { ListKind::Set } else { ListKind::Unspecified };
-                model::Value::list(kind, sequence.parts.iter().map(Self::to_plain).collect())
+                model::Value::list(kind, sequence.parts.iter().map(Self::to_plain))
             }
             Data::Mapping(mapping) => {
                 let entries = mapping.parts.iter().map(|(key, value)| (key.name.to_string(), value.to_plain()));
-                let mut object = model::Object::new(ObjectKind::Unspecified, entries.collect());
+                let mut object = model::Object::new(ObjectKind::Unspecified, entries);
                 object.partial = mapping.others.is_some();
                 model::Value::Object(object)
             }

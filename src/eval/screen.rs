@@ -39,17 +39,15 @@ impl Screen {
     pub fn shown(&self, value: &Value) -> model::Value {
         match value.data() {
             Data::Unknown(_) => model::Value::Unknown,
-            _ if value.is_sensitive() => {
-                self.without_secret(value).map_or(model::Value::Masked(0), model::Value::String)
-            }
+            _ if value.is_sensitive() => self.without_secret(value).map_or(model::Value::Masked(0), model::Value::from),
             Data::Sequence(sequence) => {
                 let kind =
                     if value.is_set() && !value.is_wholly_known() { ListKind::Set } else { ListKind::Unspecified };
-                model::Value::list(kind, sequence.parts.iter().map(|item| self.shown(item)).collect())
+                model::Value::list(kind, sequence.parts.iter().map(|item| self.shown(item)))
             }
             Data::Mapping(mapping) => {
                 let entries = mapping.parts.iter().map(|(key, part)| (key.name.to_string(), self.shown(part)));
-                let mut object = model::Object::new(model::ObjectKind::Unspecified, entries.collect());
+                let mut object = model::Object::new(model::ObjectKind::Unspecified, entries);
                 object.partial = mapping.others.is_some();
                 model::Value::Object(object)
             }
@@ -85,7 +83,7 @@ impl Screen {
                 }
             }
             (Data::String(text), model::Value::String(shown)) if **text != **shown && !is_placeholder(shown) => {
-                self.partly_secret.borrow_mut().insert(Rc::clone(text), shown.clone());
+                self.partly_secret.borrow_mut().insert(Rc::clone(text), shown.into());
                 return value.clone().sensitive_if(true);
             }
             _ => return value.clone().sensitive_if(value.to_plain() != *redacted),

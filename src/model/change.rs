@@ -116,8 +116,8 @@ impl Change {
 
     /// A `check` block or a condition that fails, with the messages that the configuration gives for that.
     pub fn failed_check(address: Address, messages: Vec<String>) -> Self {
-        let problems = Value::list(ListKind::List, messages.into_iter().map(Value::String).collect());
-        let result = Value::object(ObjectKind::Attributes, vec![("problems".into(), problems)]);
+        let problems = Value::list(ListKind::List, messages.into_iter().map(Value::from));
+        let result = Value::object(ObjectKind::Attributes, [("problems", problems)]);
         Self::new(address, Action::Check, Values::new(Value::Null, result))
     }
 

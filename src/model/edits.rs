@@ -332,7 +332,7 @@ impl Edited {
         if !self.edits.is_json {
             for side in self.before.iter_mut().chain(&mut self.after) {
                 let json = side.to_json().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-                *side = Value::String(json);
+                *side = Value::from(json);
             }
         }
         self
@@ -357,7 +357,7 @@ mod tests {
     #[test]
     fn the_edits_of_a_masked_value_say_only_that_it_changes() {
         let edits: Edits = serde_json::from_str(SAVED).unwrap();
-        let masked = Value::object(ObjectKind::Attributes, vec![("a".into(), Value::Masked(0))]);
+        let masked = Value::object(ObjectKind::Attributes, [("a", Value::Masked(0))]);
         let kept = edits.within(&[&masked], &mut |step| step);
         assert_eq!(serde_json::to_string(&kept).unwrap(), r#"[{"path":".a","mark":"unseen"}]"#);
     }

@@ -32,7 +32,7 @@ impl Step {
     /// The step that a string or a whole number stands for as a key.
     pub fn of_key(key: &Value) -> Option<Self> {
         match key {
-            Value::String(name) => Some(Self::Key(name.clone())),
+            Value::String(name) => Some(Self::Key(name.into())),
             Value::Number(index) => index.as_str().parse().ok().map(Self::Index),
             _ => None,
         }

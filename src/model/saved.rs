@@ -113,7 +113,7 @@ fn encode(value: &Value) -> Value {
         Value::Sensitive(_) => encode(&Value::Masked(0)),
         Value::Masked(earlier) => object(vec![tag("sensitive", Value::Number(Number::from(*earlier as usize)))]),
         Value::List(list) => {
-            let items = Value::list(list.kind, list.items.iter().map(encode).collect());
+            let items = Value::list(list.kind, list.items.iter().map(encode));
             match list.kind {
                 ListKind::Unspecified => items,
                 ListKind::List => object(vec![tag("list", items)]),
@@ -133,10 +133,10 @@ fn encode(value: &Value) -> Value {
 }
 
 fn decode(value: Value) -> Value {
-    let list = |kind, items: Vec<Value>| Value::list(kind, items.into_iter().map(decode).collect());
+    let list = |kind, items: &[Value]| Value::list(kind, items.iter().cloned().map(decode));
     let source = match value {
         Value::Object(source) => source,
-        Value::List(source) => return list(source.kind, source.items),
+        Value::List(source) => return list(source.kind, &source.items),
         plain => return plain,
     };
     let (mut kind, mut partial, mut entries) = (ObjectKind::Unspecified, false, Vec::new());
@@ -145,9 +145,9 @@ fn decode(value: Value) -> Value {
             ("$unknown", _) => return Value::Unknown,
             ("$hidden", _) => return Value::NotShown,
             ("$sensitive", Value::Number(earlier)) => return Value::Masked(earlier.as_str().parse().unwrap_or(0)),
-            ("$list", Value::List(source)) => return list(ListKind::List, source.items),
-            ("$set", Value::List(source)) => return list(ListKind::Set, source.items),
-            ("$blocks", Value::List(source)) => return list(ListKind::SomeBlocks, source.items),
+            ("$list", Value::List(source)) => return list(ListKind::List, &source.items),
+            ("$set", Value::List(source)) => return list(ListKind::Set, &source.items),
+            ("$blocks", Value::List(source)) => return list(ListKind::SomeBlocks, &source.items),
             ("$partial", _) => partial = true,
             ("$map", _) => kind = ObjectKind::Map,
             (name, value) => entries.push((name.strip_prefix('$').unwrap_or(name).to_owned(), decode(value))),

@@ -130,11 +130,11 @@ impl Term {
             TermKind::Constant(value) => Some(value.clone()),
             TermKind::Tuple(items) => Some(Value::list(
                 ListKind::Unspecified,
-                items.iter().map(|item| item.literal()).collect::<Option<_>>()?,
+                items.iter().map(|item| item.literal()).collect::<Option<Vec<_>>>()?,
             )),
             TermKind::Object { named, computed } if computed.is_empty() => {
                 let entries = named.iter().map(|(name, term)| Some((name.clone(), term.literal()?)));
-                Some(Value::object(ObjectKind::Unspecified, entries.collect::<Option<_>>()?))
+                Some(Value::object(ObjectKind::Unspecified, entries.collect::<Option<Vec<_>>>()?))
             }
             _ => None,
         }

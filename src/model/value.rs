@@ -1,8 +1,12 @@
 //! Attribute values, whichever input they came from.
 
+use ecow::{EcoString, EcoVec};
+
 use super::{Number, Path, Step};
 
 /// A value that is absent is `None` where it is asked for; `Null` is a value.
+///
+/// A clone shares its strings and collections with the original, until one of the two is changed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     #[default]
@@ -13,7 +17,7 @@ pub enum Value {
     NotShown,
     Bool(bool),
     Number(Number),
-    String(String),
+    String(EcoString),
     List(List),
     Object(Object),
     /// Marked as sensitive, with all that is inside it.
@@ -36,7 +40,7 @@ pub enum ListKind {
 #[derive(Debug, Clone, Default, Eq)]
 pub struct List {
     pub kind: ListKind,
-    pub items: Vec<Value>,
+    pub items: EcoVec<Value>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -54,22 +58,28 @@ pub struct Object {
     /// A name that is missing is then not shown, rather than absent.
     pub partial: bool,
     /// Sorted by name.
-    entries: Vec<(String, Value)>,
+    entries: EcoVec<(EcoString, Value)>,
 }
 
 impl Object {
     /// Of entries with the same name, the first stays.
-    pub fn new(kind: ObjectKind, mut entries: Vec<(String, Value)>) -> Self {
+    pub fn new(kind: ObjectKind, entries: impl IntoIterator<Item = (impl Into<EcoString>, Value)>) -> Self {
+        Self::sorting(kind, entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    fn sorting(kind: ObjectKind, mut entries: EcoVec<(EcoString, Value)>) -> Self {
         if !entries.is_sorted_by(|left, right| left.0 < right.0) {
-            entries.sort_by(|left, right| left.0.cmp(&right.0));
-            entries.dedup_by(|left, right| left.0 == right.0);
+            let mut sorted = Vec::from_iter(entries);
+            sorted.sort_by(|left, right| left.0.cmp(&right.0));
+            sorted.dedup_by(|left, right| left.0 == right.0);
+            entries = sorted.into_iter().collect();
         }
         Self { kind, partial: false, entries }
     }
 
     /// An object like this one, with other entries.
     #[must_use]
-    pub fn with_entries(&self, entries: Vec<(String, Value)>) -> Self {
+    pub fn with_entries(&self, entries: impl IntoIterator<Item = (impl Into<EcoString>, Value)>) -> Self {
         Self { partial: self.partial, ..Self::new(self.kind, entries) }
     }
 
@@ -84,14 +94,18 @@ impl Object {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        self.position(name).map(|at| &mut self.entries[at].1)
+        self.position(name).map(|at| &mut self.entries.make_mut()[at].1)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+        self.entries.make_mut().iter_mut().map(|(name, value)| (name.as_str(), value))
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
         self.entries.iter().map(|(name, value)| (name.as_str(), value))
     }
 
-    pub fn into_entries(self) -> Vec<(String, Value)> {
+    pub fn into_entries(self) -> EcoVec<(EcoString, Value)> {
         self.entries
     }
 
@@ -157,12 +171,16 @@ impl std::hash::Hash for Object {
 }
 
 impl Value {
-    pub fn list(kind: ListKind, items: Vec<Self>) -> Self {
-        Self::List(List { kind, items })
+    pub fn list(kind: ListKind, items: impl IntoIterator<Item = Self>) -> Self {
+        Self::List(List { kind, items: items.into_iter().collect() })
     }
 
-    pub fn object(kind: ObjectKind, entries: Vec<(String, Self)>) -> Self {
+    pub fn object(kind: ObjectKind, entries: impl IntoIterator<Item = (impl Into<EcoString>, Self)>) -> Self {
         Self::Object(Object::new(kind, entries))
+    }
+
+    pub fn empty_object(kind: ObjectKind) -> Self {
+        Self::Object(Object { kind, ..Object::default() })
     }
 
     #[must_use]
@@ -182,11 +200,12 @@ impl Value {
         match (&mut *self, other) {
             (Self::NotShown | Self::Masked(_), _) => {}
             (_, Self::Sensitive(_)) => *self = std::mem::take(self).into_sensitive(),
+            _ if !other.has_sensitive() => {}
             (Self::List(list), Self::List(other)) if list.items.len() == other.items.len() => {
-                list.items.iter_mut().zip(&other.items).for_each(|(item, other)| item.mark_like(other));
+                list.items.make_mut().iter_mut().zip(&other.items).for_each(|(item, other)| item.mark_like(other));
             }
             (Self::Object(object), Self::Object(other)) => {
-                for (name, value) in &mut object.entries {
+                for (name, value) in object.values_mut() {
                     other.get(name).into_iter().for_each(|other| value.mark_like(other));
                 }
             }
@@ -356,6 +375,12 @@ impl List {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
         Self::String(text.into())
     }
 }

@@ -1,5 +1,7 @@
 //! Values from plain JSON, and the masks that plan JSON keeps beside them.
 
+use ecow::EcoString;
+
 use super::{ListKind, Number, ObjectKind, Value};
 use crate::json::{self, Cursor, Fault, Token};
 
@@ -16,24 +18,7 @@ impl Value {
     }
 
     pub fn read(cursor: &mut Cursor<'_>) -> Result<Self, json::Error> {
-        Ok(match cursor.peek()? {
-            Token::Object => {
-                let mut entries = Vec::new();
-                cursor
-                    .members(&mut |name, cursor| Self::read(cursor).map(|value| entries.push((name.into(), value))))?;
-                // Most objects have a member or two, and a vector starts with room for four.
-                entries.shrink_to_fit();
-                Self::object(ObjectKind::Unspecified, entries)
-            }
-            Token::Array => Self::list(ListKind::Unspecified, cursor.list(Self::read)?),
-            Token::String => Self::String(cursor.string()?.into_owned()),
-            Token::Literal => match cursor.literal()? {
-                "null" => Self::Null,
-                "true" => Self::Bool(true),
-                "false" => Self::Bool(false),
-                digits => Self::Number(Number::parse(digits).ok_or_else(|| cursor.fail(Fault::Expected("a number")))?),
-            },
-        })
+        Reader::default().value(cursor)
     }
 
     /// Compact JSON. What JSON cannot express is written as a string, in the words of plan text.
@@ -61,15 +46,15 @@ impl Value {
         match (&mut *self, mask) {
             (_, Self::Bool(true)) => *self = Self::Unknown,
             (Self::List(list), Self::List(masks)) => {
-                list.items.resize(list.items.len().max(masks.items.len()), Self::Null);
-                list.items.iter_mut().zip(&masks.items).for_each(|(item, mask)| item.mark_unknown(mask));
+                list.items.extend((list.items.len()..masks.items.len()).map(|_| Self::Null));
+                list.items.make_mut().iter_mut().zip(&masks.items).for_each(|(item, mask)| item.mark_unknown(mask));
             }
             (Self::Object(object), Self::Object(masks)) => {
                 let mut left_out = Vec::new();
                 for (name, mask) in masks.iter() {
                     match object.get_mut(name) {
                         Some(value) => value.mark_unknown(mask),
-                        None if *mask == Self::Bool(true) => left_out.push((name.to_owned(), Self::Unknown)),
+                        None if *mask == Self::Bool(true) => left_out.push((name.into(), Self::Unknown)),
                         None => {}
                     }
                 }
@@ -86,7 +71,7 @@ impl Value {
     pub(super) fn mark_sensitive(&mut self, mask: &Self) {
         match (&mut *self, mask) {
             (Self::List(list), Self::List(masks)) => {
-                list.items.iter_mut().zip(&masks.items).for_each(|(item, mask)| item.mark_sensitive(mask));
+                list.items.make_mut().iter_mut().zip(&masks.items).for_each(|(item, mask)| item.mark_sensitive(mask));
             }
             (Self::Object(object), Self::Object(masks)) => {
                 for (name, mask) in masks.iter() {
@@ -98,5 +83,37 @@ impl Value {
             _ if mask.any(&|flag| *flag == Self::Bool(true)) => *self = std::mem::take(self).into_sensitive(),
             _ => {}
         }
+    }
+}
+
+/// Holds the parts of the collections that are still open, so that each is allocated once, at its final size.
+#[derive(Default)]
+struct Reader {
+    items: Vec<Value>,
+    entries: Vec<(EcoString, Value)>,
+}
+
+impl Reader {
+    fn value(&mut self, cursor: &mut Cursor<'_>) -> Result<Value, json::Error> {
+        Ok(match cursor.peek()? {
+            Token::Object => {
+                let start = self.entries.len();
+                cursor
+                    .members(&mut |name, cursor| self.value(cursor).map(|it| self.entries.push((name.into(), it))))?;
+                Value::object(ObjectKind::Unspecified, self.entries.drain(start..))
+            }
+            Token::Array => {
+                let start = self.items.len();
+                cursor.elements(&mut |cursor| self.value(cursor).map(|item| self.items.push(item)))?;
+                Value::list(ListKind::Unspecified, self.items.drain(start..))
+            }
+            Token::String => Value::String(cursor.string()?.into()),
+            Token::Literal => match cursor.literal()? {
+                "null" => Value::Null,
+                "true" => Value::Bool(true),
+                "false" => Value::Bool(false),
+                digits => Value::Number(Number::parse(digits).ok_or_else(|| cursor.fail(Fault::Expected("a number")))?),
+            },
+        })
     }
 }

@@ -38,7 +38,7 @@ pub fn named_strings<'a>(json: &'a str, verdicts: &mut Verdicts) -> Option<Vec<(
         }
         // A key that ends in a backslash is inside an embedded document.
         let text = Some(value).filter(|_| !key.ends_with('\\')).and_then(|value| Cursor::new(value).string().ok());
-        text.map(|text| found.push((key, Value::String(text.into_owned())))).is_none()
+        text.map(|text| found.push((key, Value::String(text.into())))).is_none()
     });
     let has_url_password = || {
         memchr::memchr(b'@', json.as_bytes()).is_some()

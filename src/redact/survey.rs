@@ -58,7 +58,7 @@ pub fn evidence(evidence: &Evidence, surveyor: &mut impl Surveyor) {
         let listed = error.snippet.iter().flat_map(|snippet| &snippet.values).cloned();
         for value in listed.chain(texts.flat_map(|text| Described::strings_in(text))) {
             let is_secret = feeding.contains(&value.expression.as_str()) && !is_setting_name(value.name());
-            value.text().into_iter().for_each(|text| surveyor.value(value.name(), is_secret, &Value::String(text)));
+            value.text().into_iter().for_each(|text| surveyor.value(value.name(), is_secret, &Value::from(text)));
         }
     }
     evidence.texts.iter().for_each(|text| surveyor.log(text.as_str()));

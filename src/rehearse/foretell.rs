@@ -131,7 +131,7 @@ impl Origin<'_> {
         let rename = |(attribute, new): (&str, &str)| {
             let old = example.get(attribute)?.as_str().filter(|old| !old.is_empty())?;
             let (start, end) = value.as_str()?.rsplit_once(old)?;
-            let mut renamed = Value::String([start, new, end].concat());
+            let mut renamed = Value::from([start, new, end].concat());
             renamed.mark_like(value);
             let is_whole_word = !start.ends_with(char::is_alphanumeric) && !end.starts_with(char::is_alphanumeric);
             is_whole_word.then(|| (renamed, Some(end.to_owned())))
@@ -182,11 +182,11 @@ fn shaped_by_use(name: &str, used: &[&[Step]], number: usize) -> Value {
     let is_plural = name.ends_with('s') && !["ss", "us", "dns", "ias"].iter().any(|ending| name.ends_with(ending));
     match last_index {
         Some(last @ ..MOST_ELEMENTS) => {
-            Value::list(ListKind::Unspecified, (0..=last).map(|at| below(&Step::Index(at))).collect())
+            Value::list(ListKind::Unspecified, (0..=last).map(|at| below(&Step::Index(at))))
         }
         None if !steps.is_empty() => {
             let entries = steps.iter().filter_map(|step| Some((step.name()?.to_owned(), below(step))));
-            Value::object(ObjectKind::Unspecified, entries.collect())
+            Value::object(ObjectKind::Unspecified, entries)
         }
         None if is_plural => made_up::list_of(made_up::text_for(name, number)),
         _ => made_up::text_for(name, number),
@@ -204,7 +204,7 @@ mod tests {
     /// The value that is sure to be tried for `attribute`, and whether the real one is sure to be new.
     fn foretold(action: Action, old: &str, name: &str, attribute: &str) -> (String, bool) {
         let old = Value::from_json(old).unwrap();
-        let planned = vec![("name".into(), name.into()), ("id".into(), Value::Unknown)];
+        let planned = [("name", name.into()), ("id", Value::Unknown)];
         let values = Values::new(old.clone(), Value::object(ObjectKind::Attributes, planned));
         let change = Change::new(Address::new("demo_thing.a"), action, values);
         let origin = Origin { change: &change, old: Some(&old), siblings: &[], is_edited: false, number: 1 };

@@ -97,11 +97,11 @@ fn rewrite(value: &Value, path: &mut Path, change: &mut dyn FnMut(&Path, &Value)
     match value {
         Value::List(list) => {
             let items = list.items.iter().enumerate().map(|(index, item)| descend(Step::Index(index), item));
-            Value::list(list.kind, items.collect())
+            Value::list(list.kind, items)
         }
         Value::Object(object) => {
             let entries = object.iter().map(|(name, part)| (name.to_owned(), descend(object.step(name), part)));
-            Value::Object(object.with_entries(entries.collect()))
+            Value::Object(object.with_entries(entries))
         }
         leaf => leaf.clone(),
     }

@@ -38,7 +38,7 @@ const SHAPES: [(&[&str], Shape); 16] = [
 
 /// A text that suits an attribute of that name. Each `number` gives another.
 pub fn text_for(name: &str, number: usize) -> Value {
-    Value::String(shapes_in(name).next().map_or_else(|| format!("rehearsal{number}"), |shape| shape(number)))
+    Value::from(shapes_in(name).next().map_or_else(|| format!("rehearsal{number}"), |shape| shape(number)))
 }
 
 /// A value of that type, in which every collection has one element.
@@ -47,12 +47,10 @@ pub fn of_type(kind: &Type, name: &str, number: usize) -> Value {
         Type::Unspecified | Type::Primitive | Type::Dynamic => text_for(name, number),
         Type::List(element) | Type::Set(element) => list_of(of_type(element, name, number)),
         Type::Map(element) => map_of(of_type(element, name, number)),
-        Type::Tuple(elements) => {
-            Value::list(ListKind::List, elements.iter().map(|it| of_type(it, name, number)).collect())
-        }
+        Type::Tuple(elements) => Value::list(ListKind::List, elements.iter().map(|it| of_type(it, name, number))),
         Type::Object(attributes) => {
             let attribute = |(name, kind): &(String, Type)| (name.clone(), of_type(kind, name, number));
-            Value::object(ObjectKind::Attributes, attributes.iter().map(attribute).collect())
+            Value::object(ObjectKind::Attributes, attributes.iter().map(attribute))
         }
     }
 }
@@ -62,7 +60,7 @@ pub fn list_of(element: Value) -> Value {
 }
 
 pub fn map_of(element: Value) -> Value {
-    Value::object(ObjectKind::Map, vec![("rehearsal".into(), element)])
+    Value::object(ObjectKind::Map, [("rehearsal", element)])
 }
 
 /// A value of the same shape as `old` that differs from it. `step` is at least 1, and each gives another.
@@ -74,7 +72,7 @@ pub fn varied(old: &Value, name: &str, step: usize) -> Value {
             let next = number.as_str().parse::<usize>().map_or(step, |whole| whole.saturating_add(step));
             Number::parse(&next.to_string()).map_or(Value::Null, Value::Number)
         }
-        Value::String(text) => varied_text(text, name, step).map_or_else(|| text_for(name, step), Value::String),
+        Value::String(text) => varied_text(text, name, step).map_or_else(|| text_for(name, step), Value::from),
         Value::List(list) => match list.items.split_last() {
             Some((item, rest)) => Value::list(list.kind, [rest, &[varied(item, name, step)]].concat()),
             None => list_of(text_for(name, step)),
@@ -83,7 +81,7 @@ pub fn varied(old: &Value, name: &str, step: usize) -> Value {
             let mut entries = object.clone().into_entries();
             // In a policy, this passes over `Version` for what is in `Statement`.
             let rank = |value: &Value| (value.is_unset(), value.as_list().is_none());
-            let Some((name, value)) = entries.iter_mut().rev().min_by_key(|(_, value)| rank(value)) else {
+            let Some((name, value)) = entries.make_mut().iter_mut().rev().min_by_key(|(_, value)| rank(value)) else {
                 return map_of(text_for("", step));
             };
             *value = varied(value, name, step);
@@ -153,7 +151,7 @@ pub fn after_complaint(complaint: &str, refused: &Value, name: &str, number: usi
     let wording = refused.as_str().map_or_else(|| complaint.into(), |text| complaint.replace(text, ""));
     let shaped = shapes_in(&wording).chain(shapes_in(name)).map(|shape| shape(number));
     let asked = choices(&wording).into_iter().chain(within_bounds(&wording, number)).chain(example(&wording, number));
-    asked.chain(shaped).map(Value::String).collect()
+    asked.chain(shaped).map(Value::from).collect()
 }
 
 /// The values that a complaint lists: `expected type to be one of ["a" "b"]`.

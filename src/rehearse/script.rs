@@ -130,7 +130,7 @@ fn local_name(source: &str) -> String {
 
 fn stored_resource(resource_type: &str, name: &str, provider: &str, object: &Value) -> String {
     let members = STORED.iter().filter_map(|&name| Some((name.to_owned(), object.get(name)?.clone())));
-    let object = Value::object(ObjectKind::Unspecified, members.collect()).to_json();
+    let object = Value::object(ObjectKind::Unspecified, members).to_json();
     let [resource_type, name, provider] = [resource_type, name, provider].map(json::quote);
     format!(
         r#"{{"mode": "managed", "type": {resource_type}, "name": {name}, "provider": {provider}, "instances": [{object}]}}"#
@@ -180,13 +180,13 @@ impl<'a> Block<'a> {
     }
 
     fn json(&self) -> String {
-        let settings = self.settings.iter().map(|(name, text)| ((*name).into(), text.trim_matches('"').into()));
-        let arguments = self.arguments.iter().map(|(name, value)| ((*name).into(), as_templates(value, false)));
-        let object = |members| Value::object(ObjectKind::Unspecified, members);
-        let listed = self.ignore_changes.iter().map(|path| Value::String(traversal(path))).collect();
+        let settings = self.settings.iter().map(|(name, text)| (*name, text.trim_matches('"').into()));
+        let arguments = self.arguments.iter().map(|(name, value)| (*name, as_templates(value, false)));
+        let object = |members: Vec<(&str, Value)>| Value::object(ObjectKind::Unspecified, members);
+        let listed = self.ignore_changes.iter().map(|path| Value::from(traversal(path)));
         let ignored = if self.ignores_all() { "all".into() } else { Value::list(crate::model::ListKind::List, listed) };
-        let lifecycle = (!self.ignore_changes.is_empty())
-            .then(|| ("lifecycle".into(), object(vec![("ignore_changes".into(), ignored)])));
+        let lifecycle =
+            (!self.ignore_changes.is_empty()).then(|| ("lifecycle", object(vec![("ignore_changes", ignored)])));
         let body = object(settings.chain(arguments).chain(lifecycle).collect());
         self.heading.iter().rev().fold(body, |inner, word| object(vec![((*word).into(), inner)])).to_json()
     }
@@ -234,16 +234,14 @@ fn expression(value: &Value) -> String {
 fn as_templates(value: &Value, is_sensitive: bool) -> Value {
     match value {
         Value::Sensitive(inner) => as_templates(inner, true),
-        Value::List(list) => {
-            Value::list(list.kind, list.items.iter().map(|it| as_templates(it, is_sensitive)).collect())
-        }
+        Value::List(list) => Value::list(list.kind, list.items.iter().map(|it| as_templates(it, is_sensitive))),
         Value::Object(object) => {
             let entry = |(name, value)| (literal_template(name), as_templates(value, is_sensitive));
-            Value::object(object.kind, object.iter().map(entry).collect())
+            Value::object(object.kind, object.iter().map(entry))
         }
         Value::Null => Value::Null,
-        leaf if is_sensitive => Value::String(format!("${{sensitive({})}}", expression(leaf))),
-        leaf => Value::String(format!("${{{}}}", expression(leaf))),
+        leaf if is_sensitive => Value::from(format!("${{sensitive({})}}", expression(leaf))),
+        leaf => Value::from(format!("${{{}}}", expression(leaf))),
     }
 }
 

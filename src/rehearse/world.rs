@@ -139,7 +139,7 @@ impl<'a> World<'a> {
             // Without the block that the user wrote, the provider might sign in to another account.
             let is_unwritten =
                 alias.is_empty() && configuration.sources.as_ref().is_some_and(|it| it.notes().is_empty());
-            let arguments = Value::object(ObjectKind::Attributes, Vec::new()).into();
+            let arguments = Value::empty_object(ObjectKind::Attributes).into();
             let provider =
                 Provider { arguments, syntax: syntax(&Content::default()).into(), default_tags: Rc::default() };
             return if is_unwritten { Ok(provider) } else { Err("its provider's source could not be read".into()) };

@@ -90,7 +90,7 @@ impl Redact for Snippet {
 impl Redact for Described {
     fn redact(&mut self, mask: &mut Mask<'_>) {
         if let Some(text) = self.text() {
-            let mut value = Value::String(text);
+            let mut value = Value::from(text);
             mask.side_by_side(self.name(), &mut [&mut value]);
             self.statement = ["is ", &value.as_str().map_or_else(|| "(sensitive)".into(), quote)].concat();
         }

@@ -94,7 +94,7 @@ fn trim(mut sides: Vec<&mut Value>, wanted: &[&[Step]]) {
     for side in sides {
         if let Value::Object(object) = side {
             let kept = object.iter().filter(|(name, _)| names.binary_search_by(|kept| kept.as_str().cmp(name)).is_ok());
-            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name.into(), value.clone())).collect());
+            let mut trimmed = object.with_entries(kept.map(|(name, value)| (name, value.clone())));
             // An attribute that only another side has must not come to look hidden on this one.
             trimmed.partial |= trimmed.len() < object.len() && trimmed.len() == names.len();
             *object = trimmed;

@@ -7,7 +7,7 @@ use super::facets::{Pair, changes, most_telling};
 use super::folds::{Folds, noise_reason};
 use super::marks::Marks;
 use super::words::brief;
-use crate::diff::{Aspect, Delta, Differ, Form, Node, Unseen};
+use crate::diff::{Aspect, Children, Delta, Differ, Form, Node, Unseen};
 use crate::hash::HashMap;
 use crate::model::{Action, Path, Step, Value};
 use crate::protocol::{EntryId, Facet, Folding, Reason};
@@ -109,8 +109,8 @@ impl Digest {
         digest
     }
 
-    fn children(&mut self, children: &[Node<'_>], parent: &Path, marks: Option<&Marks>, folds: &Folds<'_>) {
-        for child in children.iter().filter(|child| child.delta != Delta::Same) {
+    fn children(&mut self, children: &Children<'_>, parent: &Path, marks: Option<&Marks>, folds: &Folds<'_>) {
+        for child in children.differences() {
             let step = child.step();
             self.node(child, &parent.join(step.clone()), marks.and_then(|marks| marks.below(step)), folds);
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::folds::is_zero;
 use super::marks::Marks;
 use super::words::rule;
-use crate::diff::{Aspect, Delta, Differ, Node, Noise};
+use crate::diff::{Aspect, Children, Differ, Node, Noise};
 use crate::explain::Symptom;
 use crate::model::quote::visible;
 use crate::model::{Change, Check, Edits, Path, Step, Value};
@@ -86,12 +86,11 @@ impl<'a> Pair<'a> {
     }
 
     /// The differences between two whole objects, attribute by attribute.
-    pub fn attributes<'d>(&'d self, differ: &'d Differ) -> Option<Vec<Node<'d>>> {
+    pub fn attributes<'d>(&'d self, differ: &'d Differ) -> Option<Children<'d>> {
         let mut attributes =
             (self.subject == Subject::Resource).then(|| differ.attributes(self.sides, &self.edits))??;
         if self.sides.iter().all(|side| side.as_object().is_some()) {
-            let of_one_version = attributes.iter_mut().filter(|node| self.only_follows_schema(node));
-            of_one_version.for_each(|node| node.noise = Some(Noise::SchemaChange));
+            attributes.mark_as_noise(Noise::SchemaChange, |node| self.only_follows_schema(node));
         }
         Some(attributes)
     }
@@ -102,7 +101,7 @@ impl<'a> Pair<'a> {
         let ([Some(value), None] | [None, Some(value)]) = node.values() else { return false };
         let stays_in =
             |change: &&Change| [change.before(), change.after()].iter().all(|it| it.child(node.step()) == Some(value));
-        node.delta != Delta::Same && (value.is_unset() || is_zero(value) || self.changes.iter().any(stays_in))
+        value.is_unset() || is_zero(value) || self.changes.iter().any(stays_in)
     }
 
     /// The difference as one node, unless there is nothing to show.

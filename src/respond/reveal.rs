@@ -11,7 +11,7 @@ pub fn holds_secret(node: &Node<'_>, inside: Option<&Inside<'_>>) -> bool {
     match inside {
         None => node.values().into_iter().flatten().any(|value| value.any(&is_secret)),
         // A secret of several lines is masked as one, which moves the lines after it.
-        Some(lines) if lines.form == Form::Lines => lines.children.iter().any(|line| holds_secret(line, None)),
+        Some(lines) if lines.form == Form::Lines => lines.children.iter().any(|line| holds_secret(&line, None)),
         Some(inside) => inside.children.iter().any(|child| child.step().name().is_some_and(is_masked)),
     }
 }
@@ -39,10 +39,10 @@ fn find(value: &Value, path: &[Step]) -> Option<Value> {
 
 fn unmark(value: &Value) -> Value {
     match value.unmarked() {
-        Value::List(list) => Value::list(list.kind, list.items.iter().map(unmark).collect()),
-        Value::Object(object) => Value::Object(
-            object.with_entries(object.iter().map(|(name, value)| (name.into(), unmark(value))).collect()),
-        ),
+        Value::List(list) => Value::list(list.kind, list.items.iter().map(unmark)),
+        Value::Object(object) => {
+            Value::Object(object.with_entries(object.iter().map(|(name, value)| (name, unmark(value)))))
+        }
         plain => plain.clone(),
     }
 }

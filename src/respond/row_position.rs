@@ -2,7 +2,7 @@
 
 use super::folds::Folds;
 use super::marks::Marks;
-use crate::diff::{Delta, Form, Inside, Node};
+use crate::diff::{Children, Delta, Form, Inside, Node};
 use crate::model::{Path, Value};
 use crate::protocol::Reason;
 
@@ -77,7 +77,7 @@ impl<'a> RowPosition<'a> {
         } else if inside.form == Form::Lines {
             lines_out_of_context(&inside.children)
         } else {
-            inside.children.iter().map(|child| self.reason(child, folds)).collect()
+            inside.children.iter().map(|child| self.reason(&child, folds)).collect()
         }
     }
 
@@ -99,8 +99,8 @@ impl<'a> RowPosition<'a> {
 }
 
 /// A text without a changed line is on screen because it was asked for, so none of it is folded.
-fn lines_out_of_context(lines: &[Node<'_>]) -> Vec<Option<Reason>> {
-    let changed: Vec<_> = (0..lines.len()).filter(|&at| lines[at].delta != Delta::Same).collect();
+fn lines_out_of_context(lines: &Children<'_>) -> Vec<Option<Reason>> {
+    let changed: Vec<_> = (0..lines.len()).filter(|&at| lines.at(at).delta != Delta::Same).collect();
     let mut reasons = vec![changed.first().map(|_| Reason::Unchanged); lines.len()];
     for at in changed {
         reasons[at.saturating_sub(CONTEXT_LINES)..lines.len().min(at + CONTEXT_LINES + 1)].fill(None);

@@ -94,7 +94,7 @@ impl<'a> Walk<'a> {
 
     fn children(&mut self, inside: &Inside<'a>, parent: &RowPosition<'a>) {
         let reasons = parent.reasons(inside, &self.folds);
-        if inside.children.first().is_some_and(|child| child.step().name().is_some()) {
+        if inside.children.iter().next().is_some_and(|child| child.step().name().is_some()) {
             self.attributes(inside, &reasons, parent);
         } else {
             self.sequence(inside, &reasons, parent);
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
         folded.dedup();
         for position in positions(None) {
             self.child(inside, position, parent);
-            let marks = parent.marks_of(&inside.children[position]);
+            let marks = parent.marks_of(&inside.children.at(position));
             if folded.first() == Some(&Reason::SideEffect) && marks.is_some_and(Marks::forces_replacement) {
                 let under = RowPosition { depth: parent.depth + 1, ..parent.clone() };
                 self.fold(inside, folded.remove(0), &positions(Some(Reason::SideEffect)), &under);
@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
     }
 
     fn child(&mut self, inside: &Inside<'a>, position: usize, parent: &RowPosition<'a>) {
-        let child = &inside.children[position];
+        let child = &inside.children.at(position);
         let label = match (child.step(), inside.form) {
             (Step::Index(index), Form::Lines) => (index + 1).to_string(),
             (Step::Index(index), _) => format!("[{index}]"),
@@ -142,8 +142,9 @@ impl<'a> Walk<'a> {
     fn fold(&mut self, inside: &Inside<'a>, reason: Reason, positions: &[usize], parent: &RowPosition<'a>) {
         let id = format!("{}/{}", parent.id, positions[0]);
         let holds_match = || {
-            RowSearch::new(&self.query.search, &parent.path, inside.form == Form::Lines)
-                .is_some_and(|search| positions.iter().any(|&position| search.finds_within(&inside.children[position])))
+            RowSearch::new(&self.query.search, &parent.path, inside.form == Form::Lines).is_some_and(|search| {
+                positions.iter().any(|&position| search.finds_within(&inside.children.at(position)))
+            })
         };
         let open =
             !self.query.closed.contains(&id) && (self.query.open_all || self.query.open.contains(&id) || holds_match());

@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn long_values_keep_the_place_where_they_differ() {
-        let (path, [old, new]) = (Path::default(), ["1", "2"].map(|end| Value::String("x".repeat(200) + end)));
+        let (path, [old, new]) = (Path::default(), ["1", "2"].map(|end| Value::from("x".repeat(200) + end)));
         let sentence = say(&phrase!("{}{}", (&path, &old), (&path, &new)));
         assert!(sentence[0].text().ends_with("x1\"") && sentence[1].text().ends_with("x2\""), "{sentence:?}");
     }

@@ -41,7 +41,7 @@ pub fn object(members: impl IntoIterator<Item = [Term; 2]>) -> TermKind {
     let (mut named, mut computed) = (Vec::new(), Vec::new());
     for [key, value] in members {
         match key.kind {
-            TermKind::Constant(Value::String(name)) => named.push((name, value)),
+            TermKind::Constant(Value::String(name)) => named.push((name.into(), value)),
             TermKind::Constant(other) => named.push((other.to_json(), value)),
             _ => computed.push([key, value]),
         }

@@ -105,7 +105,8 @@ mod tests {
         let mut listing = Listing::default();
         texts.iter().for_each(|(path, text)| listing.keep(path, text.as_bytes()));
         let Some(Value::Object(values)) = Value::from_json(values) else { panic!("not an object") };
-        let found = assignments_of(&Files::new(Rc::new(listing), "", ""), &values.into_entries());
+        let values: Vec<_> = values.iter().map(|(name, value)| (name.into(), value.clone())).collect();
+        let found = assignments_of(&Files::new(Rc::new(listing), "", ""), &values);
         found.iter().map(|(name, term)| format!("{name} {:?}", term.place)).collect()
     }
 

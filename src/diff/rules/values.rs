@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn json_that_plan_text_shows_in_part_is_still_a_string() {
-        let resource = |policy| Value::object(ObjectKind::Attributes, vec![("policy".into(), policy)]);
+        let resource = |policy| Value::object(ObjectKind::Attributes, [("policy", policy)]);
         let Some(Value::Object(mut shown)) = Value::from_json(r#"{"a": 1}"#) else { unreachable!() };
         shown.partial = true;
         let (planned, actual) = (resource(Value::Object(shown)), resource(r#"{"a":2,"b":3}"#.into()));

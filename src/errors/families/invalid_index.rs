@@ -100,7 +100,7 @@ fn no_such_key(scene: &Scene<'_>) -> Diagnosis {
     };
     let key = access.key.unwrap_or_default();
     let described = scene.values().iter().find(|value| value.expression == key);
-    let value = described.and_then(|it| Some((Path::from_iter([Step::named(it.name())]), Value::String(it.text()?))));
+    let value = described.and_then(|it| Some((Path::from_iter([Step::named(it.name())]), Value::from(it.text()?))));
     let verdict = phrase!("{} has no element for {}", collection.expression.as_str(), key)
         + value.map_or(phrase!("."), |(path, value)| phrase!(", which is {}.", (&path, &value)));
     Diagnosis::new(verdict)

@@ -20,7 +20,7 @@ fn plan(main: &str, module: &str, objects: &[(&str, &str, &str)]) -> Rc<Plan> {
             let unknown = |value: &crate::model::Value| {
                 if value.as_str() == Some("?") { crate::model::Value::Unknown } else { value.clone() }
             };
-            *object = object.with_entries(object.iter().map(|(name, value)| (name.into(), unknown(value))).collect());
+            *object = object.with_entries(object.iter().map(|(name, value)| (name, unknown(value))));
         }
         side
     };

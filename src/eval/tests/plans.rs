@@ -47,8 +47,7 @@ impl Tally {
         }
         for change in plan.outputs.iter().filter(|it| it.action != Action::Delete) {
             let value = Value::object([("value".into(), evaluator.named("", change.address.as_str()).unwrap())]);
-            let planned =
-                model::Value::object(model::ObjectKind::Attributes, vec![("value".into(), change.after().clone())]);
+            let planned = model::Value::object(model::ObjectKind::Attributes, [("value", change.after().clone())]);
             self.add(&change.address, &value, &planned, &|_| false);
         }
         assert_eq!(evaluator.limits.to_set(), [].into());

@@ -83,7 +83,7 @@ pub fn promises(scanner: &mut Scanner<'_>) -> Vec<(&'static str, Value)> {
     while let Some((_, at)) = methods.until(&PROMISES.map(|(method, _)| method)) {
         let bound = match at {
             0 => Some(Value::Null),
-            1 => methods.string_before(")").map(Value::String),
+            1 => methods.string_before(")").map(Value::from),
             2 | 3 => Some(value(&mut methods)),
             _ => methods.count().map(|count| Value::Number(count.into())),
         };
@@ -123,7 +123,7 @@ fn base(scanner: &mut Scanner<'_>, depth: usize) -> Option<Value> {
     }
     let value = match form {
         Form::Bool(flag) => Value::Bool(flag),
-        Form::String => Value::String(scanner.string_before(")")?),
+        Form::String => Value::from(scanner.string_before(")")?),
         Form::Number => {
             let digits = scanner.take(|c| c.is_ascii_digit() || matches!(c, '.' | 'e' | '+' | '-' | '\n'));
             Value::Number(Number::parse(&digits.replace('\n', "")).filter(|_| scanner.sees(")"))?)
@@ -134,7 +134,7 @@ fn base(scanner: &mut Scanner<'_>, depth: usize) -> Option<Value> {
         Form::List(kind) => list(scanner, kind, depth)?,
         Form::Object(kind) => object(scanner, kind, depth)?,
         Form::EmptyList(kind) => Value::list(kind, Vec::new()),
-        Form::EmptyObject(kind) => Value::object(kind, Vec::new()),
+        Form::EmptyObject(kind) => Value::empty_object(kind),
     };
     if name.ends_with('(') && !scanner.is_broken() {
         arguments(scanner);

@@ -95,7 +95,7 @@ fn missing_replace_path(scanner: &mut Scanner<'_>) -> Option<Diagnostic> {
             scanner.string_before("}").map(Step::Attribute)
         } else {
             match cty::value(scanner) {
-                Value::String(key) => Some(Step::Key(key)),
+                Value::String(key) => Some(Step::Key(key.into())),
                 Value::Number(index) => index.as_str().parse().ok().map(Step::Index),
                 _ => None,
             }

@@ -65,7 +65,7 @@ fn value(text: &str) -> Option<(Value, &str)> {
         "<computed>" => Value::Unknown,
         "<sensitive>" => Value::NotShown.into_sensitive(),
         _ if text.starts_with("${") => Value::Unknown,
-        _ => Value::String(text),
+        _ => Value::from(text),
     };
     Some((value, rest))
 }
@@ -82,9 +82,9 @@ impl Tree {
             Value::Unknown
         } else if members.clone().all(|(name, _)| is_position(name)) {
             let is_there = |item: &Value| item.any(&|part| part.as_str().is_some() || part.is_unknown());
-            Value::list(ListKind::SomeBlocks, members.map(|(_, it)| it.value(side)).filter(is_there).collect())
+            Value::list(ListKind::SomeBlocks, members.map(|(_, it)| it.value(side)).filter(is_there))
         } else {
-            let entries = members.map(|(name, it)| (name.clone(), it.value(side))).collect();
+            let entries = members.map(|(name, it)| (name.clone(), it.value(side)));
             let mut object = Object::new(ObjectKind::Unspecified, entries);
             object.partial = true;
             Value::Object(object)

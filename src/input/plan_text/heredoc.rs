@@ -33,7 +33,7 @@ pub fn read(column: usize, block: &mut Block<'_>) -> Option<Heredoc> {
                 if edits.signs.iter().all(|sign| *sign == Sign::None) {
                     edits.signs.clear();
                 }
-                let text = Edited::new(sides.map(Value::String), edits);
+                let text = Edited::new(sides.map(Value::from), edits);
                 return Some(Heredoc { text, rest: row.text[3..].into(), has_stray_lines });
             }
             _ if is_header(row.text) || row.text.starts_with("Plan: ") => break,

@@ -6,7 +6,7 @@ use crate::model::{ListKind, Number, ObjectKind, Value};
 /// Reads a value that is whole on this line, and returns what follows it.
 pub fn parse(text: &str) -> Option<(Value, &str)> {
     if let Some((string, rest)) = unquote(text) {
-        return Some((Value::String(string), rest));
+        return Some((Value::from(string), rest));
     }
     let end = match text.bytes().next()? {
         b'(' => text.find(')')? + 1,
@@ -18,7 +18,7 @@ pub fn parse(text: &str) -> Option<(Value, &str)> {
         "true" => Value::Bool(true),
         "false" => Value::Bool(false),
         "[]" => Value::list(ListKind::Unspecified, Vec::new()),
-        "{}" => Value::object(ObjectKind::Unspecified, Vec::new()),
+        "{}" => Value::empty_object(ObjectKind::Unspecified),
         "jsonencode([])" => "[]".into(),
         "jsonencode({})" => "{}".into(),
         "(known after apply)" => Value::Unknown,

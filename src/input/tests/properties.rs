@@ -77,8 +77,8 @@ fn value() -> impl Strategy<Value = Value> {
         Just(Value::Unknown),
         any::<bool>().prop_map(Value::Bool),
         any::<i64>().prop_map(|number| Value::Number(Number::parse(&number.to_string()).unwrap())),
-        text().prop_map(Value::String),
-        text().prop_map(|text| Value::String(text).into_sensitive()),
+        text().prop_map(Value::from),
+        text().prop_map(|text| Value::from(text).into_sensitive()),
     ];
     leaf.prop_recursive(3, 16, 4, |inner| {
         prop_oneof![

@@ -5,6 +5,8 @@ mod other_side;
 use std::ops::Range;
 use std::rc::Rc;
 
+use ecow::{EcoString, EcoVec};
+
 pub(super) use self::other_side::opposite_masks;
 use super::assignments::Genre;
 use super::harvest::{MAX_ATTRIBUTE_WORD, documents};
@@ -17,7 +19,7 @@ use super::yaml::Yaml;
 use super::{PLACEHOLDER, Secrets, encoded, escapes, hcl, is_placeholder, range_of, shapes};
 use crate::diff::embedded;
 use crate::hash::{HashMap, HashSet};
-use crate::model::{Number, Object, Step, Value};
+use crate::model::{List, Number, Object, Step, Value};
 
 /// Strings inside strings are decoded no deeper than this. Secrets are still searched for in what stays encoded.
 const MAX_DECODINGS: usize = 4;
@@ -93,7 +95,7 @@ impl<'a> Mask<'a> {
     pub(super) fn mark_by_schema(&self, resource_type: &str, side: &mut Value) {
         for path in self.known.iter().flat_map(|known| known.attributes(resource_type)) {
             let secret = path.iter().try_fold(&mut *side, |value, step| match (value, step) {
-                (Value::List(list), Step::Index(index)) => list.items.get_mut(*index),
+                (Value::List(list), Step::Index(index)) => list.items.make_mut().get_mut(*index),
                 (Value::Object(object), step) => object.get_mut(step.name()?),
                 _ => None,
             });
@@ -114,7 +116,11 @@ impl<'a> Mask<'a> {
                 sides.iter_mut().for_each(|side| side.mark_like(&marks));
             }
         }
-        sides.iter_mut().for_each(|side| self.value(Surroundings::named(name), side));
+        for side in sides.iter_mut() {
+            if let Some(shown) = self.value(Surroundings::named(name), side) {
+                **side = shown;
+            }
+        }
         if !self.scope.met.is_empty() {
             self.mask_other_sides(name, sides);
         }
@@ -135,31 +141,24 @@ impl<'a> Mask<'a> {
         };
         match value {
             Value::String(text) if is_ingredient(text) => *value = std::mem::take(value).into_sensitive(),
-            Value::List(list) => list.items.iter_mut().for_each(|item| self.mark_ingredients(item)),
-            Value::Object(object) => {
-                let blank = object.with_entries(Vec::new());
-                let mut entries = std::mem::replace(object, blank).into_entries();
-                entries.iter_mut().for_each(|(_, member)| self.mark_ingredients(member));
-                *object = object.with_entries(entries);
-            }
+            Value::List(list) => list.items.make_mut().iter_mut().for_each(|item| self.mark_ingredients(item)),
+            Value::Object(object) => object.values_mut().for_each(|(_, member)| self.mark_ingredients(member)),
             _ => {}
         }
     }
 
     /// Redacts whole lines of a source file. Of several versions of one place, each loses what stands opposite a secret.
     pub fn source_lines(&mut self, versions: &mut [&mut String]) {
-        let mut sides: Vec<_> = versions.iter_mut().map(|text| Value::String(std::mem::take(text))).collect();
         let outer = std::mem::take(&mut self.scope);
-        for side in &mut sides {
-            if let Value::String(text) = side {
-                let literals = self.in_source(text);
-                self.with_more("", text, Genre::Data, literals);
-            }
+        for text in versions.iter_mut() {
+            let literals = self.in_source(text);
+            self.with_more("", text, Genre::Data, literals);
         }
+        let mut sides: Vec<_> = versions.iter().map(|text| Value::from(text.as_str())).collect();
         self.mask_other_sides("", &mut sides.iter_mut().collect::<Vec<_>>());
         self.scope = outer;
         for (text, side) in versions.iter_mut().zip(sides) {
-            **text = if let Value::String(masked) = side { masked } else { side.to_json().replace('"', "") };
+            **text = side.as_str().map_or_else(|| side.to_json().replace('"', ""), str::to_owned);
         }
     }
 
@@ -206,28 +205,32 @@ impl<'a> Mask<'a> {
         }
     }
 
-    fn value(&mut self, place: Surroundings<'_>, value: &mut Value) {
+    /// What to show in place of `value`. `None` if it may be shown as it is, so that nothing is copied.
+    fn value(&mut self, place: Surroundings<'_>, value: &Value) -> Option<Value> {
         if self.is_secret(place, value) {
-            *value = self.masked(place.name, value);
-            return;
+            return Some(self.masked(place.name, value));
         }
         match value {
-            Value::String(text) => self.string(place.name, text),
+            Value::String(text) => edited(text, |text| self.string(place.name, text)).map(Value::String),
             Value::Number(number) if !matches!(self.extra, Extra::Nothing) => {
-                let mut digits = number.to_string();
-                self.identifiers(place.name, &mut digits);
-                Number::parse(&digits).into_iter().for_each(|stand_in| *number = stand_in);
+                let stand_in = edited(number.as_str(), |digits| self.identifiers(place.name, digits))?;
+                Number::parse(&stand_in).map(Value::Number)
             }
-            Value::List(list) => {
-                let places: Vec<_> = (0..list.items.len()).map(|index| place.item(&list.items, index).holds).collect();
-                list.items
-                    .iter_mut()
-                    .zip(places)
-                    .for_each(|(item, holds)| self.value(Surroundings { holds, ..place }, item));
-            }
-            Value::Object(object) => self.object(place, object),
-            _ => {}
+            Value::List(list) => self.list(place, list).map(Value::List),
+            Value::Object(object) => self.object(place, object).map(Value::Object),
+            _ => None,
         }
+    }
+
+    fn list(&mut self, place: Surroundings<'_>, list: &List) -> Option<List> {
+        let mut shown = None;
+        for (index, item) in list.items.iter().enumerate() {
+            let holds = place.item(&list.items, index).holds;
+            if let Some(item) = self.value(Surroundings { holds, ..place }, item) {
+                shown.get_or_insert_with(|| list.clone()).items.make_mut()[index] = item;
+            }
+        }
+        shown
     }
 
     fn is_known(&self, text: &str) -> bool {
@@ -265,34 +268,36 @@ impl<'a> Mask<'a> {
         *met.entry(secret.clone()).or_insert(next)
     }
 
-    fn object(&mut self, place: Surroundings<'_>, object: &mut Object) {
-        let places = object.iter().map(|(key, _)| {
-            let Surroundings { name, holds } = place.entry(key, object);
-            ((name != key).then(|| name.to_owned()), holds)
-        });
-        let places: Vec<_> = places.collect();
-        let blank = object.with_entries(Vec::new());
-        let mut entries = std::mem::replace(object, blank).into_entries();
-        for ((key, value), (label, holds)) in entries.iter_mut().zip(places) {
-            self.value(Surroundings { name: label.as_ref().unwrap_or(key), holds }, value);
-            self.key(place.name, key);
+    fn object(&mut self, place: Surroundings<'_>, object: &Object) -> Option<Object> {
+        let (mut entries, mut is_edited) = (object.clone().into_entries(), false);
+        for (index, (key, value)) in object.iter().enumerate() {
+            let shown_value = self.value(place.entry(key, object), value);
+            let shown_key = edited(key, |key| self.key(place.name, key));
+            if shown_key.is_some() || shown_value.is_some() {
+                let entry = (shown_key.unwrap_or_else(|| key.into()), shown_value.unwrap_or_else(|| value.clone()));
+                (entries.make_mut()[index], is_edited) = (entry, true);
+            }
         }
-        self.digests(&mut entries);
-        *object = object.with_entries(entries);
+        is_edited |= self.digests(&mut entries);
+        is_edited.then(|| object.with_entries(entries))
     }
 
     /// Masks what a provider computed from a secret, such as `content_sha256`, and copies of that beside it.
-    /// A hash lets anyone test a guess.
-    fn digests(&mut self, entries: &mut [(String, Value)]) {
+    /// A hash lets anyone test a guess. Returns whether there is any.
+    fn digests(&mut self, entries: &mut EcoVec<(EcoString, Value)>) -> bool {
         let secrets = entries.iter().filter(|(_, value)| matches!(value, Value::Masked(_)));
         let secrets: HashSet<_> = secrets.map(|(key, _)| key.as_str()).collect();
+        if secrets.is_empty() {
+            return false;
+        }
         let digests = entries.iter().filter(|(key, value)| {
             value.as_str().is_some() && digest_subject(key).is_some_and(|subject| secrets.contains(subject))
         });
         let digests: Vec<_> = digests.map(|(_, value)| value.clone()).collect();
-        for (key, value) in entries.iter_mut().filter(|(_, value)| digests.contains(value)) {
+        for (key, value) in entries.make_mut().iter_mut().filter(|(_, value)| digests.contains(value)) {
             *value = self.masked(key, value);
         }
+        !digests.is_empty()
     }
 
     /// Looks into what a string encodes. It keeps its spelling unless something in it has to go.
@@ -307,8 +312,7 @@ impl<'a> Mask<'a> {
 
     fn json(&mut self, name: &str, text: &mut String) -> bool {
         let Some(original) = Value::embedded_in(text) else { return false };
-        let mut document = original.clone();
-        self.value(Surroundings::named(name), &mut document);
+        let document = self.value(Surroundings::named(name), &original).unwrap_or_else(|| original.clone());
         // A secret can also span the document's structure, or hide under a repeated key.
         if document != original
             || self.holds_known(text)
@@ -385,6 +389,13 @@ impl<'a> Mask<'a> {
         }
         *text = out + &text[done..];
     }
+}
+
+/// What `edit` makes of a text, if it changes it.
+fn edited(text: &str, edit: impl FnOnce(&mut String)) -> Option<EcoString> {
+    let mut copy = text.to_owned();
+    edit(&mut copy);
+    (copy != text).then(|| copy.into())
 }
 
 /// The lines of a stretch without their indentation, so that masking them keeps the numbers of the lines after them.

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use super::{MAX_DECODINGS, Mask};
+use ecow::EcoString;
+
+use super::{MAX_DECODINGS, Mask, edited};
 use crate::diff::{counterparts, embedded, hunks};
 use crate::model::{Object, Value};
 use crate::redact::looks::could_be_secret;
@@ -33,11 +35,11 @@ impl Mask<'_> {
                 self.counterparts.extend(theirs.as_str().map(str::to_owned));
                 *theirs = self.masked(name, theirs);
             }
-            (Value::String(ours), Value::String(theirs)) => self.mirror_string(name, ours, theirs),
+            (Value::String(ours), Value::String(theirs)) => self.mirror_text(name, ours, theirs),
             (Value::List(ours), Value::List(theirs)) => {
                 for (item, right) in ours.items.iter().zip(counterparts(&ours.items, &theirs.items)) {
                     if let Some(right) = right {
-                        self.mirror(name, item, &mut theirs.items[right]);
+                        self.mirror(name, item, &mut theirs.items.make_mut()[right]);
                     }
                 }
             }
@@ -48,16 +50,21 @@ impl Mask<'_> {
 
     fn mirror_object(&mut self, name: &str, ours: &Object, theirs: &mut Object) {
         let masked_key = ours.iter().map(|(key, _)| key).find(|key| is_masked(key) && theirs.get(key).is_none());
-        let blank = theirs.with_entries(Vec::new());
-        let mut entries = std::mem::replace(theirs, blank).into_entries();
-        for (key, value) in &mut entries {
+        let mut entries = theirs.clone().into_entries();
+        for (key, value) in entries.make_mut() {
             match (ours.get(key), masked_key) {
                 (Some(our_value), _) => self.mirror(Surroundings::default().entry(key, ours).name, our_value, value),
-                (None, Some(masked_key)) => self.mirror_string(name, masked_key, key),
+                (None, Some(masked_key)) => self.mirror_text(name, masked_key, key),
                 (None, None) => {}
             }
         }
         *theirs = theirs.with_entries(entries);
+    }
+
+    fn mirror_text(&mut self, name: &str, ours: &str, theirs: &mut EcoString) {
+        if let Some(shown) = edited(theirs, |theirs| self.mirror_string(name, ours, theirs)) {
+            *theirs = shown;
+        }
     }
 
     fn mirror_string(&mut self, name: &str, ours: &str, theirs: &mut String) {

@@ -72,6 +72,6 @@ fn holds(inquiry: &Inquiry<'_>, naming: Naming<'_>, provider: &ProviderConfig, o
     };
     let scopes = provider.arguments.iter().filter(|it| naming.scopes().any(|scope| it.path.names().eq([scope])));
     let places: Vec<_> = scopes.map(|argument| value(&argument.expression)).collect::<Option<_>>()?;
-    let whereabouts = Value::String(naming.whereabouts(object).join(" "));
+    let whereabouts = Value::from(naming.whereabouts(object).join(" "));
     (!places.is_empty()).then(|| places.iter().all(|place| mention_count(&whereabouts, place) > 0))
 }

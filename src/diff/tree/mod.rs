@@ -1,9 +1,12 @@
 //! Two values as one tree of differences. Drawing it is the report's job.
 
+mod children;
+
 use std::collections::BTreeSet;
 
 use typed_arena::Arena;
 
+pub use self::children::Children;
 use super::align::{Anchor, Order, Pair, align, equal_elements};
 use super::embedded::{self, Encoding};
 use super::noise::{DocumentPlace, Noise, changes_winner};
@@ -38,6 +41,7 @@ pub struct Side<'a> {
     pub value: &'a Value,
 }
 
+#[derive(Clone)]
 pub struct Node<'a> {
     /// At least one side is there.
     pub left: Option<Side<'a>>,
@@ -51,10 +55,11 @@ pub struct Node<'a> {
     context: Context<'a>,
 }
 
+#[derive(Clone)]
 pub struct Inside<'a> {
     pub form: Form,
     pub encoding: Option<Encoding>,
-    pub children: Vec<Node<'a>>,
+    pub children: Children<'a>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,7 +73,7 @@ pub enum Form {
 }
 
 /// What is known of two values from their surroundings.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Context<'a> {
     edits: &'a Edits,
     decodings: usize,
@@ -105,7 +110,7 @@ impl<'a> Node<'a> {
 
     /// The nodes directly inside this one that are not the same on both sides.
     pub fn differences(&self) -> impl Iterator<Item = &Self> {
-        self.inside.iter().flat_map(|inside| &inside.children).filter(|child| child.delta != Delta::Same)
+        self.inside.iter().flat_map(|inside| inside.children.differences())
     }
 
     fn looks_alike(&self) -> bool {
@@ -139,7 +144,7 @@ impl Differ {
     }
 
     /// The differences between the attributes of two resource objects.
-    pub fn attributes<'a>(&'a self, [left, right]: [&'a Value; 2], edits: &'a Edits) -> Option<Vec<Node<'a>>> {
+    pub fn attributes<'a>(&'a self, [left, right]: [&'a Value; 2], edits: &'a Edits) -> Option<Children<'a>> {
         Some(self.children(Some(left), Some(right), Context::root(edits))?.1)
     }
 
@@ -230,7 +235,7 @@ impl Differ {
         left: Option<&'a Value>,
         right: Option<&'a Value>,
         context: Context<'a>,
-    ) -> Option<(Form, Vec<Node<'a>>)> {
+    ) -> Option<(Form, Children<'a>)> {
         match (left, right) {
             (Some(Value::Object(left)), Some(Value::Object(right))) => {
                 Some((Form::Object, self.entries(left, right, context)))
@@ -249,7 +254,7 @@ impl Differ {
         }
     }
 
-    fn entries<'a>(&'a self, left: &'a Object, right: &'a Object, context: Context<'a>) -> Vec<Node<'a>> {
+    fn entries<'a>(&'a self, left: &'a Object, right: &'a Object, context: Context<'a>) -> Children<'a> {
         let named_by = if right.is_empty() { left } else { right };
         let pair = |(name, ours, theirs): (&str, Option<&'a Value>, Option<&'a Value>)| {
             let step = named_by.step(name);
@@ -264,10 +269,10 @@ impl Differ {
             }
             node
         };
-        left.zip(right).map(pair).collect()
+        Children::of_objects(left.zip(right).map(pair))
     }
 
-    fn elements<'a>(&'a self, left: &'a List, right: &'a List, context: Context<'a>) -> Vec<Node<'a>> {
+    fn elements<'a>(&'a self, left: &'a List, right: &'a List, context: Context<'a>) -> Children<'a> {
         let kinds = [left.kind, right.kind];
         let is_set = (context.edits.is_set || kinds.contains(&ListKind::Set)) && !kinds.contains(&ListKind::List);
         let in_document = context.document.map_or(Order::Matters, DocumentPlace::order);
@@ -301,7 +306,8 @@ impl Differ {
             }
             node
         };
-        align(&left.items, &right.items, &anchors, order, &self.limits).into_iter().map(node).collect()
+        let pairs = align(&left.items, &right.items, &anchors, order, &self.limits);
+        Children::of_lists([&left.items, &right.items], pairs.into_iter().map(node))
     }
 
     /// Two elements that hide some of themselves may look equal and be different, so they are paired by position.
@@ -346,8 +352,8 @@ fn opposite(collection: &Value, other: Option<&Value>) -> Option<Value> {
     match collection {
         _ if other.is_some_and(|it| matches!(it, Value::String(_) | Value::Masked(_)) && !it.is_unset()) => None,
         Value::Object(object) => {
-            let mut blank = object.with_entries(Vec::new());
-            blank.partial = is_hidden;
+            let mut blank = Object::default();
+            (blank.kind, blank.partial) = (object.kind, is_hidden);
             Some(Value::Object(blank))
         }
         _ => Some(Value::list(if is_hidden { ListKind::SomeBlocks } else { ListKind::Unspecified }, Vec::new())),
@@ -367,7 +373,7 @@ fn document(text: &str) -> Option<Value> {
 }
 
 fn lines(text: &str) -> Value {
-    Value::list(ListKind::List, text.split('\n').map(Value::from).collect())
+    Value::list(ListKind::List, text.split('\n').map(Value::from))
 }
 
 fn noise(node: &Node<'_>) -> Option<Noise> {
