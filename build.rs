@@ -1,4 +1,5 @@
-//! Packs each folder of `catalogue/` into one msgpack file, from which the crate borrows its strings.
+//! Packs each folder of `catalogue/` into one msgpack file, from which the crate borrows its strings, and
+//! gives the analysis worker its stack.
 //!
 //! Only the syntax is checked here. `cargo test catalogue` checks what the files say.
 
@@ -11,8 +12,14 @@ use walkdir::WalkDir;
 /// The fields of a reproduced fault that only the page of reproductions shows. They are nine tenths of its size.
 const REPRODUCTION: [&str; 2] = ["configuration", "state"];
 
+/// The worker follows deeply nested values and long chains of references. The page does not, and keeps the default.
+const WORKER_STACK_BYTES: usize = 4 << 20;
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=catalogue");
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        println!("cargo::rustc-link-arg-bin=worker=-zstack-size={WORKER_STACK_BYTES}");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for entry in fs::read_dir("catalogue")? {
         let entry = entry?;

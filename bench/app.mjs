@@ -80,14 +80,20 @@ export async function timeToShow(page, files) {
 }
 
 /**
- * Milliseconds from handing over the files until the causes are painted. Those of a large plan follow its first rows.
+ * Milliseconds from handing over the files until the verdict and the causes are painted. Both may follow the first rows
+ * of a large plan.
  * @param {Page} page
  */
-export function timeToCauses(page) {
+export function timeToExplain(page) {
   return page.evaluate(async () => {
-    while (!document.querySelector(".cause-list > *")) await new Promise(requestAnimationFrame);
-    await new Promise((resolve) => setTimeout(resolve));
-    return performance.now() - (performance.getEntriesByName("bench:handed-over").at(-1)?.startTime ?? NaN);
+    /** @type {(selector: string) => Promise<number>} */
+    const painted = async (selector) => {
+      while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve));
+      return performance.now() - (performance.getEntriesByName("bench:handed-over").at(-1)?.startTime ?? NaN);
+    };
+    const verdict = await painted(".findings[aria-busy=false]");
+    return { verdict, causes: await painted(".cause-list > *") };
   });
 }
 

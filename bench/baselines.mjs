@@ -1,4 +1,4 @@
-// What the app is compared with, in the same browser. Neither time includes reading the files, as the app's does.
+// What the app is compared with, in the same browser.
 import { buildSync } from "esbuild";
 import { openWindow } from "./window.mjs";
 
@@ -11,7 +11,7 @@ const jsondiffpatch = buildSync({
 }).outputFiles[0]?.text;
 
 /**
- * Milliseconds to parse both plans, and to parse them and diff their resource changes by address.
+ * Milliseconds to read both plans, to parse them, and to parse them and diff their resource changes by address.
  * @param {import("@playwright/test").Browser} browser
  * @param {string[]} plans
  */
@@ -24,7 +24,7 @@ export async function timeBaselines(browser, plans) {
     return await page.evaluate(parseAndDiff);
   } catch (error) {
     console.error(`The baselines did not finish: ${String(error)}`);
-    return { parse: NaN, diff: NaN };
+    return { read: NaN, parse: NaN, diff: NaN };
   } finally {
     await page.close();
   }
@@ -32,6 +32,7 @@ export async function timeBaselines(browser, plans) {
 
 async function parseAndDiff() {
   const { diff } = /** @type {typeof import("jsondiffpatch")} */ (/** @type {unknown} */ (globalThis));
+  const asked = performance.now();
   const texts = await Promise.all([...(document.querySelector("input")?.files ?? [])].map((file) => file.text()));
   /** @type {(text: string) => Plan} */
   const parsePlan = JSON.parse;
@@ -40,5 +41,5 @@ async function parseAndDiff() {
   const parse = performance.now() - start;
   const [a, b] = plans.map((plan) => Object.fromEntries(plan.resource_changes.map((each) => [each.address, each])));
   if (!diff(a, b)) throw new Error("jsondiffpatch found no difference");
-  return { parse, diff: performance.now() - start };
+  return { read: start - asked, parse, diff: performance.now() - start };
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { StaticServer } from "../scripts/site/server.mjs";
-import { longestTask, peakMemory, scroll, search, timeFirstVisit, timeToCauses, timeToShow, withApp } from "./app.mjs";
+import { longestTask, peakMemory, scroll, search, timeFirstVisit, timeToExplain, timeToShow, withApp } from "./app.mjs";
 import { timeBaselines } from "./baselines.mjs";
 import { LARGE_INPUTS, planPair, planTwins, save } from "./inputs.mjs";
 
@@ -59,8 +59,10 @@ async function reportPlanPairs() {
     row("Input, both files", (result) => megabytes(result.bytes)),
     row("plandiff, to the painted result", (result) => milliseconds(result.shown)),
     row("`JSON.parse` of both", (result) => milliseconds(result.parse)),
+    row("The same, with reading the files", (result) => milliseconds(result.read + result.parse)),
     row("`JSON.parse` and jsondiffpatch by address", (result) => milliseconds(result.diff)),
     row("plandiff ÷ `JSON.parse`", (result) => times(result.shown / result.parse)),
+    row("The same, with reading the files", (result) => times(result.shown / (result.read + result.parse))),
     row("plandiff ÷ its time in the first column", (result) => times(result.shown / (results[0]?.shown ?? NaN))),
     row("Peak wasm memory", (result) => `${megabytes(result.memory)} (${times(result.memory / result.bytes)})`),
     row("An error added", (result) => `${milliseconds(result.added)} (${times(result.added / result.shown)})`),
@@ -88,17 +90,23 @@ async function measurePlanPair(resources) {
 
 /** @param {number} resources */
 async function reportBinaryPlan(resources) {
-  /** @type {(file: string) => Promise<{ rows: number, causes: number }>} */
+  /** @type {(file: string) => Promise<{ rows: number, verdict: number, causes: number, task: number }>} */
   const time = (file) =>
     withApp(browser, server.url, async (page) => ({
       rows: await timeToShow(page, [file]),
-      causes: await timeToCauses(page),
+      ...(await timeToExplain(page)),
+      task: await longestTask(page),
     }));
   const files = planTwins(resources);
-  const { json, jsonCauses, binary, binaryCauses } = await medians("a binary plan", async () => {
-    const [json, binary] = [await time(files.json), await time(files.binary)];
-    return { json: json.rows, jsonCauses: json.causes, binary: binary.rows, binaryCauses: binary.causes };
-  });
+  const json = await medians("a plan as JSON", () => time(files.json));
+  const binary = await medians("a binary plan", () => time(files.binary));
+  /** @type {(label: string, step: "rows" | "verdict" | "causes") => string[]} */
+  const row = (label, step) => [
+    label,
+    milliseconds(json[step]),
+    milliseconds(binary[step]),
+    times(binary[step] / json.rows),
+  ];
   printTable([
     [
       `One plan, ${count(resources)} resources`,
@@ -106,8 +114,10 @@ async function reportBinaryPlan(resources) {
       "Binary, with 1,000 source files",
       "÷ the JSON's first rows",
     ],
-    ["To the first rows", milliseconds(json), milliseconds(binary), times(binary / json)],
-    ["To the causes", milliseconds(jsonCauses), milliseconds(binaryCauses), times(binaryCauses / json)],
+    row("To the first rows", "rows"),
+    row("To the findings", "verdict"),
+    row("To the causes", "causes"),
+    ["Longest task", task(json.task), task(binary.task), ""],
   ]);
 }
 

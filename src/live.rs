@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::graph::Graph;
 use crate::model::{Evidence, Plan, Unit, Versions};
+use crate::redact::Secrets;
 use crate::rehearse::Rehearsal;
 use crate::why::{self, Account};
 
@@ -21,6 +22,7 @@ pub struct LivePlan {
     content: Content,
     pub graph: Graph,
     account: OnceCell<Account>,
+    configured_secrets: OnceCell<Rc<Secrets>>,
     /// Set once the plan has been rehearsed.
     pub rehearsal: OnceCell<Rehearsal>,
 }
@@ -49,6 +51,7 @@ impl LivePlan {
             content,
             graph: Graph::default(),
             account: OnceCell::new(),
+            configured_secrets: OnceCell::new(),
             rehearsal: OnceCell::new(),
         })
     }
@@ -64,6 +67,11 @@ impl LivePlan {
     pub fn account(&self) -> &Account {
         self.account
             .get_or_init(|| why::account(self.plan(), &self.graph, Versions(self.evidence.versions.clone()).engine()))
+    }
+
+    /// What its sources show to be secret.
+    pub fn configured_secrets(&self) -> Rc<Secrets> {
+        Rc::clone(self.configured_secrets.get_or_init(|| Rc::new(Secrets::in_configuration(self.plan()))))
     }
 
     /// Whether this is `other`, or was made of it.

@@ -92,7 +92,7 @@ fn assignments(change: &Change, paths: &[Path]) -> Option<String> {
 
 fn argument_name(step: &Step) -> Option<String> {
     match step {
-        Step::Attribute(name) if is_identifier(name) => Some(name.clone()),
+        Step::Attribute(name) if is_identifier(name) => Some(name.to_string()),
         step => hcl_string(step.name()?),
     }
 }

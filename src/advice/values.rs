@@ -51,7 +51,7 @@ pub fn assignments(symptoms: &[&Symptom]) -> Option<String> {
         let (last, parent) =
             symptom.path.split_last().filter(|(last, _)| is_argument && **last != Step::some_element())?;
         let name = match last {
-            Step::Attribute(name) if is_identifier(name) => name.clone(),
+            Step::Attribute(name) if is_identifier(name) => name.to_string(),
             step => hcl_string(step.name()?)?,
         };
         let place = if parent.is_empty() { String::new() } else { format!("# In {}:\n", hcl_path(parent)?) };

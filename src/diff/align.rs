@@ -56,6 +56,7 @@ pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<I
         })
     };
     let (left, right): (Vec<_>, Vec<_>) = (left.map(&mut intern).collect(), right.map(&mut intern).collect());
+    drop(tokens);
     let mut diff = Diff::default();
     diff.compute_with(Algorithm::Myers, &left, &right, count);
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
@@ -187,6 +188,7 @@ impl Matcher<'_> {
             }));
             along_right.extend((right.end < self.right.len()).then_some(Pair::Anchored(left.end, right.end)));
         }
+        drop(self.partners);
         // What is removed comes before what is added in its place.
         let mut removed = (0..self.left.len()).filter(|&at| !self.is_taken[at]).peekable();
         let mut pairs = Vec::with_capacity(along_right.len() + removed.clone().count());

@@ -155,7 +155,7 @@ impl Judge<'_> {
                 let mut violations = check_object(&ours.after, &theirs.after, types, self.limits);
                 // What was filled in holds only if the two plans start from one state.
                 let is_shown =
-                    |path: &Path| [a, b].iter().all(|it| it.values.peek().after.at(path) != Some(&Value::NotShown));
+                    |path: &Path| [a, b].iter().all(|it| it.values.peek_after().at(path) != Some(&Value::NotShown));
                 violations.iter_mut().filter(|_| reconciled.is_some()).for_each(|it| it.certain &= is_shown(&it.path));
                 compared.violations = check_action(a.action, b.action).into_iter().chain(violations).collect();
             }
@@ -202,7 +202,7 @@ fn types<'a>(change: &Change, case: &Case<'a>) -> Types<'a> {
 
 fn relation(resources: &[Compared], a: &Plan, b: &Plan) -> Relation {
     let is_in_state =
-        |plan: &Plan, at: Option<usize>| at.is_some_and(|at| !plan.changes[at].values.peek().before.is_null());
+        |plan: &Plan, at: Option<usize>| at.is_some_and(|at| !plan.changes[at].values.peek_before().is_null());
     let has_other_state = |resource: &Compared| match resource.status {
         Status::Changed => resource.aspects.contains(&Aspect::PriorState),
         Status::Added => a.form == PlanForm::Json && !a.incomplete && is_in_state(b, resource.b),

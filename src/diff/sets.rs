@@ -6,7 +6,7 @@ use crate::model::{Action, Block, Change, Edits, Nesting, Step, Type, Value};
 /// Notes the sets in the result of a change, so that their order is known to mean nothing also in a saved report.
 pub fn note_sets(change: &mut Change, schema: &Block) {
     if !matches!(change.action, Action::Read | Action::Delete | Action::Forget) {
-        in_block(schema, &change.values.peek().after, &mut change.edits);
+        in_block(schema, &change.values.peek_after(), &mut change.edits);
     }
 }
 

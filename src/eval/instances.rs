@@ -119,10 +119,8 @@ impl Evaluator {
             let is_counted = keys.as_slice().is_some() || !keys.is_known() && picked.as_number().is_some();
             let index =
                 picked.convert(&Type::Number).ok().and_then(|it| it.as_number()?.to_usize()).filter(|_| is_counted);
-            let value = outputs(
-                Some(index.map_or(Step::Key(Key::of(&picked)?.name.to_string()), Step::Index)),
-                &selectors[1..],
-            )?;
+            let value =
+                outputs(Some(index.map_or(Step::Key((*Key::of(&picked)?.name).into()), Step::Index)), &selectors[1..])?;
             let value = if keys.is_known() { value } else { keys.standing_for(vec![value], Role::Supplies) };
             return Ok(value.decided_by([picked]));
         }

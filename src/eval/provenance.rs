@@ -141,7 +141,7 @@ impl Value {
         let mut value = Some(self);
         let step = |select: &Select| {
             let (step, inner) = match (select, value.and_then(Self::kind)) {
-                (Select::Name(name), Some(Kind::Uniform(_))) => (Step::Key(name.to_string()), value?.peek(name)),
+                (Select::Name(name), Some(Kind::Uniform(_))) => (Step::Key((**name).into()), value?.peek(name)),
                 (Select::Name(name), _) => (Step::named(name), value.and_then(|it| it.peek(name))),
                 (Select::Index(index), _) => (Step::Index(*index), value.and_then(|it| it.as_slice()?.get(*index))),
                 _ => return None,
@@ -414,7 +414,7 @@ impl<'a> Search<'a> {
         let (meant, wanted) = match wanted {
             [Select::Shape | Select::KeyOf(_)] => return self.reach(&Origin::InstanceKey, None, whole, &[], way),
             [Select::Index(index), rest @ ..] if instances.is_collection => (keyed(Step::Index(*index)), rest),
-            [Select::Name(key), rest @ ..] if instances.is_collection => (keyed(Step::Key(key.to_string())), rest),
+            [Select::Name(key), rest @ ..] if instances.is_collection => (keyed(Step::Key((**key).into())), rest),
             _ if instances.listed.is_empty() => (vec![instances.resource.clone()], wanted),
             _ => (instances.listed.clone(), wanted),
         };

@@ -56,9 +56,9 @@ impl Objects {
         let previous = || Some(self.plan.binary.as_ref()?.previous_state.get(address)?.values.parse());
         let object = match (self.world, address.mode()) {
             (World::Prior, Mode::Data) => previous().or_else(stored),
-            (World::Prior, _) => change.map(|it| it.values.peek().before.clone()).or_else(stored),
+            (World::Prior, _) => change.map(|it| it.values.peek_before()).or_else(stored),
             // A plan that is narrowed or failed may stop before it comes to a resource that the state has.
-            _ => change.map(|it| it.values.peek().after.clone()).or_else(|| stored().filter(|_| !self.plan.errored)),
+            _ => change.map(|it| it.values.peek_after()).or_else(|| stored().filter(|_| !self.plan.errored)),
         };
         object.filter(|object| object.as_object().is_some())
     }

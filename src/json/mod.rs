@@ -10,7 +10,7 @@ mod slice;
 use memchr::memmem;
 
 pub use cursor::{Cursor, Error, Fault, MAX_DEPTH, Token};
-pub use scan::{Scanner, any_pair, are_equal};
+pub use scan::{Scanner, any_trigram, are_equal};
 pub use slice::{Lazy, Slice};
 
 /// `text.contains(needle)`, which has no SIMD in wasm.

@@ -23,26 +23,31 @@ pub fn quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\'))
 }
 
-/// Whether `check` passes at any offset where one of the pairs of letters stands, in either case.
+/// Whether `check` passes at any offset where one of the groups of three letters stands, in either case.
 ///
 /// `aho-corasick` has no SIMD for wasm, and this looks at every byte of a plan's values.
-pub fn any_pair<const N: usize>(text: &[u8], pairs: [[u8; 2]; N], check: &mut dyn FnMut(usize) -> bool) -> bool {
+pub fn any_trigram<const N: usize>(text: &[u8], trigrams: [[u8; 3]; N], check: &mut dyn FnMut(usize) -> bool) -> bool {
     let mut at = 0;
-    while let (Some(firsts), Some(seconds)) = (lane_at(text, at), lane_at(text, at + 1)) {
-        let [firsts, seconds] = [firsts, seconds].map(|lane| lane | u8x16::splat(CASE_BIT));
-        let pair_at =
-            |[first, second]: [u8; 2]| firsts.simd_eq(u8x16::splat(first)) & seconds.simd_eq(u8x16::splat(second));
-        let mut found = pairs.into_iter().fold(u8x16::ZERO, |found, pair| found | pair_at(pair)).to_bitmask();
-        while found != 0 {
-            if check(at + found.trailing_zeros() as usize) {
-                return true;
+    if text.len() >= LANE + 2 {
+        let wanted = trigrams.map(|letters| letters.map(u8x16::splat));
+        let lower = |at| lane_at(text, at).map(|lane| lane | u8x16::splat(CASE_BIT));
+        while let (Some(firsts), Some(seconds), Some(thirds)) = (lower(at), lower(at + 1), lower(at + 2)) {
+            let mut found = u8x16::ZERO;
+            for [first, second, third] in &wanted {
+                found |= firsts.simd_eq(*first) & seconds.simd_eq(*second) & thirds.simd_eq(*third);
             }
-            found &= found - 1;
+            let mut found = found.to_bitmask();
+            while found != 0 {
+                if check(at + found.trailing_zeros() as usize) {
+                    return true;
+                }
+                found &= found - 1;
+            }
+            at += LANE;
         }
-        at += LANE;
     }
-    (at..text.len().saturating_sub(1))
-        .any(|at| pairs.contains(&[text[at] | CASE_BIT, text[at + 1] | CASE_BIT]) && check(at))
+    let mut rest = text[at..].array_windows().zip(at..);
+    rest.any(|(letters, at)| trigrams.contains(&letters.map(|letter: u8| letter | CASE_BIT)) && check(at))
 }
 
 /// Whether two texts are equal. Wasm's own `memcmp` goes byte by byte.
@@ -191,10 +196,10 @@ mod tests {
         }
 
         #[test]
-        fn finds_each_pair_in_either_case(text in "[abAB_]{0,70}", wanted in 0..70_usize) {
-            let pair = text.get(wanted..wanted + 2).unwrap_or_default().to_ascii_lowercase();
-            let is_found = any_pair(text.as_bytes(), [*b"kl", *b"mn", *b"cd", *b"ab", *b"ef", *b"gh", *b"ij", *b"bb"], &mut |at| at == wanted);
-            prop_assert_eq!(is_found, pair == "ab" || pair == "bb");
+        fn finds_each_trigram_in_either_case(text in "[abAB_]{0,70}", wanted in 0..70_usize) {
+            let letters = text.get(wanted..wanted + 3).unwrap_or_default().to_ascii_lowercase();
+            let is_found = any_trigram(text.as_bytes(), [*b"klm", *b"aba", *b"bba"], &mut |at| at == wanted);
+            prop_assert_eq!(is_found, letters == "aba" || letters == "bba");
         }
 
         #[test]

@@ -221,6 +221,20 @@ impl Values {
         self.sides.get().map_or_else(|| Cow::Owned(self.parse()), |sides| Cow::Borrowed(&**sides))
     }
 
+    /// [`Values::peek`] for one side alone.
+    pub fn peek_before(&self) -> Value {
+        self.peek_side(0, |sides| &sides.before)
+    }
+
+    pub fn peek_after(&self) -> Value {
+        self.peek_side(1, |sides| &sides.after)
+    }
+
+    fn peek_side(&self, side: usize, pick: fn(&Sides) -> &Value) -> Value {
+        let parsed = self.sides.get().map(|sides| pick(sides).clone());
+        parsed.or_else(|| Some(self.raw()?[side].parse())).unwrap_or_default()
+    }
+
     /// Before and after, to be changed in place. They no longer answer to the text that they came from.
     pub fn sides_mut(&mut self) -> [&mut Value; 2] {
         self.sides();

@@ -85,7 +85,7 @@ impl Edits {
     pub fn below(&self, step: &Step) -> &Self {
         let found = match step {
             Step::Index(index) => self.by_index.get(index),
-            Step::Attribute(name) | Step::Key(name) => self.by_name.get(name),
+            Step::Attribute(name) | Step::Key(name) => self.by_name.get(name.as_str()),
         };
         found.unwrap_or(Self::NONE)
     }
@@ -100,7 +100,7 @@ impl Edits {
     pub fn update(&mut self, step: Step, change: impl FnOnce(&mut Self)) {
         let taken = match &step {
             Step::Index(index) => self.by_index.remove(index),
-            Step::Attribute(name) | Step::Key(name) => self.by_name.remove(name),
+            Step::Attribute(name) | Step::Key(name) => self.by_name.remove(name.as_str()),
         };
         let mut below = taken.unwrap_or_default();
         change(&mut below);
@@ -110,7 +110,7 @@ impl Edits {
     fn entry(&mut self, step: Step) -> &mut Self {
         match step {
             Step::Index(index) => self.by_index.entry(index).or_default(),
-            Step::Attribute(name) | Step::Key(name) => self.by_name.entry(name).or_default(),
+            Step::Attribute(name) | Step::Key(name) => self.by_name.entry(name.into()).or_default(),
         }
     }
 
@@ -307,7 +307,7 @@ impl Edited {
         for (name, member) in members {
             before.extend(member.before.map(|value| (name.clone(), value)));
             after.extend(member.after.map(|value| (name.clone(), value)));
-            edits.insert(Step::Key(name), member.edits);
+            edits.insert(Step::Key(name.into()), member.edits);
         }
         let side = |entries| {
             let mut object = Object::new(kind, entries);

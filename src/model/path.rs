@@ -4,14 +4,16 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use ecow::EcoString;
+
 use super::Value;
 use super::quote::{quote, unquote};
 
 /// Without a schema, nothing tells an attribute from a map key, so the two compare equal.
 #[derive(Debug, Clone, Eq)]
 pub enum Step {
-    Attribute(String),
-    Key(String),
+    Attribute(EcoString),
+    Key(EcoString),
     Index(usize),
 }
 
@@ -32,7 +34,7 @@ impl Step {
     /// The step that a string or a whole number stands for as a key.
     pub fn of_key(key: &Value) -> Option<Self> {
         match key {
-            Value::String(name) => Some(Self::Key(name.into())),
+            Value::String(name) => Some(Self::Key(name.clone())),
             Value::Number(index) => index.as_str().parse().ok().map(Self::Index),
             _ => None,
         }
@@ -52,7 +54,7 @@ impl Step {
         }
         let inside = text.strip_prefix('[')?;
         if let Some((key, rest)) = unquote(inside) {
-            return Some((Self::Key(key), rest.strip_prefix(']')?));
+            return Some((Self::Key(key.into()), rest.strip_prefix(']')?));
         }
         if let Some(rest) = inside.strip_prefix(SOME_ELEMENT) {
             return Some((Self::some_element(), rest.strip_prefix(']')?));

@@ -64,15 +64,11 @@ pub struct Object {
 impl Object {
     /// Of entries with the same name, the first stays.
     pub fn new(kind: ObjectKind, entries: impl IntoIterator<Item = (impl Into<EcoString>, Value)>) -> Self {
-        Self::sorting(kind, entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
-    }
-
-    fn sorting(kind: ObjectKind, mut entries: EcoVec<(EcoString, Value)>) -> Self {
+        let mut entries: EcoVec<(EcoString, _)> = entries.into_iter().map(|(name, it)| (name.into(), it)).collect();
         if !entries.is_sorted_by(|left, right| left.0 < right.0) {
-            let mut sorted = Vec::from_iter(entries);
-            sorted.sort_by(|left, right| left.0.cmp(&right.0));
-            sorted.dedup_by(|left, right| left.0 == right.0);
-            entries = sorted.into_iter().collect();
+            entries.make_mut().sort_by(|left, right| left.0.cmp(&right.0));
+            let mut last = None;
+            entries.retain(|(name, _)| last.replace(name.clone()).is_none_or(|last| last != *name));
         }
         Self { kind, partial: false, entries }
     }

@@ -21,6 +21,8 @@ pub struct Setup {
     pub swapped: bool,
     /// What the user typed, by [`VersionField::component`]. Empty text restores what was found.
     pub versions: Vec<(String, String)>,
+    /// Nothing is on screen yet, so a preliminary summary is better than a long wait.
+    pub is_hurried: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +55,8 @@ pub struct Summary {
     pub edits: Option<EditList>,
     pub state: Option<State>,
     pub other_errors: Vec<ErrorCard>,
+    /// The sources of a large plan are yet to be evaluated, so findings are missing. Analyse it again, without hurry.
+    pub is_preliminary: bool,
     /// The first is the one to open.
     pub sections: Vec<SectionTab>,
 }

@@ -38,15 +38,19 @@ impl Secrets {
         collector.harvest.found
     }
 
-    /// What only inputs taken together show to be secret.
-    pub fn across_inputs(case: &Case<'_>) -> Self {
+    /// What a plan's sources show to be secret. They, or the files beside them, may come from another input.
+    pub fn in_configuration(plan: &Plan) -> Self {
         let mut collector = Collector::default();
-        // The sources, or the files beside a binary plan, may come from another input.
-        for plan in case.plans().filter(|plan| plan.configuration.sources.is_some()) {
+        if plan.configuration.sources.is_some() {
             survey::inputs(plan, &mut collector);
             feeds::search(plan, &mut collector.harvest);
         }
-        let mut harvest = collector.harvest;
+        collector.harvest.found
+    }
+
+    /// What only inputs taken together show to be secret.
+    pub fn across_inputs(case: &Case<'_>) -> Self {
+        let mut harvest = Harvest::default();
         harvest.found.withholding = case.withholding();
         // An error prints the elements of a set block even if the plan marks it.
         for (plan, error) in case.plans().flat_map(|plan| case.diagnostics.iter().map(move |error| (plan, error))) {

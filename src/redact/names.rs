@@ -5,20 +5,20 @@ use std::ops::Range;
 use super::looks::{could_be_secret, is_plain, without_scheme};
 use crate::json;
 
-/// Every secret's name holds one of these stems. Each comes with the offset of its pair of letters in [`PAIRS`].
+/// Every secret's name holds one of these stems. Each comes with the offset of its letters in [`TRIGRAMS`].
 const STEMS: [(&str, usize); 10] = [
-    ("pass", 2),
+    ("pass", 1),
     ("pwd", 0),
     ("secret", 2),
     ("cred", 0),
     ("key", 0),
-    ("token", 2),
-    ("conn", 2),
-    ("sensitive", 6),
-    ("auth", 0),
-    ("cookie", 3),
+    ("token", 1),
+    ("conn", 1),
+    ("sensitive", 2),
+    ("auth", 1),
+    ("cookie", 2),
 ];
-const PAIRS: [[u8; 2]; 8] = [*b"ss", *b"pw", *b"cr", *b"ke", *b"nn", *b"iv", *b"au", *b"ki"];
+const TRIGRAMS: [[u8; 3]; 9] = [*b"ass", *b"pwd", *b"cre", *b"key", *b"oke", *b"onn", *b"nsi", *b"uth", *b"oki"];
 
 /// Longer text is no name.
 pub const MAX_NAME_LEN: usize = 128;
@@ -139,7 +139,7 @@ pub fn any_stem(text: &str, check: &mut dyn FnMut(usize) -> bool) -> bool {
             found.is_some_and(|found| found.eq_ignore_ascii_case(stem.as_bytes()))
         })
     };
-    json::any_pair(text.as_bytes(), PAIRS, &mut |at| is_stem_at(at) && check(at))
+    json::any_trigram(text.as_bytes(), TRIGRAMS, &mut |at| is_stem_at(at) && check(at))
 }
 
 /// The name that the letter at `at` is a part of.
@@ -236,9 +236,9 @@ mod tests {
     }
 
     #[test]
-    fn every_stem_has_its_pair() {
+    fn every_stem_has_its_trigram() {
         for (stem, offset) in STEMS {
-            assert!(PAIRS.iter().any(|pair| stem.as_bytes()[offset..].starts_with(pair)), "{stem}");
+            assert!(TRIGRAMS.iter().any(|letters| stem.as_bytes()[offset..].starts_with(letters)), "{stem}");
         }
     }
 }

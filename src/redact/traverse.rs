@@ -81,7 +81,7 @@ impl Redact for Path {
             let Some(name) = step.name() else { return step.clone() };
             let mut shown = name.to_owned();
             mask.key("", &mut shown);
-            if shown == name { step.clone() } else { Step::Key(shown) }
+            if shown == name { step.clone() } else { Step::Key(shown.into()) }
         };
         *self = self.iter().map(shown).collect();
     }

@@ -112,7 +112,7 @@ impl Digest {
     fn children(&mut self, children: &Children<'_>, parent: &Path, marks: Option<&Marks>, folds: &Folds<'_>) {
         for child in children.differences() {
             let step = child.step();
-            self.node(child, &parent.join(step.clone()), marks.and_then(|marks| marks.below(step)), folds);
+            self.node(&child, &parent.join(step.clone()), marks.and_then(|marks| marks.below(step)), folds);
         }
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::folds::is_zero;
 use super::marks::Marks;
 use super::words::rule;
-use crate::diff::{Aspect, Children, Differ, Node, Noise};
+use crate::diff::{Aspect, Children, Delta, Differ, Node, Noise};
 use crate::explain::Symptom;
 use crate::model::quote::visible;
 use crate::model::{Change, Check, Edits, Path, Step, Value};
@@ -90,7 +90,8 @@ impl<'a> Pair<'a> {
         let mut attributes =
             (self.subject == Subject::Resource).then(|| differ.attributes(self.sides, &self.edits))??;
         if self.sides.iter().all(|side| side.as_object().is_some()) {
-            attributes.mark_as_noise(Noise::SchemaChange, |node| self.only_follows_schema(node));
+            let of_one_version = attributes.entries_mut().filter(|node| self.only_follows_schema(node));
+            of_one_version.for_each(|node| node.noise = Some(Noise::SchemaChange));
         }
         Some(attributes)
     }
@@ -101,7 +102,7 @@ impl<'a> Pair<'a> {
         let ([Some(value), None] | [None, Some(value)]) = node.values() else { return false };
         let stays_in =
             |change: &&Change| [change.before(), change.after()].iter().all(|it| it.child(node.step()) == Some(value));
-        value.is_unset() || is_zero(value) || self.changes.iter().any(stays_in)
+        node.delta != Delta::Same && (value.is_unset() || is_zero(value) || self.changes.iter().any(stays_in))
     }
 
     /// The difference as one node, unless there is nothing to show.

@@ -39,6 +39,9 @@ use crate::hash::HashMap;
 use crate::protocol::{Detail, DetailQuery, EntryId};
 use crate::report::Reader;
 
+/// Up to this many changes, causes and predictions take too little time to keep the first rows waiting.
+pub const MOST_CHANGES_AT_ONCE: usize = 300;
+
 /// A report, and what has been worked out about it so far.
 pub struct Responder {
     pub report: Reader,

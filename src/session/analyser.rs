@@ -12,15 +12,21 @@ use super::selection::Selection;
 use super::sources::{Attached, Attacher, GivenSources};
 use super::twins::is_lesser_form;
 use super::units::{self, Sorted};
+use super::versions;
 use crate::baseline::Misfit;
 use crate::diff::{Comparison, compare};
 use crate::errors;
 use crate::explain::{Explanation, Finding, Foresight, explain, foresee, foresee_rehearsed};
-use crate::live::LivePlan;
+use crate::live::{LivePlan, LiveUnit};
 use crate::model::{Case, Engine, Evidence, Plan, PlanForm, Sighting, Unit, Versions};
 use crate::phrase::phrase;
+use crate::protocol::Setup;
 use crate::redact::{Redactor, Secrets};
 use crate::report::{Reader, Report, Standing, UnitAnalysis};
+use crate::respond::MOST_CHANGES_AT_ONCE;
+
+/// Stands in a preliminary report as its headline, and as a gap.
+pub const NOT_YET_CHECKED: &str = "Not yet checked for signs of an inconsistent final plan.";
 
 #[derive(Default)]
 pub struct Analyser {
@@ -28,7 +34,16 @@ pub struct Analyser {
     baseline: BaselineSources,
     /// Why no unit of the latest report could use the baseline that was given.
     pub baseline_misfit: Option<Misfit>,
+    /// The latest report lacks what its plan foretells.
+    pub is_preliminary: bool,
     units: Vec<(Attacher, UnitAnalyser)>,
+}
+
+/// What the analyses of all units go by.
+struct Shared<'a> {
+    selection: &'a Selection<'a>,
+    baseline: Baseline<'a>,
+    is_preliminary: bool,
 }
 
 #[derive(Default)]
@@ -55,7 +70,8 @@ impl Analyser {
         tried.clone().find_map(|it| it.misfit.as_ref()).filter(|_| tried.all(|it| it.misfit.is_some()))
     }
 
-    pub fn report(&mut self, selection: &Selection<'_>, typed: &[Sighting]) -> Option<Reader> {
+    pub fn report(&mut self, selection: &Selection<'_>, setup: &Setup) -> Option<Reader> {
+        self.is_preliminary = false;
         let evidence = selection.evidence();
         if evidence.is_empty() {
             return None;
@@ -71,14 +87,18 @@ impl Analyser {
         );
         self.units.resize_with(sorted.len(), Default::default);
         let (sources, baseline) = (self.sources.of(selection), self.baseline.of(&selection.baseline));
-        let (mut units, mut analyses, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
+        self.is_preliminary =
+            setup.is_hurried && selection.baseline.is_empty() && is_slow_to_foresee(&sorted, sources.is_some());
+        let (shared, typed) =
+            (Shared { selection, baseline, is_preliminary: self.is_preliminary }, versions::typed(setup));
+        let (mut units, mut analyses, mut attachments) = (Vec::new(), Vec::new(), Vec::new());
         for ((attacher, analyser), Sorted { mut live, mut case, is_a_superseded }) in self.units.iter_mut().zip(sorted)
         {
             let is_apart = units.len() >= together;
-            case.versions.0.extend_from_slice(typed);
+            case.versions.0.extend_from_slice(&typed);
             let attached = attacher.attach(&live, &case, sources.filter(|_| !is_apart));
             live.plans.clone_from(&attached.plans);
-            misfits.push(attached);
+            attachments.push(attached);
             let is_unplanned = |it: &Missing<'_>| it.is_unit() && it.label.map(|it| &it.unit) == live.unit.as_ref();
             let standing = match live.plans {
                 _ if is_apart => Standing::Apart,
@@ -86,7 +106,7 @@ impl Analyser {
                 [Some(_), _] if selection.runs.len() == 2 && !is_a_superseded => Standing::BothPlansCount,
                 _ => Standing::Ordinary,
             };
-            analyses.push(analyser.analyse(live.unit.clone(), standing, attached, case, selection, &baseline));
+            analyses.push(analyser.analyse(live.unit.clone(), standing, attached, case, &shared));
             units.push(live);
         }
 
@@ -103,6 +123,8 @@ impl Analyser {
             .chain(selection.misfits.iter().map(|(_, live, _)| *live));
         let originals = given.clone().map(Live::original).collect();
         let in_inputs = given.flat_map(|live| live.secrets.iter().cloned());
+        let plans = attachments.iter().flat_map(|attached| attached.plans.iter().flatten().chain(&attached.stand_in));
+        let in_inputs = in_inputs.chain(plans.map(|live| live.configured_secrets()));
         let across_inputs = analyses.iter().map(|analysis| Rc::new(Secrets::across_inputs(&analysis.case)));
         let in_baselines = analyses.iter().filter_map(|analysis| {
             let review = analysis.review.as_ref().ok()?.as_ref()?;
@@ -111,7 +133,10 @@ impl Analyser {
         let redactor = Redactor::new(in_inputs.chain(across_inputs).chain(in_baselines).collect(), originals);
         let runner =
             evidence.iter().filter_map(|piece| piece.label.as_ref().map_or(piece.runner, |it| it.runner)).min();
-        let notes = notes(selection, &analyses, &misfits, &missing);
+        let mut notes = notes(selection, &analyses, &attachments, &missing);
+        if self.is_preliminary {
+            notes.add_evident_gap(NOT_YET_CHECKED);
+        }
         let report = Report::new(analyses, runner, notes);
         Some(Reader::live(report, redactor, units))
     }
@@ -124,8 +149,7 @@ impl UnitAnalyser {
         standing: Standing,
         live: &'a Attached,
         case: Case<'a>,
-        selection: &Selection<'_>,
-        baseline: &Baseline<'_>,
+        Shared { selection, baseline, is_preliminary }: &Shared<'_>,
     ) -> UnitAnalysis<'a> {
         let [a, b] = live.plans.each_ref().map(Option::as_ref);
         let plans = [a, b].map(|live| live.map(|live| live.plan()));
@@ -157,16 +181,17 @@ impl UnitAnalyser {
         let standing_a =
             a.filter(|a| standing == Standing::BothPlansCount && latest.is_none_or(|it| !Rc::ptr_eq(a, it)));
         let [in_latest, in_a] = &mut self.foreseen;
-        let [foreseen, foreseen_in_a] = [(in_latest, latest), (in_a, standing_a)].map(|(memo, plan)| {
-            let versions = preferring(plan, &case.versions);
-            let rehearsal = plan.and_then(|live| live.rehearsal.get());
-            let key = (plan.map(Identity::of), versions.clone(), case.engine, rehearsal.is_some());
-            memo.get(key, || match (plan, rehearsal) {
-                (Some(live), Some(it)) => foresee_rehearsed(live.plan(), &live.graph, &versions, case.engine, it),
-                (Some(live), None) => foresee(live.plan(), &live.graph, &versions, case.engine),
-                (None, _) => Foresight::default(),
-            })
-        });
+        let [foreseen, foreseen_in_a] =
+            [(in_latest, latest.filter(|_| !is_preliminary)), (in_a, standing_a)].map(|(memo, plan)| {
+                let versions = preferring(plan, &case.versions);
+                let rehearsal = plan.and_then(|live| live.rehearsal.get());
+                let key = (plan.map(Identity::of), versions.clone(), case.engine, rehearsal.is_some());
+                memo.get(key, || match (plan, rehearsal) {
+                    (Some(live), Some(it)) => foresee_rehearsed(live.plan(), &live.graph, &versions, case.engine, it),
+                    (Some(live), None) => foresee(live.plan(), &live.graph, &versions, case.engine),
+                    (None, _) => Foresight::default(),
+                })
+            });
         let mut explanation =
             explain(&case, first.map(|live| &live.graph), comparison.filter(|_| case.replan.is_some()), foreseen);
         // Where the log shows an apply of A, that has the last word.
@@ -178,6 +203,16 @@ impl UnitAnalyser {
         let latest = usize::from(latest.zip(b).is_some_and(|(latest, b)| Rc::ptr_eq(latest, b)));
         UnitAnalysis { unit, standing, plans, latest, review, case, comparison, explanation, errors, rehearsal }
     }
+}
+
+/// Whether all there is to analyse is one large plan with its sources, each of whose changes has to be evaluated.
+fn is_slow_to_foresee(units: &[Sorted<'_>], are_sources_given: bool) -> bool {
+    let [Sorted { live: LiveUnit { plans: [Some(only), None], .. }, case, .. }] = units else { return false };
+    let plan = only.plan();
+    let has_other_news = plan.errored || !case.diagnostics.is_empty() || !case.other_errors.is_empty();
+    let mut changes = plan.changes.iter().filter(|change| !change.is_idle());
+    let has_sources = are_sources_given || plan.configuration.sources.is_some();
+    has_sources && !has_other_news && changes.nth(MOST_CHANGES_AT_ONCE).is_some()
 }
 
 /// Adds what only plan A foretells.

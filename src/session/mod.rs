@@ -20,7 +20,7 @@ mod twins;
 mod units;
 mod versions;
 
-use self::analyser::Analyser;
+use self::analyser::{Analyser, NOT_YET_CHECKED};
 pub use self::arrival::Arrival;
 use self::inputs::Loaded;
 use self::selection::{Selection, WholeComment};
@@ -90,7 +90,7 @@ impl Session {
         let selection = Selection::of(&self.inputs, setup, &mut self.comment);
         let report = match selection.shared {
             Some((_, report)) => Some(Reader::shared(report.clone())),
-            None => self.analyser.report(&selection, &versions::typed(setup)),
+            None => self.analyser.report(&selection, setup),
         };
         self.responder = report.map(Responder::new);
 
@@ -113,6 +113,9 @@ impl Session {
         if let Some(Responder { report, .. }) = &self.responder {
             summary.versions = versions::fields(report, &selection, setup);
             summary.hint = hint::hint(report, &selection, self.analyser.sources_misfit().is_some());
+        }
+        if selection.shared.is_none() && self.analyser.is_preliminary {
+            (summary.is_preliminary, summary.headline) = (true, respond::words::prose(NOT_YET_CHECKED));
         }
         summary
     }

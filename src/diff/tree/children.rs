@@ -1,45 +1,53 @@
-//! The nodes directly inside a node. Most elements of a long list do not change, and a run of those is kept as one.
+//! The nodes directly inside a node.
+//!
+//! In a long list, one element after another is unchanged, or is added, or only moves. Such a run keeps one node, from
+//! which the others are made when they are asked for.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Delta, Node, Side};
-use crate::diff::Noise;
 use crate::model::{Step, Value};
 
 #[derive(Clone, Default)]
 pub struct Children<'a> {
     runs: Vec<Run<'a>>,
-    /// The elements that the runs lie in.
+    /// Empty for the entries of objects, where each run is one node.
     lists: [&'a [Value]; 2],
+    /// For each element, its index in both lists. That in a list which lacks it means nothing.
+    indexes: Vec<[usize; 2]>,
 }
 
-/// A node, and the unchanged elements that come after it in both lists.
 #[derive(Clone)]
 struct Run<'a> {
-    /// The position of `first` among the children.
-    start: usize,
-    len: usize,
+    positions: Range<usize>,
     first: Node<'a>,
 }
 
 impl<'a> Children<'a> {
-    pub(super) fn of_objects(entries: impl Iterator<Item = Node<'a>>) -> Self {
-        Self { runs: entries.enumerate().map(|(start, first)| Run { start, len: 1, first }).collect(), lists: [&[]; 2] }
+    pub(super) fn of_objects(count: usize, entries: impl Iterator<Item = Node<'a>>) -> Self {
+        let mut runs = Vec::with_capacity(count);
+        runs.extend(entries.enumerate().map(|(at, first)| Run { positions: at..at + 1, first }));
+        Self { runs, ..Self::default() }
     }
 
-    pub(super) fn of_lists(lists: [&'a [Value]; 2], elements: impl Iterator<Item = Node<'a>>) -> Self {
-        let mut runs: Vec<Run<'a>> = Vec::new();
-        for (start, node) in elements.enumerate() {
+    pub(super) fn of_lists(lists: [&'a [Value]; 2], elements: impl ExactSizeIterator<Item = Node<'a>>) -> Self {
+        let (mut runs, mut indexes) = (Vec::<Run<'a>>::new(), Vec::with_capacity(elements.len()));
+        for (at, node) in elements.enumerate() {
+            indexes.push([&node.left, &node.right].map(|side| match side {
+                Some(Side { step: Step::Index(index), .. }) => *index,
+                _ => 0,
+            }));
             match runs.last_mut() {
-                Some(run) if run.goes_on_with(&node) => run.len += 1,
-                _ => runs.push(Run { start, len: 1, first: node }),
+                Some(run) if fare_alike(&run.first, &node) => run.positions.end += 1,
+                _ => runs.push(Run { positions: at..at + 1, first: node }),
             }
         }
-        Self { runs, lists }
+        Self { runs, lists, indexes }
     }
 
     pub fn len(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.start + run.len)
+        self.runs.last().map_or(0, |run| run.positions.end)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -48,48 +56,48 @@ impl<'a> Children<'a> {
 
     /// `position` must be below [`Children::len`].
     pub fn at(&self, position: usize) -> Cow<'_, Node<'a>> {
-        let run = &self.runs[self.runs.partition_point(|run| run.start <= position) - 1];
-        run.node(position - run.start, self.lists)
+        self.in_run(&self.runs[self.runs.partition_point(|run| run.positions.end <= position)], position)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Cow<'_, Node<'a>>> {
-        self.runs.iter().flat_map(|run| (0..run.len).map(|offset| run.node(offset, self.lists)))
+        self.runs.iter().flat_map(|run| self.all_in(run))
     }
 
     /// Those that are not the same on both sides.
-    pub fn differences(&self) -> impl Iterator<Item = &Node<'a>> {
-        self.runs.iter().map(|run| &run.first).filter(|node| node.delta != Delta::Same)
+    pub fn differences(&self) -> impl Iterator<Item = Cow<'_, Node<'a>>> {
+        self.runs.iter().filter(|run| run.first.delta != Delta::Same).flat_map(|run| self.all_in(run))
     }
 
-    pub fn mark_as_noise(&mut self, noise: Noise, is_noise: impl Fn(&Node<'a>) -> bool) {
-        let differences = self.runs.iter_mut().map(|run| &mut run.first).filter(|node| node.delta != Delta::Same);
-        differences.filter(|node| is_noise(node)).for_each(|node| node.noise = Some(noise));
-    }
-}
-
-impl<'a> Run<'a> {
-    fn goes_on_with(&self, next: &Node<'a>) -> bool {
-        let due = unchanged_at(&self.first).map(|indexes| indexes.map(|index| index + self.len));
-        due.is_some() && due == unchanged_at(next) && self.first.context == next.context
+    /// The entries of objects. Lists have none.
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut Node<'a>> {
+        self.runs.iter_mut().map(|run| &mut run.first).filter(|node| node.step().name().is_some())
     }
 
-    fn node(&self, offset: usize, lists: [&'a [Value]; 2]) -> Cow<'_, Node<'a>> {
-        let Some(indexes) = unchanged_at(&self.first).filter(|_| offset > 0) else { return Cow::Borrowed(&self.first) };
+    fn all_in<'s>(&'s self, run: &'s Run<'a>) -> impl Iterator<Item = Cow<'s, Node<'a>>> {
+        run.positions.clone().map(move |position| self.in_run(run, position))
+    }
+
+    fn in_run<'s>(&'s self, Run { positions, first }: &'s Run<'a>, position: usize) -> Cow<'s, Node<'a>> {
+        if position == positions.start {
+            return Cow::Borrowed(first);
+        }
         let side = |side: usize| {
-            let index = indexes[side] + offset;
-            Some(Side { step: Step::Index(index), value: &lists[side][index] })
+            let index = self.indexes[position][side];
+            first.values()[side].map(|_| Side { step: Step::Index(index), value: &self.lists[side][index] })
         };
-        Cow::Owned(Node { left: side(0), right: side(1), ..self.first.clone() })
+        Cow::Owned(Node { left: side(0), right: side(1), ..first.clone() })
     }
 }
 
-/// The indexes of an element that both lists show, and show alike.
-fn unchanged_at(node: &Node<'_>) -> Option<[usize; 2]> {
-    let index = |side: &Option<Side<'_>>| match side {
-        Some(Side { step: Step::Index(index), value }) if **value != Value::NotShown => Some(*index),
-        _ => None,
+/// Whether two nodes differ in nothing but the elements that they are of.
+fn fare_alike<'a>(one: &Node<'a>, other: &Node<'a>) -> bool {
+    let fate = |node: &Node<'a>| {
+        let Node { left, right, delta, noise, unseen, inside, context } = node;
+        // What is not shown may stand in for an element that the list hides.
+        let is_plain = inside.is_none() && !node.values().contains(&Some(&Value::NotShown));
+        is_plain.then_some((left.is_some(), right.is_some(), *delta, *noise, *unseen, *context))
     };
-    (node.delta == Delta::Same).then_some([index(&node.left)?, index(&node.right)?])
+    fate(one).is_some_and(|ours| Some(ours) == fate(other))
 }
 
 #[cfg(test)]
@@ -105,8 +113,8 @@ mod tests {
     }
 
     #[test]
-    fn unchanged_elements_take_no_room() {
-        let (differ, [left, right]) = (Differ::default(), ["abcdefgh", "abcXefgh"].map(list));
+    fn neighbours_that_fare_alike_share_a_node() {
+        let (differ, [left, right]) = (Differ::default(), ["abcgh", "abcdefgh"].map(list));
         let children = differ.attributes([&left, &right], Edits::NONE).unwrap();
         assert_eq!((children.len(), children.runs.len()), (8, 3));
     }

@@ -2,8 +2,10 @@
 
 mod children;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use ecow::EcoVec;
 use typed_arena::Arena;
 
 pub use self::children::Children;
@@ -109,7 +111,7 @@ impl<'a> Node<'a> {
     }
 
     /// The nodes directly inside this one that are not the same on both sides.
-    pub fn differences(&self) -> impl Iterator<Item = &Self> {
+    pub fn differences(&self) -> impl Iterator<Item = Cow<'_, Self>> {
         self.inside.iter().flat_map(|inside| inside.children.differences())
     }
 
@@ -269,7 +271,7 @@ impl Differ {
             }
             node
         };
-        Children::of_objects(left.zip(right).map(pair))
+        Children::of_objects(left.zip(right).count(), left.zip(right).map(pair))
     }
 
     fn elements<'a>(&'a self, left: &'a List, right: &'a List, context: Context<'a>) -> Children<'a> {
@@ -373,7 +375,9 @@ fn document(text: &str) -> Option<Value> {
 }
 
 fn lines(text: &str) -> Value {
-    Value::list(ListKind::List, text.split('\n').map(Value::from))
+    let mut items = EcoVec::with_capacity(text.matches('\n').count() + 1);
+    items.extend(text.split('\n').map(Value::from));
+    Value::List(List { kind: ListKind::List, items })
 }
 
 fn noise(node: &Node<'_>) -> Option<Noise> {

@@ -144,7 +144,7 @@ fn by_value<'u>(apply: &Apply<'u>, tracer: Tracer<'u>, sources: &'u [StaleSource
     let is_candidate = |user: &&Change| is_any_listed && user.action.is_replanned() || recorded.contains(&user.address);
     let mut uses = Vec::new();
     for user in apply.changes().filter(|user| may_be_misled(user)).filter(is_candidate) {
-        for (_, leads) in index.found_in(&Haystack::of(&user.values.peek().after)) {
+        for (_, leads) in index.found_in(&Haystack::of(&user.values.peek_after())) {
             uses.extend(likeliest(apply, tracer, user, leads).and_then(|lead| through_gap(apply, user, lead)));
         }
     }

@@ -92,10 +92,10 @@ fn missing_replace_path(scanner: &mut Scanner<'_>) -> Option<Diagnostic> {
     let mut diagnostic = error(Check::InvalidPlan, address, plan_invalid(why));
     while let Some((_, step @ (0 | 1))) = scanner.until_within(64, &["{Name:", "{Key:", "}}", CLOSING]) {
         let step = if step == 0 {
-            scanner.string_before("}").map(Step::Attribute)
+            scanner.string_before("}").map(|name| Step::Attribute(name.into()))
         } else {
             match cty::value(scanner) {
-                Value::String(key) => Some(Step::Key(key.into())),
+                Value::String(key) => Some(Step::Key(key)),
                 Value::Number(index) => index.as_str().parse().ok().map(Step::Index),
                 _ => None,
             }

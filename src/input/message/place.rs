@@ -69,7 +69,7 @@ fn unescaped_path(text: &str) -> Path {
             let (name, after) = name(rest.strip_prefix('.').unwrap_or(rest));
             // A schema's names hold no spaces, so a break in one came from a terminal.
             let gap = if path.is_empty() || name.contains('_') { "" } else { " " };
-            (Step::Attribute(name.trim_matches('\n').replace('\n', gap).replace("\\_", "_")), after)
+            (Step::Attribute(name.trim_matches('\n').replace('\n', gap).replace("\\_", "_").into()), after)
         };
         path.push(step);
         rest = after.trim_start_matches('\n');
@@ -86,7 +86,10 @@ fn key(text: &str) -> (Step, &str) {
     let inside = text[1..].trim_start();
     if let Some(len) = quoted_len(inside) {
         let rest = inside[len..].trim_start();
-        return (Step::Key(unescape(&inside[1..len - 1].replace('\n', " "))), rest.strip_prefix(']').unwrap_or(rest));
+        return (
+            Step::Key(unescape(&inside[1..len - 1].replace('\n', " ")).into()),
+            rest.strip_prefix(']').unwrap_or(rest),
+        );
     }
     let (inside, rest) = inside.split_once(']').unwrap_or((inside, ""));
     let step = match inside.trim() {

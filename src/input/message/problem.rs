@@ -139,9 +139,11 @@ fn broken_promise(scanner: &mut Scanner<'_>) -> Problem {
 
 fn element(scanner: &mut Scanner<'_>, verb: &str) -> Option<Step> {
     let step = match scanner.string_before("has") {
-        Some(key) => Step::Key(key),
+        Some(key) => Step::Key(key.into()),
         None if scanner.rest.starts_with(|c: char| c.is_ascii_digit()) => Step::Index(scanner.count()?),
-        None => return scanner.until_within(128, &[verb]).map(|(key, _)| Step::Key(key.trim().replace('\n', " "))),
+        None => {
+            return scanner.until_within(128, &[verb]).map(|(key, _)| Step::Key(key.trim().replace('\n', " ").into()));
+        }
     };
     scanner.expect(verb);
     Some(step)

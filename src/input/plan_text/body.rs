@@ -279,7 +279,7 @@ impl<'a, 'b> BodyParser<'a, 'b> {
                 }
             } else if let Some((name, is_quoted, text)) = literal::assignment(row.text) {
                 self.understood();
-                let step = if is_quoted { Step::Key(name.clone()) } else { Step::named(&name) };
+                let step = if is_quoted { Step::Key(name.as_str().into()) } else { Step::named(&name) };
                 let Parsed { mut value, is_nulled, .. } = self.under(step, |parser| parser.item(row, text));
                 // An attribute of an object becomes null. With the same words, the key of a map goes.
                 if is_nulled && !is_quoted && scope == Scope::Value && value.after.is_none() {
@@ -306,7 +306,7 @@ impl<'a, 'b> BodyParser<'a, 'b> {
                 blocks.become_unknown = true;
                 return;
             }
-            let place = label.clone().map_or(Step::Index(blocks.count), Step::Key);
+            let place = label.as_deref().map_or(Step::Index(blocks.count), |label| Step::Key(label.into()));
             parser.depth += 1;
             let parsed = parser.with_sign(row, |parser| match text.strip_prefix("{}") {
                 Some(rest) => Parsed::new(Members::new(Scope::Block).finish(), rest),

@@ -26,7 +26,11 @@ fn plan() -> Plan {
 fn quoted(plan: Plan) -> String {
     let sources = plan.configuration.sources.clone().unwrap();
     let evidence = Evidence { plans: vec![plan], ..Evidence::default() };
-    let secrets = [Secrets::in_evidence(&evidence), Secrets::across_inputs(&Case::new(&[&evidence]))];
+    let secrets = [
+        Secrets::in_evidence(&evidence),
+        Secrets::in_configuration(&evidence.plans[0]),
+        Secrets::across_inputs(&Case::new(&[&evidence])),
+    ];
     let redactor = Redactor::new(secrets.map(Rc::new).into(), Vec::new());
     let lines = sources.texts().map(|file| file.text.as_str()).chain([VARIABLES, TEMPLATE]).flat_map(str::lines);
     let quote =

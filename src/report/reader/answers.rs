@@ -90,6 +90,6 @@ fn redacted<T: Redact>(redactor: &Redactor, audience: Audience, data: T) -> Safe
 
 /// A resource's type and its former values tell more of what is secret in it.
 fn as_change(plan: &Plan, address: &Address, planned: Value) -> Change {
-    let before = plan.change(address).map(|change| change.values.peek().before.clone()).unwrap_or_default();
+    let before = plan.change(address).map(|change| change.values.peek_before()).unwrap_or_default();
     Change::new(address.clone(), Action::Update, Values::new(before, planned))
 }

@@ -6,8 +6,8 @@ mod tree;
 
 pub use self::advice::pattern_cards;
 pub use self::traps::trap_cards;
-use super::Responder;
 use super::words::{agreeing, counted, number, prose, say};
+use super::{MOST_CHANGES_AT_ONCE, Responder};
 use crate::diff::Relation;
 use crate::hash::HashMap;
 use crate::model::quote::visible;
@@ -18,8 +18,6 @@ use crate::report::{AffectedItem, CauseOutline, Entry};
 use crate::why::{Avoidable, Cause, Sample, Shown};
 
 const CARDS_AT_ONCE: usize = 8;
-/// Up to this many changes, the causes take too little time to keep the first rows waiting.
-const MOST_CHANGES_AT_ONCE: usize = 300;
 /// Of one item.
 const REASONS_SHOWN: usize = 3;
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::channel::oneshot;
 use js_sys::Array;
 use leptos::ev;
 use leptos::prelude::{document, request_animation_frame, set_timeout, window, window_event_listener};
@@ -27,6 +28,13 @@ pub fn after_render(task: impl FnOnce() + 'static) {
 /// Runs once the changes made so far are on the screen.
 pub fn after_paint(task: impl FnOnce() + 'static) {
     after_render(move || set_timeout(task, Duration::ZERO));
+}
+
+/// Lets the browser handle what is waiting, such as a key press.
+pub async fn next_task() {
+    let (done, waiting) = oneshot::channel();
+    set_timeout(move || _ = done.send(()), Duration::ZERO);
+    let _ = waiting.await;
 }
 
 pub fn find(selector: &str) -> Option<HtmlElement> {

@@ -55,6 +55,11 @@ pub fn App() -> impl IntoView {
 
     let in_catalogue = Memo::new(move |_| page.router.in_catalogue());
     let has_result = Memo::new(move |_| page.report.has_result());
+    // The findings are drawn on their own, while the worker makes the list.
+    let has_plan = Memo::new(move |had: Option<&bool>| {
+        let is_listed = had == Some(&true) || page.explorer.listing.read().is_some();
+        has_result.get() && page.explorer.section().is_some() && is_listed
+    });
     view! {
         <Header />
         <main id="main" tabindex="-1">
@@ -63,7 +68,7 @@ pub fn App() -> impl IntoView {
             <div class="workspace" hidden=move || in_catalogue.get()>
                 <Intake has_result />
                 {move || if has_result.get() { FindingList().into_any() } else { Landing().into_any() }}
-                <Show when=move || has_result.get() && page.explorer.section().is_some()>
+                <Show when=move || has_plan.get()>
                     <Edits />
                     <CauseList />
                     <SideBySide />

@@ -74,6 +74,7 @@ impl<C> Layer<C> {
             baseline: self.inputs.iter().filter(|input| input.is_baseline).map(|input| input.id).collect(),
             swapped: self.swapped,
             versions: versions.collect(),
+            is_hurried: false,
         }
     }
 

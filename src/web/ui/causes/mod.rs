@@ -13,11 +13,12 @@ use crate::protocol::{Reply, Request};
 pub fn CauseList() -> impl IntoView {
     let page = Page::current();
     let (causes, lane) = (page.report.causes, Lane::new(page.worker));
-    // The causes of a large plan are not in its summary. They follow the review, which follows the first rows.
+    // The causes of a large plan are not in its summary. They follow the first rows.
+    let has_rows = move || page.report.is_painted.get() || page.explorer.review.read().is_some();
     Effect::new(move || {
         if causes.read().is_some() {
             lane.abandon();
-        } else if page.explorer.review.read().is_some() {
+        } else if has_rows() && !lane.awaits_reply() {
             fetch(page, lane, 0);
         }
     });

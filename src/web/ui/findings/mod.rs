@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use self::card::Finding;
 use self::error::Error;
 use super::state::{Page, is_alarm};
-use super::widgets::{button, number, paragraph, sentence};
+use super::widgets::{aria, button, number, paragraph, sentence};
 use crate::protocol::{Basis, FindingCard, Span, Summary};
 
 #[component]
@@ -42,7 +42,7 @@ pub fn FindingList() -> impl IntoView {
         None => report.causes.read().as_ref().filter(|causes| causes.leads).map(|causes| causes.headline.clone()),
     };
     view! {
-        <section class="findings" aria-label="Findings">
+        <section class="findings" aria-label="Findings" aria-busy=move || aria(summary.read().is_preliminary)>
             {move || above(&summary.read(), &cards.read(), lead().as_deref())}
             <For each=indices key=|index| *index children=finding />
             {more}

@@ -147,10 +147,25 @@ impl Page {
 
     pub fn analyse(&'static self) {
         self.worker.setback.set(None);
+        self.start_analysis(self.report.plans().is_empty());
+    }
+
+    /// Follows a preliminary summary with the whole one, unless that is under way or has been stopped.
+    pub(super) fn finish_analysis(&'static self) {
+        let is_stopped = matches!(*self.worker.setback.read_untracked(), Some(Setback::Unfinished(_)));
+        if self.report.summary.read_untracked().is_preliminary && !self.is_analysing() && !is_stopped {
+            self.start_analysis(false);
+        }
+    }
+
+    fn start_analysis(&'static self, is_hurried: bool) {
         let setup = self.workspace.read_untracked().setup();
-        let analysis = self.worker.bridge.analyse(setup.clone(), self.workspace.read_untracked().inputs());
+        let analysis =
+            self.worker.bridge.analyse(Setup { is_hurried, ..setup.clone() }, self.workspace.read_untracked().inputs());
         spawn_local(async move {
             let outcome = analysis.await;
+            // Decoding a summary and drawing it are long enough to be a task each.
+            browser::next_task().await;
             self.press.after(move || {
                 if self.workspace.read_untracked().setup() == setup {
                     self.conclude(&setup, outcome);

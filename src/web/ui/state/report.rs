@@ -8,8 +8,8 @@ use super::{Destination, Page};
 use crate::protocol::{Causes, EditList, PlanSource, Summary};
 use crate::web::ui::browser;
 
-/// How long a summary waits for the first rows, so that the page is laid out once and does not jump.
-const ROWS_PATIENCE: Duration = Duration::from_millis(100);
+const SCROLL_PATIENCE: Duration = Duration::from_millis(100);
+const ROWS_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Default)]
 pub struct Report {
@@ -19,8 +19,8 @@ pub struct Report {
     pub causes: RwSignal<Option<Causes>>,
     /// Those that have been fetched. `None` without a baseline.
     pub edits: RwSignal<Option<EditList>>,
-    /// A newer summary, whose first rows are on their way.
-    waiting: StoredValue<Option<Summary>>,
+    /// The summary and its first rows are on the screen, so the worker is free for what follows them.
+    pub is_painted: RwSignal<bool>,
     must_scroll_up: StoredValue<bool>,
 }
 
@@ -32,13 +32,19 @@ impl Report {
 
     /// The plans that the explorer is open on.
     pub(super) fn plans(self) -> Vec<PlanSource> {
-        self.waiting.read_value().as_ref().unwrap_or(&self.summary.read_untracked()).plans.clone()
+        self.summary.read_untracked().plans.clone()
     }
 
     /// Scrolls up with the next result, so that both take one frame, unless that is slow to come.
     pub(super) fn scroll_up_soon(self) {
         self.must_scroll_up.set_value(true);
-        set_timeout(move || self.scroll_up_if_due(), ROWS_PATIENCE);
+        set_timeout(move || self.scroll_up_if_due(), SCROLL_PATIENCE);
+    }
+
+    /// Also tells whoever measures the page.
+    fn note_painted(self) {
+        browser::mark("plandiff:shown");
+        self.is_painted.set(true);
     }
 
     fn scroll_up_if_due(self) {
@@ -50,7 +56,6 @@ impl Report {
 
 impl Page {
     pub(super) fn clear_report(&'static self) {
-        self.report.waiting.set_value(None);
         self.report.summary.set(Summary::default());
         self.report.causes.set(None);
         self.report.edits.set(None);
@@ -58,47 +63,45 @@ impl Page {
         self.explorer.close();
     }
 
-    /// Shows a new analysis at the current place, and tells whoever measures the page when it is painted.
+    /// Shows a new analysis at the current place. The list and the rows follow below the summary, so nothing jumps.
     pub(super) fn show(&'static self, summary: Summary) {
         if !summary.plans.is_empty() && summary.plans == self.report.plans() && !self.awaits_visit() {
-            self.report.waiting.set_value(Some(summary));
-            return self.show_over_same_plans();
+            return self.show_over_same_plans(summary);
         }
-        self.report.waiting.set_value(Some(summary.clone()));
-        set_timeout(move || self.publish(), ROWS_PATIENCE);
+        let on_rows = move || {
+            self.finish_analysis();
+            browser::after_paint(move || self.report.note_painted());
+        };
         self.explorer.close();
-        self.open_explorer(
-            &summary,
-            Box::new(move || {
-                self.publish();
-                browser::after_paint(mark_shown);
-            }),
-        );
-        // Findings stand above the rows, so nothing jumps if they are drawn while the worker makes those.
-        if summary.finding_count > 0 {
-            self.publish();
+        self.open_explorer(&summary, Box::new(on_rows));
+        if summary.is_preliminary {
+            // The first rows never come if the user asks for others at once.
+            set_timeout(move || self.finish_analysis(), ROWS_PATIENCE);
         }
+        self.publish(summary);
     }
 
     /// The findings are drawn first. They mostly push the explorer out of the window, and then nobody waits for it.
-    fn show_over_same_plans(&'static self) {
+    fn show_over_same_plans(&'static self, summary: Summary) {
         // Another baseline has other edits under the same numbers.
         if self.explorer.filter.read_untracked().edit.is_some() {
             self.explorer.refine(|filter| filter.edit = None);
         }
-        self.publish();
+        self.publish(summary);
         browser::after_paint(move || {
             if browser::is_in_window("#changes") {
-                return self.explorer.refresh(Box::new(|| browser::after_paint(mark_shown)));
+                return self
+                    .explorer
+                    .refresh(Box::new(move || browser::after_paint(move || self.report.note_painted())));
             }
-            mark_shown();
+            self.report.note_painted();
             self.explorer.refresh(Box::new(|| ()));
         });
     }
 
-    fn publish(&'static self) {
-        let Some(mut summary) = self.report.waiting.write_value().take() else { return };
+    fn publish(&'static self, mut summary: Summary) {
         self.report.scroll_up_if_due();
+        self.report.is_painted.set(false);
         let cards = std::mem::take(&mut summary.findings);
         // A typed version mostly changes only what the same findings say.
         let is_alike = |old: &Summary| old.inputs == summary.inputs && old.finding_count == summary.finding_count;
@@ -114,8 +117,4 @@ impl Page {
             self.findings.visit(index);
         }
     }
-}
-
-fn mark_shown() {
-    browser::mark("plandiff:shown");
 }
