@@ -49,6 +49,7 @@ pub enum Order {
 /// The stretches in which two sequences differ: what is removed, and what is added in its place.
 pub fn hunks<T: Hash + Eq>(left: impl Iterator<Item = T>, right: impl Iterator<Item = T>) -> Vec<[Range<usize>; 2]> {
     let (mut tokens, mut count) = (HashMap::default(), 0);
+    tokens.reserve(left.size_hint().0);
     let mut intern = |item| {
         *tokens.entry(item).or_insert_with(|| {
             count += 1;

@@ -82,7 +82,8 @@ impl Secrets {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        !self.has_values() && self.attributes.is_empty() && self.lines.is_empty() && self.sensitive_variables.is_empty()
+        let has_source_text = !self.lines.is_empty() || !self.ingredients.is_empty();
+        !self.has_values() && !has_source_text && self.attributes.is_empty() && self.sensitive_variables.is_empty()
     }
 
     pub(super) fn has_values(&self) -> bool {

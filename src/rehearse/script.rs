@@ -188,7 +188,7 @@ impl<'a> Block<'a> {
         let lifecycle =
             (!self.ignore_changes.is_empty()).then(|| ("lifecycle", object(vec![("ignore_changes", ignored)])));
         let body = object(settings.chain(arguments).chain(lifecycle).collect());
-        self.heading.iter().rev().fold(body, |inner, word| object(vec![((*word).into(), inner)])).to_json()
+        self.heading.iter().rev().fold(body, |inner, word| object(vec![(word, inner)])).to_json()
     }
 }
 

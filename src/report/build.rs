@@ -103,6 +103,7 @@ impl Report {
             findings: Vec::new(),
             aftermath: None,
             more_aftermaths: Vec::new(),
+            apply_completed: !units.is_empty() && units.iter().all(|unit| was_applied(&unit.case)),
             diagnostics: Vec::new(),
             other_errors: Vec::new(),
             notes: notes.all,
@@ -141,6 +142,11 @@ impl Report {
             Some(_) => self.more_aftermaths.extend(aftermath),
         }
     }
+}
+
+fn was_applied(case: &Case<'_>) -> bool {
+    let has_errors = !case.diagnostics.is_empty() || !case.other_errors.is_empty();
+    case.apply_completed && !has_errors && case.plans().count() == 1
 }
 
 fn reported_error(error: &Diagnostic, unit: Option<Unit>) -> ReportedError {

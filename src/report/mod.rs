@@ -60,6 +60,9 @@ pub struct Report {
     aftermath: Option<Aftermath>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more_aftermaths: Vec<Aftermath>,
+    /// The log shows that the one plan of each unit was applied, and has no error.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    apply_completed: bool,
     #[serde(deserialize_with = "saved::known_items")]
     diagnostics: Vec<ReportedError>,
     other_errors: Vec<OtherError>,
@@ -180,7 +183,7 @@ impl ComparisonReport {
 
 redact_fields!(Report { units, unplanned, versions, findings, aftermath, more_aftermaths, diagnostics, other_errors, notes, gaps, plans,
     comparison }
-    harmless { format, plandiff, scope, engine, runner });
+    harmless { apply_completed, format, plandiff, scope, engine, runner });
 redact_fields!(ReportedError { unit, address, path } harmless { diagnostic, kind });
 redact_fields!(PlanReport { resources, involved, deferred, drift, outputs, invocations, failed_checks, causes, moves,
     source_edits, unexplained }

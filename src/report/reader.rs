@@ -152,6 +152,10 @@ impl Reader {
         self.redactor.redact(self.report.notes.clone())
     }
 
+    pub fn apply_completed(&self) -> bool {
+        self.report.apply_completed
+    }
+
     pub fn error_count(&self) -> usize {
         self.report.diagnostics.len()
     }

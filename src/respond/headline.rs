@@ -104,6 +104,8 @@ impl Responder {
         let has = |wanted: fn(Verb) -> bool| tab.counts.iter().any(|&(verb, _)| wanted(verb));
         if is_fragment || !self.report.gaps().is_empty() {
             "Only a part of this plan could be examined. That part shows no known sign of an inconsistent final plan."
+        } else if self.report.apply_completed() {
+            "The log shows an apply that completed without an error."
         } else if has(|verb| !matches!(verb, Verb::Unchanged | Verb::FailedCheck | Verb::Drift)) {
             "Checked for known signs of an inconsistent final plan: none found. The apply may still fail."
         } else if has(|verb| verb == Verb::FailedCheck) {

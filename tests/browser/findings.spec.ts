@@ -134,3 +134,12 @@ test("running it again is no plain yes if the next apply replaces something", as
     "Yes, but it destroys or replaces 2 resources",
   );
 });
+
+test("the places of many errors with one cause are listed a part at a time", async ({ app, page }) => {
+  const error = (at: number) => inconsistency(`demo_thing.many[${at}]`, ".image", "", "img-1");
+  await app.upload([textFile("apply.log", Array.from({ length: 100 }, (_, at) => error(at)).join("\n"))]);
+  await page.getByText("Show their places").click();
+  await expect(page.locator(".places li")).toHaveCount(60);
+  await app.button("Show more (37 left)").click();
+  await expect(page.locator(".places li")).toHaveCount(97);
+});

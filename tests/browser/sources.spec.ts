@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type App, expect, test } from "./harness/index.ts";
+import { type Change, manyUpdates, plan, textFile } from "./harness/plans.ts";
 
 const FAULTY_LINE = "RENDER_JOB = aws_batch_job_definition.render.arn";
 
@@ -39,4 +40,30 @@ test("a shared link has the source lines only by choice", async ({ app, page }) 
   await expect(page.locator(".source-line")).toHaveCount(0);
   await share(true);
   await expect(page.locator(".chain mark").last()).toHaveText(FAULTY_LINE);
+});
+
+test("the findings of a large plan with sources follow its first rows", async ({ app, page }) => {
+  const image: Change = { name: "image", actions: ["create"], after: {}, after_unknown: { id: true } };
+  const user: Change = { name: "user", actions: ["create"], after: { image: "" } };
+  const others = manyUpdates(400);
+  const sources = [
+    'resource "demo_thing" "image" {}',
+    'resource "demo_thing" "user" { image = demo_thing.image.id }',
+    ...others.map(({ name }, size) => `resource "demo_thing" "${name}" { size = ${size} }`),
+  ];
+  for (const round of ["first", "again"]) {
+    const headlines = await page.evaluateHandle(() => {
+      const seen = new Set<string>();
+      const note = () => seen.add(document.querySelector(".findings h1")?.textContent ?? "");
+      new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+      return seen;
+    });
+    await app.upload([plan([image, user, ...others]), textFile("main.tf", sources.join("\n"))]);
+    await expect(app.findings, round).toContainText(["demo_thing.user"]);
+    await expect(page.locator(".cause").first()).toBeVisible();
+    await expect(app.selected).toBeVisible();
+    const seen = (await headlines.evaluate((seen) => [...seen])).filter(Boolean);
+    expect(seen).toEqual([expect.stringMatching(/^Not yet checked/), expect.stringMatching(/^Applying this plan/)]);
+    await app.analysing(() => app.button("Start over").click());
+  }
 });

@@ -36,7 +36,7 @@ fn a_report_that_is_saved_and_loaded_gives_the_same_rows_and_findings() {
     }
 }
 
-/// The golden files were made by the first release. They must open in every later one, so never make them again.
+/// The golden files were made by releases. They must open in every later one, so never make them again.
 #[test]
 fn every_golden_report_opens_whole() {
     let saved = std::fs::read_dir(path("tests/fixtures/golden")).unwrap().map(|entry| entry.unwrap().path());
@@ -223,4 +223,17 @@ fn text_from_an_input_stays_text() {
     let markdown = analysis.render(&Format::Markdown).unwrap();
     let outside_fences: String = markdown.split("````").step_by(2).collect();
     assert!(!outside_fences.contains("<img") && markdown.contains("<img"), "{markdown}");
+}
+
+#[test]
+fn a_completed_apply_is_not_said_to_be_ahead() {
+    let plan = plan(&[("demo_item.a", update(json!({"size": 1}), json!({"size": 2})))]);
+    let log = "demo_item.a: Modifying... [id=a]\ndemo_item.a: Modifications complete after 1s [id=a]\n\n\
+        Apply complete! Resources: 0 added, 1 changed, 0 destroyed.\n";
+    let mut page = Page::open([plan]);
+    assert!(plain(&page.summary.headline).ends_with("The apply may still fail."));
+    page.add(log.into());
+    for page in [Page::open([file("tests/fixtures/golden/applied.link")]), page] {
+        assert_eq!(plain(&page.summary.headline), "The log shows an apply that completed without an error.");
+    }
 }

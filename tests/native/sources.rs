@@ -2,8 +2,9 @@
 
 use plandiff::protocol::{FindingCard, Reply, Request, Scope, Share, ShareOptions, SourceLines};
 use plandiff::{Analysis, Format};
+use serde_json::json;
 
-use crate::support::{Page, error, file, plain};
+use crate::support::{Page, error, file, plain, plan, update};
 
 fn stale_arn() -> Vec<Vec<u8>> {
     ["tfplan", "apply.log"].map(|name| file(&format!("samples/stale-arn/{name}"))).into()
@@ -92,4 +93,44 @@ fn the_failed_plan_is_asked_for_before_it_is_overwritten() {
         plain(&card.unblock[0].text).contains("keep the plan file")
     };
     assert!(asks(&stale_arn()[1..]) && !asks(&stale_arn()));
+}
+
+/// A plan with that many updates, in the first of which the provider hides an unknown value, and its sources.
+fn plan_with_sources(updates: usize) -> [Vec<u8>; 2] {
+    let addresses: Vec<_> = (0..updates).map(|at| format!("demo_item.r{at}")).collect();
+    let change = update(json!({"size": 1, "image": ""}), json!({"size": 2, "image": ""}));
+    let new = json!({"actions": ["create"], "before": null, "after": {}, "after_unknown": {"id": true}});
+    let changes = addresses.iter().map(|address| (address.as_str(), change.clone())).chain([("demo_image.new", new)]);
+    let block = |at| {
+        let image = if at == 0 { "demo_image.new.id" } else { "\"\"" };
+        format!("resource \"demo_item\" \"r{at}\" {{\n  size = 2\n  image = {image}\n}}\n")
+    };
+    let sources: String = (0..updates).map(block).chain(["resource \"demo_image\" \"new\" {}\n".into()]).collect();
+    [plan(&changes.collect::<Vec<_>>()), sources.into()]
+}
+
+#[test]
+fn a_hurried_summary_of_a_large_plan_says_what_it_lacks() {
+    let mut page = Page::open(plan_with_sources(400));
+    let whole = page.summary.clone();
+    assert_eq!((whole.is_preliminary, whole.finding_count), (false, 1));
+
+    page.change(|setup| setup.is_hurried = true);
+    assert_eq!((page.summary.is_preliminary, page.summary.finding_count), (true, 0));
+    assert!(plain(&page.summary.headline).starts_with("Not yet checked"));
+    let shared = Page::open([page.share(Scope::All, false).link.into()]);
+    assert!(plain(&shared.summary.headline).starts_with("Only a part of this plan could be examined."));
+
+    page.change(|setup| setup.is_hurried = false);
+    assert_eq!(page.summary, whole);
+}
+
+#[test]
+fn a_small_plan_or_a_failed_one_is_never_hurried() {
+    let log = error("demo_item.r0", ".image", "cty.StringVal(\"\")", "cty.StringVal(\"img-1\")");
+    for inputs in [plan_with_sources(3).to_vec(), [plan_with_sources(400).to_vec(), vec![log]].concat()] {
+        let mut page = Page::open(inputs);
+        page.change(|setup| setup.is_hurried = true);
+        assert_eq!((page.summary.is_preliminary, page.summary.finding_count), (false, 1));
+    }
 }

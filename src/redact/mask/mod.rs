@@ -403,3 +403,19 @@ fn lines_of(text: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<usi
     let lines = text[stretch].lines().map(str::trim).filter(|line| !line.is_empty() && !is_placeholder(line));
     lines.map(|line| range_of(line, text))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_way_to_a_secret_is_copied() {
+        let raw = Value::from_json(r#"{"rules": [1, 2], "env": [{"DB_PASSWORD": "k7Qm2xVt9pLw"}]}"#).unwrap();
+        let mut shown = raw.clone();
+        Mask::new(&[], Extra::Nothing).side_by_side("", &mut [&mut shown]);
+        assert_eq!(shown.to_json(), r#"{"env":[{"DB_PASSWORD":"(sensitive)"}],"rules":[1,2]}"#);
+        assert!(raw.to_json().contains("k7Qm2xVt9pLw"));
+        let [ours, theirs] = [&raw, &shown].map(|value| value.get("rules").and_then(Value::as_list).unwrap());
+        assert!(std::ptr::eq(ours, theirs));
+    }
+}
