@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 /// The fields of a reproduced fault that only the page of reproductions shows. They are nine tenths of its size.
 const REPRODUCTION: [&str; 2] = ["configuration", "state"];
 
-/// The worker follows deeply nested values and long chains of references. The page does not, and keeps the default.
-const WORKER_STACK_BYTES: usize = 4 << 20;
+/// The evaluator takes about 350 KB at its deepest. The page follows no such chains, and keeps the default.
+const WORKER_STACK_BYTES: usize = 2 << 20;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=catalogue");

@@ -44,6 +44,7 @@ impl Evaluator {
     }
 
     /// The tuple of what `content` gives in each round of a `dynamic` block.
+    #[inline(never)]
     pub(super) fn repeated(
         &self,
         iterator: &str,

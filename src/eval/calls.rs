@@ -10,6 +10,7 @@ use crate::model::{Call, Files, Place, SourceFile, Term};
 use crate::sources::parse_template;
 
 impl Evaluator {
+    #[inline(never)]
     pub(super) fn call(&self, call: &Call, place: &Place, scope: &Scope<'_>) -> Result<Value> {
         match (&*call.function, &call.arguments[..]) {
             ("try", terms) => return self.first_that_works(terms, scope),
@@ -33,12 +34,14 @@ impl Evaluator {
         Ok(result.returned_by(&call.function, place, arguments))
     }
 
+    #[inline(never)]
     fn run(&self, function: &Rc<str>, arguments: &[Value], place: &Place) -> Result<Value> {
         let run = |arguments: &[Value]| functions::call(function, arguments, place, self);
         self.screen.as_ref().map_or_else(|| run(arguments), |screen| screen.call(function, arguments, run))
     }
 
     /// `try`. While a part of a value is unknown, it may still fail at apply.
+    #[inline(never)]
     fn first_that_works(&self, terms: &[Term], scope: &Scope<'_>) -> Result<Value> {
         let mut failures = Vec::new();
         for (at, term) in terms.iter().enumerate() {
@@ -61,6 +64,7 @@ impl Evaluator {
         Err(Error::new("no argument of `try` works").about(&failures))
     }
 
+    #[inline(never)]
     fn can(&self, result: Result<Value>) -> Value {
         let is_secret = self.betrays(result.as_ref().map_or_else(|error| &error.values[..], std::slice::from_ref));
         match result {

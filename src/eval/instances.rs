@@ -88,6 +88,7 @@ impl Evaluator {
     }
 
     /// `module.name` and the selectors after it. Where those name an output, only that one is worked out.
+    #[inline(never)]
     pub(super) fn module_reference(
         &self,
         call: &str,

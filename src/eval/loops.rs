@@ -50,6 +50,7 @@ impl Value {
 }
 
 impl Evaluator {
+    #[inline(never)]
     pub(super) fn for_expression(&self, each: &For, scope: &Scope<'_>) -> Result<Value> {
         let collection = self.term(&each.collection, scope)?;
         let Some(length) = collection.length() else {

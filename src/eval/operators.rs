@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::{Data, Error, Kind, Number, Obstacle, Result, Role, Type, Unknown, Value};
 use crate::model::{BinaryOperator, UnaryOperator};
 
+#[inline(never)]
 pub fn unary(operator: UnaryOperator, operand: Value) -> Result<Value> {
     let of_type = if operator == UnaryOperator::Not { Type::Bool } else { Type::Number };
     let result = match as_operand(&operand, &of_type)?.data() {
@@ -15,6 +16,7 @@ pub fn unary(operator: UnaryOperator, operand: Value) -> Result<Value> {
     Ok(result.made_of([operand]))
 }
 
+#[inline(never)]
 pub fn binary(operator: BinaryOperator, operands: [Result<Value>; 2]) -> Result<Value> {
     use BinaryOperator as Op;
     if matches!(operator, Op::And | Op::Or) {
@@ -102,6 +104,7 @@ fn pending(of_type: Type, operands: &[&Value]) -> Value {
 /// `condition ? yes : no`. The branch that is not taken may fail, and still has its say in the type of the result.
 ///
 /// A plan does not give all types. So unless `may_fail`, branches whose types seem to clash are left as they are.
+#[inline(never)]
 pub fn choose(condition: Value, [yes, no]: [Result<Value>; 2], may_fail: bool) -> Result<Value> {
     let values = || [&yes, &no].into_iter().flatten();
     let types: Vec<_> = values().map(Value::of_type).collect();

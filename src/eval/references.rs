@@ -7,6 +7,7 @@ use super::{Error, Evaluator, Holder, Obstacle, Origin, Result, Value};
 use crate::model::{Address, Expression, Place, Selector, Step};
 
 impl Evaluator {
+    #[inline(never)]
     pub(super) fn reference(
         &self,
         root: &str,
@@ -57,6 +58,7 @@ impl Evaluator {
         value.named(module.address_of(&key), reference)
     }
 
+    #[inline(never)]
     pub(super) fn environment(
         &self,
         module: &ModuleInstance,

@@ -47,6 +47,8 @@ impl Evaluator {
         terms.into_iter().map(|term| self.term(term, scope)).collect()
     }
 
+    /// This is on the stack once for each level of a chain, and a browser gives a worker little stack. So what it calls
+    /// is not inlined: its frame would then have room for every kind of term.
     fn work_out(&self, term: &Term, scope: &Scope<'_>) -> Result<Value> {
         let place = &term.place;
         match &term.kind {
@@ -97,6 +99,7 @@ impl Evaluator {
         Ok(value)
     }
 
+    #[inline(never)]
     fn object(
         &self,
         named: &[(String, Term)],
@@ -122,6 +125,7 @@ impl Evaluator {
         Ok(if object.length() == Some(0) { literal(object, place) } else { object })
     }
 
+    #[inline(never)]
     fn conditional(&self, [condition, yes, no]: &[Term; 3], scope: &Scope<'_>) -> Result<Value> {
         let condition = self.term(condition, scope)?.convert(&Type::Bool)?;
         if condition.is_null() {
@@ -131,6 +135,7 @@ impl Evaluator {
         operators::choose(condition, branches, self.may_fail())
     }
 
+    #[inline(never)]
     fn join(&self, list: &Value) -> Result<Value> {
         let Some(items) = list.items().map(Iterator::collect) else {
             return Ok(Value::not_known(Type::String, [list]));
@@ -138,6 +143,7 @@ impl Evaluator {
         Ok(self.concatenate(items)?.decided_by([list.shape()]))
     }
 
+    #[inline(never)]
     fn concatenate(&self, parts: Vec<Value>) -> Result<Value> {
         if let Err(obstacle) = self.spend(parts.iter().map(Value::size).fold(0, usize::saturating_add)) {
             return Ok(Value::undetermined(obstacle));

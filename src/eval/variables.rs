@@ -82,6 +82,7 @@ impl Evaluator {
     }
 
     /// `convert(value, type)`, whose second argument is written like the type of a variable.
+    #[inline(never)]
     pub(super) fn converted(&self, value: &Value, written_type: &Term, scope: &Scope<'_>) -> Result<Value> {
         let constraint = self.constraint(written_type, scope);
         constraint.fill(value).convert(&constraint.of_type)

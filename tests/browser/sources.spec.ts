@@ -67,3 +67,16 @@ test("the findings of a large plan with sources follow its first rows", async ({
     await app.analysing(() => app.button("Start over").click());
   }
 });
+
+for (const step of ["@", 'upper("${@}")', "[for it in [@] : it][0]", 'try(merge({ a = @ }, {}).a, "")']) {
+  test(`a chain of 2,000 locals made by ${step} ends at the limit, and not at the worker's stack`, async ({ app }) => {
+    const locals = Array.from({ length: 2000 }, (_, at) => `l${at + 1} = ${step.replace("@", `local.l${at}`)}`);
+    const sources = `resource "demo_thing" "user" { image = local.l2000 }\nlocals {\nl0 = "a"\n${locals.join("\n")}\n}`;
+    await app.upload([
+      plan([{ name: "user", before: { image: "b" }, after: { image: "A" } }]),
+      textFile("main.tf", sources),
+    ]);
+    await expect(app.page.locator(".findings")).toContainText("400");
+    await expect(app.selected).toContainText("demo_thing.user");
+  });
+}
