@@ -123,9 +123,9 @@ impl Value {
         search.found
     }
 
-    /// For each of `values`, whether it comes from `resource`. What they share is searched once.
-    pub fn which_use(values: &[Self], resource: &Address, limits: &LimitsHit) -> Vec<bool> {
-        let focus = Focus { resource, hits: 0, answers: HashMap::default() };
+    /// For each of `values`, whether it comes from a resource that `is_wanted`. What they share is searched once.
+    pub fn which_use(values: &[Self], is_wanted: &dyn Fn(&Address) -> bool, limits: &LimitsHit) -> Vec<bool> {
+        let focus = Focus { is_wanted, hits: 0, answers: HashMap::default() };
         let mut search = Search { focus: Some(focus), ..Search::new(Follow::All, limits) };
         let uses = |value| {
             let before = search.hits();
@@ -204,11 +204,11 @@ struct Search<'a> {
     focus: Option<Focus<'a>>,
 }
 
-/// A search that only counts the ways to one resource.
+/// A search that only counts the ways to some resources.
 struct Focus<'a> {
-    resource: &'a Address,
+    is_wanted: &'a dyn Fn(&Address) -> bool,
     hits: usize,
-    /// For a part of a trace: whether it leads to the resource, and whether it is accounted for.
+    /// For a part of a trace: whether it leads to one of them, and whether it is accounted for.
     answers: HashMap<(usize, Vec<Select>), (bool, bool)>,
 }
 
@@ -426,7 +426,7 @@ impl<'a> Search<'a> {
 
     fn reach(&mut self, origin: &Origin, place: Option<&Place>, whole: &Value, wanted: &[Select], way: Way) {
         if let Some(focus) = &mut self.focus {
-            focus.hits += usize::from(matches!(origin, Origin::Resource(address, _) if address == focus.resource));
+            focus.hits += usize::from(matches!(origin, Origin::Resource(address, _) if (focus.is_wanted)(address)));
             return;
         }
         let origin = match origin {

@@ -53,8 +53,14 @@ impl Tracer<'_> {
             .collect()
     }
 
+    /// For each of `users`, whether it uses a resource that `is_wanted`. What they share is searched once.
+    pub(super) fn which_use(self, users: &[Address], is_wanted: &dyn Fn(&Address) -> bool) -> Vec<bool> {
+        let inputs: Vec<_> = users.iter().map(|user| self.all_inputs(user)).collect();
+        Value::which_use(&inputs, is_wanted, &self.planned().limits)
+    }
+
     /// The arguments of a resource, with what the engine itself reads in its block.
-    pub(super) fn all_inputs(self, user: &Address) -> Value {
+    fn all_inputs(self, user: &Address) -> Value {
         let Some(block) = self.block(user) else { return Value::null() };
         let evaluator = self.planned();
         let repetition = evaluator.repetition(user.module(), user.in_module());

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use self::users::Users;
 pub use self::waits::Wait;
-use crate::eval::{Evaluator, Value, World};
+use crate::eval::{Evaluator, World};
 use crate::hash::{HashMap, HashSet};
 use crate::json::holds;
 use crate::limits::Limit;
@@ -60,13 +60,17 @@ impl Graph {
     pub fn dependents(&self, plan: &Plan, address: &Address) -> Vec<Neighbour> {
         let (tracer, block) = (self.over(plan), block_of(address));
         let mut certain = tracer.possible_users(&block, None, &mut HashSet::default());
-        let inputs: Vec<_> = certain.iter().map(|user| tracer.all_inputs(user)).collect();
-        let mut uses_it = Value::which_use(&inputs, address, &tracer.planned().limits).into_iter();
+        let mut uses_it = tracer.which_use(&certain, &|used| used == address).into_iter();
         certain.retain(|user| uses_it.next() == Some(true) && user != address);
-        let recorded = tracer.recorded_users(&block).filter(|user| {
-            shares_module_instances(user, address) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
+
+        let mut recorded: Vec<_> =
+            tracer.recorded_users(&block).filter(|user| shares_module_instances(user, address)).cloned().collect();
+        // A reference to any instance explains the record. One search rules out all such users.
+        let mut is_explained = tracer.which_use(&recorded, &|used| block_of(used) == block).into_iter();
+        recorded.retain(|user| {
+            is_explained.next() == Some(false) && tracer.recorded_directly(user).any(|used| used.as_str() == block)
         });
-        neighbours(certain, recorded.cloned().collect())
+        neighbours(certain, recorded)
     }
 
     pub fn over<'a>(&'a self, plan: &'a Plan) -> Tracer<'a> {
@@ -177,8 +181,8 @@ impl<'a> Tracer<'a> {
         let recorded = self.state(user).map_or(&[][..], |resource| &resource.depends_on);
         let mut explained: HashSet<_> = self.used_by(user).iter().map(|used| Address::new(&block_of(used))).collect();
         for block in recorded {
-            let instances = self.instances().of_block(block.as_str(), Some(user));
-            let further = instances.first().and_then(|instance| self.state(instance));
+            let first = self.instances().each_of_block(block.as_str(), Some(user)).next();
+            let further = first.and_then(|instance| self.state(instance));
             explained.extend(further.into_iter().flat_map(|resource| resource.depends_on.iter().cloned()));
         }
         recorded.iter().filter(move |block| !explained.contains(*block))

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use insta::assert_snapshot;
 
-use super::Graph;
+use super::{Graph, Neighbour};
 use crate::eval::{Origin, Role, Source};
+use crate::json::Lazy;
 use crate::limits::Limit;
-use crate::model::{Action, Address, Change, Path, Plan, Values};
+use crate::model::{Action, Address, Change, Path, Plan, RawSide, StateResource, Values};
 use crate::sources::Sources;
 
 /// A plan that creates `instances`, with `main.tf` and the module `./m`.
@@ -225,6 +226,28 @@ fn a_resource_waits_for_what_its_module_does() {
         writeln!(listed, "{} {:?} {} {}", wait.holder, wait.place.unwrap(), wait.named, wait.instances[0]).unwrap();
     }
     assert_eq!(listed, "module.app main.tf:5 module.base module.base.t.inner\nmodule.app main.tf:5 t.a t.a\n");
+}
+
+#[test]
+fn of_thousands_that_state_records_as_users_only_the_real_one_is_listed() {
+    const COUNT: usize = 3_000;
+    let keys = "{ for it in flatten([for at in range(3) : [for more in range(1000) : at * 1000 + more]]) : it => it }";
+    let main = format!(
+        "locals {{ keys = {keys} }}
+        resource \"t\" \"a\" {{ for_each = local.keys }}
+        resource \"t\" \"user\" {{\nfor_each = local.keys\nv = t.a[each.key].id\n}}"
+    );
+    let instances: Vec<_> = (0..COUNT).map(|at| format!(r#"t.a["{at}"] t.user["{at}"]"#)).collect();
+    let mut plan = plan(&main, "", &instances.join(" "));
+    let recorded = |at| StateResource {
+        address: Address::new(&format!(r#"t.user["{at}"]"#)),
+        values: RawSide::default(),
+        depends_on: Lazy::new(String::from(r#"["t.a"]"#).into(), |_| Ok(vec![Address::new("t.a")])),
+        is_tainted: false,
+    };
+    plan.state = (0..COUNT).map(recorded).collect();
+    let users = Graph::default().dependents(&plan, &Address::new(r#"t.a["7"]"#));
+    assert_eq!(users, [Neighbour { address: Address::new(r#"t.user["7"]"#), inferred: false }]);
 }
 
 /// `t.user.v` is the last of `count` locals, each made from the one before as `step` says.

@@ -50,6 +50,14 @@ impl Instances {
 
     /// The instances of a block. In a module that `near` is in too, only those in the same instance of it.
     pub fn of_block(&self, block: &str, near: Option<&Address>) -> Vec<Address> {
+        self.each_of_block(block, near).cloned().collect()
+    }
+
+    pub fn each_of_block<'a>(
+        &'a self,
+        block: &'a str,
+        near: Option<&Address>,
+    ) -> impl Iterator<Item = &'a Address> + use<'a> {
         let (mut modules, mut rest) = (vec![String::new()], block);
         while let Some(after) = rest.strip_prefix("module").filter(|after| after.starts_with('.')) {
             let (name, after) = next_name(after);
@@ -64,7 +72,7 @@ impl Instances {
             }
             modules = inner;
         }
-        modules.iter().flat_map(|module| self.of_resource(&within(module, rest))).cloned().collect()
+        modules.into_iter().flat_map(move |module| self.of_resource(&within(&module, rest)))
     }
 
     fn from(&self, text: &str) -> &[Address] {
