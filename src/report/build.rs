@@ -145,8 +145,7 @@ impl Report {
 }
 
 fn was_applied(case: &Case<'_>) -> bool {
-    let has_errors = !case.diagnostics.is_empty() || !case.other_errors.is_empty();
-    case.apply_completed && !has_errors && case.plans().count() == 1
+    case.apply_completed && !case.has_errors() && case.plans().count() == 1
 }
 
 fn reported_error(error: &Diagnostic, unit: Option<Unit>) -> ReportedError {

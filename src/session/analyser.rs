@@ -209,7 +209,7 @@ impl UnitAnalyser {
 fn is_slow_to_foresee(units: &[Sorted<'_>], are_sources_given: bool) -> bool {
     let [Sorted { live: LiveUnit { plans: [Some(only), None], .. }, case, .. }] = units else { return false };
     let plan = only.plan();
-    let has_other_news = plan.errored || !case.diagnostics.is_empty() || !case.other_errors.is_empty();
+    let has_other_news = plan.errored || case.has_errors();
     let mut changes = plan.changes.iter().filter(|change| !change.is_idle());
     let has_sources = are_sources_given || plan.configuration.sources.is_some();
     has_sources && !has_other_news && changes.nth(MOST_CHANGES_AT_ONCE).is_some()
